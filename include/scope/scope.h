@@ -1,0 +1,256 @@
+/* libscope: tells a runtime which operation is running, and keeps each operation's state apart.
+ *
+ * A registry may be shared between threads once it is sealed. A runtime, and everything made from
+ * it, belongs to one thread at a time. A call that returns an error has changed nothing. Pointer
+ * arguments must not be NULL unless their description allows it. */
+#ifndef SCOPE_SCOPE_H
+#define SCOPE_SCOPE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SCOPE_VERSION "0.1.0"
+
+#ifndef SCOPE_API
+#if defined(__GNUC__)
+#define SCOPE_API __attribute__((visibility("default")))
+#else
+#define SCOPE_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+#define SCOPE_STATUS_MAP(X)                                                                        \
+    X(SCOPE_OK, "success")                                                                         \
+    X(SCOPE_ERROR_NO_MEMORY, "out of memory")                                                      \
+    X(SCOPE_ERROR_INVALID, "the descriptor or the options are not valid")                          \
+    X(SCOPE_ERROR_DUPLICATE, "a slot of that name is already registered")                          \
+    X(SCOPE_ERROR_SEALED, "the registry is sealed: register slots before the first runtime")       \
+    X(SCOPE_ERROR_UNKNOWN_SLOT, "the key names no slot of this runtime")                           \
+    X(SCOPE_ERROR_WRONG_KIND, "that kind of slot or scope does not support the call")              \
+    X(SCOPE_ERROR_INIT_FAILED, "a slot's init callback failed")                                    \
+    X(SCOPE_ERROR_IN_SWAP, "called from inside a swap callback")                                   \
+    X(SCOPE_ERROR_OUT_OF_ORDER, "the frame or member is not the one to leave next")                \
+    X(SCOPE_ERROR_WRONG_RUNTIME, "the scope is destroyed or belongs to another runtime")           \
+    X(SCOPE_ERROR_IN_USE, "the scope, frame or member is still on a stack")                        \
+    X(SCOPE_ERROR_NOT_SUSPENDED, "the member is running, or belongs to no scope")
+
+typedef enum scope_status {
+#define SCOPE_STATUS_NAME(name, message) name,
+    SCOPE_STATUS_MAP(SCOPE_STATUS_NAME)
+#undef SCOPE_STATUS_NAME
+} scope_status_t;
+
+/* Both return static strings. */
+SCOPE_API const char *scope_status_name(scope_status_t status);
+SCOPE_API const char *scope_status_message(scope_status_t status);
+
+/* ---- Types ---- */
+
+/* All but the registry can be embedded in the host's own structures, and must not move while in
+ * use. Their fields (layout.h) are private. */
+typedef struct scope_registry scope_registry_t;
+typedef struct scope_runtime scope_runtime_t;
+typedef struct scope_identity scope_t;
+typedef struct scope_frame scope_frame_t;
+typedef struct scope_member scope_member_t;
+typedef struct scope_mark scope_mark_t;
+
+/* Names a slot. Zero names none. */
+typedef uint32_t scope_key_t;
+
+/* `allocate` may return NULL or longjmp. Slot state is as well aligned as the blocks it returns. */
+typedef struct scope_allocator {
+    void *(*allocate)(size_t size, void *context);
+    void (*release)(void *block, size_t size, void *context);
+    void *context;
+} scope_allocator_t;
+
+/* The host's collector. Put it first in a larger structure to carry more. */
+typedef struct scope_visitor scope_visitor_t;
+struct scope_visitor {
+    /* For a slot's `visit` to call with each host value that its state holds. */
+    void (*value)(scope_visitor_t *visitor, void *value);
+    /* Called by scope_member_visit(). */
+    void (*scope)(scope_visitor_t *visitor, scope_t *scope);
+    /* For a collector that subtracts references: skip state that several scopes share. */
+    bool counts_references;
+};
+
+/* ---- Slots and their registry ---- */
+
+typedef enum scope_slot_kind {
+    /* Each scope has its own, built on first use. Free at a switch. */
+    SCOPE_SLOT_LOCAL,
+    /* Each scope has its own from birth. It lives in somebody's globals: every switch moves it. */
+    SCOPE_SLOT_SWAPPED,
+    /* Scopes share the runtime's instance until they scope_claim() their own. */
+    SCOPE_SLOT_CLAIMED,
+    /* Scopes share their creator's instance until they scope_claim() their own. */
+    SCOPE_SLOT_INHERITED,
+} scope_slot_kind_t;
+
+/* Describes one kind of state. Callbacks are optional, but a swapped slot needs `swap`.
+ *
+ * What is in the globals when a runtime starts stays their owner's: it is parked and put back like
+ * any other state, but never passed to `init`, `finalize`, `visit` or `destroy`. */
+typedef struct scope_slot {
+    size_t struct_size; /* sizeof(scope_slot_t) */
+    const char *name;   /* unique; must outlive the registry */
+    scope_slot_kind_t kind;
+    /* Call `swap` in scope_load() instead of at a switch, for globals whose every reader the host
+     * can intercept. A local slot with `swap` must set this; a swapped slot cannot. */
+    bool deferred;
+    size_t state_size;
+    /* The last argument of each callback. If NULL, they get the runtime's `host`. */
+    void *context;
+
+    /* Prepares zeroed state. */
+    bool (*init)(void *state, void *context);
+    /* Moves the globals into `out`, then `in` into the globals. Must return, and cannot switch. */
+    void (*swap)(void *out, void *in, void *context);
+    /* Runs with the state's scope current, before it dies. May run host code, and more than once. */
+    void (*finalize)(void *state, void *context);
+    /* Reports the host values in the state. Not called while the state is in the globals. */
+    void (*visit)(void *state, scope_visitor_t *visitor, void *context);
+    /* Frees what the state holds; it is not in the globals. May run host code. */
+    void (*destroy)(void *state, void *context);
+} scope_slot_t;
+
+/* `allocator` is copied; NULL means malloc. Errors: NO_MEMORY, INVALID. */
+SCOPE_API scope_status_t scope_registry_new(const scope_allocator_t *allocator,
+                                            scope_registry_t **registry);
+/* Call after its last runtime is destroyed. Accepts NULL. */
+SCOPE_API void scope_registry_free(scope_registry_t *registry);
+/* Copies `slot`. Errors: SEALED, INVALID, DUPLICATE, NO_MEMORY. */
+SCOPE_API scope_status_t scope_registry_add(scope_registry_t *registry, const scope_slot_t *slot,
+                                            scope_key_t *key);
+/* Makes it read-only. The first runtime does this too; do it yourself before starting threads. */
+SCOPE_API void scope_registry_seal(scope_registry_t *registry);
+/* Keys count up from 1 in order of registration. NULL if `key` names no slot. */
+SCOPE_API const scope_slot_t *scope_registry_slot(const scope_registry_t *registry,
+                                                  scope_key_t key);
+
+/* ---- Runtimes ---- */
+
+typedef struct scope_runtime_options {
+    size_t struct_size;                 /* sizeof(scope_runtime_options_t) */
+    const scope_allocator_t *allocator; /* copied; NULL means malloc */
+    void *host;                         /* the context of slots that name none */
+} scope_runtime_options_t;
+
+/* Starts with the root scope current. `options` may be NULL.
+ * Errors: INVALID, NO_MEMORY, INIT_FAILED. */
+SCOPE_API scope_status_t scope_runtime_init(scope_runtime_t *runtime, scope_registry_t *registry,
+                                            const scope_runtime_options_t *options);
+/* Destroys every scope that is left, without finalizing, and gives the globals back to their
+ * owners. Errors: IN_SWAP, IN_USE (something is entered or resumed). */
+SCOPE_API scope_status_t scope_runtime_destroy(scope_runtime_t *runtime);
+/* Finalizes every scope, newest first and the root last. Errors: IN_SWAP. */
+SCOPE_API scope_status_t scope_runtime_finalize(scope_runtime_t *runtime);
+/* For a host that is giving up: returns to the root scope of the main member and forgets every
+ * frame of every member, without reading any. Errors: IN_SWAP. */
+SCOPE_API scope_status_t scope_runtime_abandon(scope_runtime_t *runtime);
+
+static inline scope_t *scope_current(const scope_runtime_t *runtime);
+static inline scope_t *scope_root(scope_runtime_t *runtime);
+
+/* ---- Scopes ---- */
+
+/* A scope that the library counts, with one reference. The current scope is its creator.
+ * Errors: IN_SWAP, NO_MEMORY, INIT_FAILED. */
+SCOPE_API scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope);
+/* These two do nothing to the root or to an embedded scope. The last release finalizes the scope
+ * and frees it. Errors, for the last release: IN_SWAP, IN_USE (it is entered somewhere). */
+static inline scope_t *scope_retain(scope_t *scope);
+SCOPE_API scope_status_t scope_release(scope_t *scope);
+
+/* A scope embedded in a host object, whose collector decides when it dies. Errors as scope_new(). */
+SCOPE_API scope_status_t scope_init(scope_runtime_t *runtime, scope_t *scope);
+/* Ends an embedded scope without finalizing it. Its members then belong to no scope. State dies in
+ * reverse order of registration. Errors: WRONG_RUNTIME, WRONG_KIND, IN_SWAP, IN_USE. */
+SCOPE_API scope_status_t scope_destroy(scope_t *scope);
+
+/* Runs `finalize` on the scope's own state, in reverse order of registration, with the scope
+ * current. The scope stays usable. Errors: WRONG_RUNTIME, IN_SWAP. */
+SCOPE_API scope_status_t scope_finalize(scope_t *scope);
+/* Calls `visit` on the scope's state. */
+SCOPE_API void scope_visit(scope_t *scope, scope_visitor_t *visitor);
+
+/* ---- State. Each can fail with WRONG_RUNTIME and UNKNOWN_SLOT. ---- */
+
+/* The instance that `scope` sees; a local one is built on first use. It does not move in memory.
+ * Errors: NO_MEMORY, INIT_FAILED. */
+static inline scope_status_t scope_get(scope_t *scope, scope_key_t key, void **state);
+/* The scope's own instance, or NULL if it has none. Builds nothing. */
+SCOPE_API void *scope_peek(scope_t *scope, scope_key_t key);
+/* Gives `scope` a fresh instance unless it has its own. `state` may be NULL.
+ * Errors: IN_SWAP, NO_MEMORY, INIT_FAILED. */
+SCOPE_API scope_status_t scope_claim(scope_t *scope, scope_key_t key, void **state);
+/* Lets go of the instance that `scope` built, claimed or inherited, without finalizing it.
+ * Errors: IN_SWAP, WRONG_KIND (a swapped slot, or state that the globals' owner keeps). */
+SCOPE_API scope_status_t scope_drop(scope_t *scope, scope_key_t key);
+/* Moves the instance that `scope` sees into the globals of a deferred slot.
+ * Errors: IN_SWAP, WRONG_KIND, NO_MEMORY, INIT_FAILED. */
+SCOPE_API scope_status_t scope_load(scope_t *scope, scope_key_t key);
+
+/* ---- The scope stack. Nothing here allocates, and each can fail with IN_SWAP. ---- */
+
+/* Makes `scope` current until scope_leave(). The frame only borrows it: keep a reference.
+ * Errors: WRONG_RUNTIME, IN_USE (`frame` is the innermost one already). */
+static inline scope_status_t scope_enter(scope_runtime_t *runtime, scope_t *scope,
+                                         scope_frame_t *frame);
+/* Errors: OUT_OF_ORDER. */
+static inline scope_status_t scope_leave(scope_runtime_t *runtime, scope_frame_t *frame);
+/* Makes `scope` current with no frame, for stackless generators that hand over to each other in
+ * the middle of a step. The caller keeps both scopes alive and switches back.
+ * Errors: WRONG_RUNTIME. */
+static inline scope_status_t scope_switch(scope_runtime_t *runtime, scope_t *scope);
+
+/* Take a mark before setjmp, and unwind to it after longjmp. The frames in between are not read.
+ * Errors: OUT_OF_ORDER (the mark was taken on the other side of a scope_transfer()). */
+static inline scope_mark_t scope_mark(const scope_runtime_t *runtime);
+SCOPE_API scope_status_t scope_unwind(scope_runtime_t *runtime, scope_mark_t mark);
+
+/* ---- Members: coroutines, generators and queued callbacks ---- */
+
+/* Makes uninitialized `member` a suspended member of `scope`, which it retains. */
+static inline void scope_member_join(scope_member_t *member, scope_t *scope);
+/* Ends the membership, if any, and releases the scope. Frames still on its stack are forgotten.
+ * Errors: IN_SWAP, IN_USE (it is running, or holds the last reference to an entered scope). */
+SCOPE_API scope_status_t scope_member_leave(scope_member_t *member);
+/* Suspends with an empty stack a member whose coroutine died, or that scope_unwind() passed.
+ * Errors: NOT_SUSPENDED (it belongs to no scope), IN_USE (it is running). */
+SCOPE_API scope_status_t scope_member_reset(scope_member_t *member);
+/* NULL for a member that is zeroed, has left, or has outlived an embedded scope. */
+static inline scope_t *scope_member_scope(const scope_member_t *member);
+/* The members of a scope, oldest first: pass NULL for the first; NULL after the last. */
+SCOPE_API scope_member_t *scope_member_next(scope_t *scope, const scope_member_t *member);
+/* Reports the member's scope and then, if it is suspended, the scopes on its stack. */
+SCOPE_API void scope_member_visit(const scope_member_t *member, scope_visitor_t *visitor);
+
+/* Nested: runs `member` on top of its caller, in the scope it was last in.
+ * Errors: IN_SWAP, NOT_SUSPENDED, WRONG_RUNTIME. */
+static inline scope_status_t scope_resume(scope_runtime_t *runtime, scope_member_t *member);
+/* Returns to whoever resumed `member`. Whatever it entered or resumed waits on its stack.
+ * Errors: IN_SWAP, OUT_OF_ORDER. */
+static inline scope_status_t scope_suspend(scope_runtime_t *runtime, scope_member_t *member);
+/* Symmetric: suspends the whole running stack and continues that of `member`.
+ * Errors: IN_SWAP, NOT_SUSPENDED, WRONG_RUNTIME. */
+static inline scope_status_t scope_transfer(scope_runtime_t *runtime, scope_member_t *member);
+/* The member that stands for the stack on which the runtime started, to transfer back to. */
+static inline scope_member_t *scope_main(scope_runtime_t *runtime);
+
+#include "inline.h"
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,160 @@
+/* What the core's files share. */
+#ifndef SCOPE_INTERNAL_H
+#define SCOPE_INTERNAL_H
+
+#include <scope/scope.h>
+
+typedef struct scope_cell scope_cell_t;
+typedef struct scope_link scope_link_t;
+typedef struct scope_place scope_place_t;
+
+#if defined(__GNUC__)
+#define SCOPE_NOINLINE __attribute__((noinline))
+#else
+#define SCOPE_NOINLINE
+#endif
+
+enum { SCOPE_CLAIM_BITS = 64 };
+
+struct scope_registry {
+    scope_allocator_t allocator;
+    scope_slot_t *slots;
+    uint32_t count;
+    uint32_t capacity;
+    bool sealed;
+};
+
+/* One runtime's view of one slot. */
+typedef struct scope_slot_use {
+    const scope_slot_t *slot;
+    void *context;
+    scope_key_t key;
+    uint64_t claim_bit; /* 0 unless the slot is shared and moves at a switch */
+    size_t offset;      /* of a swapped slot's state in each scope's block */
+    /* What a scope without a cell shares; for a deferred local slot, the root's instance. */
+    scope_cell_t *base;
+    scope_cell_t *loaded; /* the instance in a deferred slot's globals */
+} scope_slot_use_t;
+
+/* All that a switch reads of a swapped slot, packed. */
+struct scope_move {
+    void (*swap)(void *out, void *in, void *context);
+    size_t offset;
+    void *context;
+};
+
+typedef struct scope_slot_list {
+    scope_slot_use_t **uses; /* in order of registration */
+    uint32_t count;
+} scope_slot_list_t;
+
+/* Slots sorted by what they need, so that no operation looks at one that it does not concern. */
+typedef struct scope_tables {
+    size_t size;
+    size_t swapped_size;
+    scope_slot_list_t swapped;
+    scope_slot_list_t shared_moving;
+    scope_slot_list_t inherited;
+    scope_slot_list_t finalized;
+    uint32_t count;
+    scope_slot_use_t uses[];
+} scope_tables_t;
+
+static inline void *scope_allocate(const scope_allocator_t *allocator, size_t size)
+{
+    return allocator->allocate(size, allocator->context);
+}
+
+static inline void scope_deallocate(const scope_allocator_t *allocator, void *block, size_t size)
+{
+    allocator->release(block, size, allocator->context);
+}
+
+static inline void scope_list_init(scope_link_t *head)
+{
+    head->next = head;
+    head->previous = head;
+}
+
+static inline bool scope_list_is_empty(const scope_link_t *head)
+{
+    return head->next == head;
+}
+
+static inline void scope_list_remove(scope_link_t *link)
+{
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+}
+
+/* A stack ends at the place that has no scope: the bottom of a member that nobody resumed. */
+static inline const scope_place_t *scope_place_outer(const scope_place_t *place)
+{
+    return place->outer->scope ? place->outer : NULL;
+}
+
+/* allocator.c */
+scope_status_t scope_allocator_choose(const scope_allocator_t *given, scope_allocator_t *chosen);
+
+/* tables.c */
+scope_status_t scope_tables_build(scope_runtime_t *runtime, const scope_registry_t *registry,
+                                  void *host);
+
+/* cells.c: a scope's table of cells */
+extern const scope_cell_t scope_no_cell;
+
+static inline void scope_cells_init(scope_t *scope)
+{
+    scope->first_cell = (scope_cell_t *)&scope_no_cell;
+    scope->cells = &scope->first_cell;
+    scope->cell_mask = 0;
+    scope->claims = 0;
+}
+
+static inline bool scope_has_cells(const scope_t *scope)
+{
+    return scope->first_cell != &scope_no_cell || scope->cell_mask;
+}
+
+static inline scope_cell_t *scope_cells_find(const scope_t *scope, scope_key_t key)
+{
+    scope_cell_t *cell = scope->cells[key & scope->cell_mask];
+    return cell->key == key ? cell : NULL;
+}
+
+static inline scope_cell_t *scope_cell_seen_by(const scope_t *scope, const scope_slot_use_t *use)
+{
+    scope_cell_t *cell = scope_cells_find(scope, use->key);
+    return cell ? cell : use->base;
+}
+
+scope_status_t scope_cells_put(scope_t *scope, scope_cell_t *cell);
+void scope_cells_remove(scope_t *scope, const scope_cell_t *cell);
+
+/* move.c */
+void scope_move_cell(scope_runtime_t *runtime, scope_cell_t *out, scope_cell_t *in);
+void scope_load_cell(scope_runtime_t *runtime, scope_cell_t *cell);
+
+/* state.c: single instances */
+scope_status_t scope_cell_new(scope_runtime_t *runtime, const scope_slot_use_t *use, bool init,
+                              scope_cell_t **created);
+void scope_cell_free(scope_runtime_t *runtime, scope_cell_t *cell, bool destroy);
+void scope_cell_release(scope_runtime_t *runtime, const scope_t *holder, scope_cell_t *cell);
+
+/* storage.c: all of a scope's state at once */
+scope_status_t scope_storage_build(scope_runtime_t *runtime, scope_t *scope);
+void scope_storage_destroy(scope_runtime_t *runtime, scope_t *scope, uint32_t swapped_count);
+
+/* scope.c */
+void scope_prepare(scope_runtime_t *runtime, scope_t *scope);
+void scope_end(scope_t *scope);
+scope_t *scope_after(scope_runtime_t *runtime, const scope_t *scope);
+
+/* stack.c */
+bool scope_is_in_use(scope_t *scope, bool ignore_own_members);
+bool scope_member_is_in_use(const scope_member_t *member);
+
+/* member.c */
+void scope_member_forget(scope_member_t *member);
+
+#endif
