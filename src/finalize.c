@@ -23,19 +23,29 @@ scope_status_t scope_finalize(scope_t *scope)
         if (!state) {
             continue;
         }
-        /* A mark needs no frame, so a callback that jumps out leaves no pointer to this stack. */
+        scope_frame_t frame;
         scope_mark_t mark = scope_mark(runtime);
-        scope_t *caller = scope_current(runtime);
-        caller->entries++;
-        scope->entries++;
-        scope_switch(runtime, scope);
+        scope_enter(runtime, scope, &frame);
         if (use->slot->deferred) {
             scope_load(scope, use->key);
         }
         use->slot->finalize(state, use->context);
-        scope_internal_go(runtime, mark.place);
-        scope->entries--;
-        caller->entries--;
+        if (scope_leave(runtime, &frame) != SCOPE_OK) {
+            scope_unwind(runtime, mark);
+        }
     }
     return SCOPE_OK;
+}
+
+scope_status_t scope_runtime_finalize(scope_runtime_t *runtime)
+{
+    if (runtime->swapping) {
+        return SCOPE_ERROR_IN_SWAP;
+    }
+    /* A scope cannot end while it is being finalized, so its link is good afterwards. */
+    for (scope_link_t *link = runtime->scopes.previous; link != &runtime->scopes;
+         link = link->previous) {
+        scope_finalize((scope_t *)link);
+    }
+    return scope_finalize(&runtime->root);
 }

@@ -81,18 +81,6 @@ static inline bool scope_list_is_empty(const scope_link_t *head)
     return head->next == head;
 }
 
-static inline void scope_list_remove(scope_link_t *link)
-{
-    link->previous->next = link->next;
-    link->next->previous = link->previous;
-}
-
-/* A stack ends at the place that has no scope: the bottom of a member that nobody resumed. */
-static inline const scope_place_t *scope_place_outer(const scope_place_t *place)
-{
-    return place->outer->scope ? place->outer : NULL;
-}
-
 /* allocator.c */
 scope_status_t scope_allocator_choose(const scope_allocator_t *given, scope_allocator_t *chosen);
 
@@ -148,13 +136,12 @@ void scope_storage_destroy(scope_runtime_t *runtime, scope_t *scope, uint32_t sw
 /* scope.c */
 void scope_prepare(scope_runtime_t *runtime, scope_t *scope);
 void scope_end(scope_t *scope);
-scope_t *scope_after(scope_runtime_t *runtime, const scope_t *scope);
 
 /* stack.c */
-bool scope_is_in_use(scope_t *scope, bool ignore_own_members);
+bool scope_is_in_use(scope_t *scope);
 bool scope_member_is_in_use(const scope_member_t *member);
 
 /* member.c */
-void scope_member_forget(scope_member_t *member);
+void scope_forget_members(scope_t *scope);
 
 #endif

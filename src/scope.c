@@ -71,10 +71,10 @@ void scope_end(scope_t *scope)
 {
     scope_runtime_t *runtime = scope->runtime;
     bool counted = scope->references;
-    while (!scope_list_is_empty(&scope->members)) {
-        scope_member_forget(scope_member_next(scope, NULL));
+    if (!scope_list_is_empty(&scope->members)) {
+        scope_forget_members(scope);
     }
-    scope_list_remove(&scope->link);
+    scope_internal_remove(&scope->link);
     scope->runtime = NULL;
     scope->references = 0;
     if (scope->swapped || scope_has_cells(scope)) {
@@ -130,9 +130,12 @@ scope_status_t scope_destroy(scope_t *scope)
     return status;
 }
 
-/* Every scope in turn, starting from the root; NULL after the last. */
-scope_t *scope_after(scope_runtime_t *runtime, const scope_t *scope)
+scope_t *scope_next(scope_t *scope)
 {
+    scope_runtime_t *runtime = scope->runtime;
+    if (!runtime) {
+        return NULL;
+    }
     scope_link_t *next = scope == &runtime->root ? runtime->scopes.next : scope->link.next;
     return next == &runtime->scopes ? NULL : (scope_t *)next;
 }

@@ -12,6 +12,7 @@
 
 SCOPE_API void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to);
 SCOPE_API scope_status_t scope_internal_get(scope_t *scope, scope_key_t key, void **state);
+SCOPE_API scope_status_t scope_internal_leave(scope_member_t *member);
 SCOPE_API bool scope_internal_is_resumed(const scope_runtime_t *runtime,
                                          const scope_member_t *member);
 
@@ -22,6 +23,19 @@ static inline void scope_internal_append(struct scope_link *head, struct scope_l
     link->previous = last;
     last->next = link;
     head->previous = link;
+}
+
+static inline void scope_internal_remove(struct scope_link *link)
+{
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+}
+
+static inline void scope_internal_forget(scope_member_t *member)
+{
+    scope_internal_remove(&member->link);
+    member->scope = NULL;
+    member->parked.scope = NULL;
 }
 
 static inline void scope_internal_go(scope_runtime_t *runtime, struct scope_place place)
@@ -155,6 +169,20 @@ static inline void scope_member_join(scope_member_t *member, scope_t *scope)
     member->scope = scope_retain(scope);
     scope_internal_park_empty(member);
     scope_internal_append(&scope->members, &member->link);
+}
+
+static inline scope_status_t scope_member_leave(scope_member_t *member)
+{
+    const scope_t *scope = member->scope;
+    if (!scope) {
+        return SCOPE_OK;
+    }
+    /* Only the main member links to nothing. */
+    if (scope->references || SCOPE_UNLIKELY(!member->parked.scope || !member->link.next)) {
+        return scope_internal_leave(member);
+    }
+    scope_internal_forget(member);
+    return SCOPE_OK;
 }
 
 static inline scope_t *scope_member_scope(const scope_member_t *member)

@@ -115,7 +115,8 @@ typedef struct scope_slot {
     bool (*init)(void *state, void *context);
     /* Moves the globals into `out`, then `in` into the globals. Must return, and cannot switch. */
     void (*swap)(void *out, void *in, void *context);
-    /* Runs with the state's scope current, before it dies. May run host code, and more than once. */
+    /* Runs with the state's scope current, before it dies. May run host code, and more than once.
+     */
     void (*finalize)(void *state, void *context);
     /* Reports the host values in the state. Not called while the state is in the globals. */
     void (*visit)(void *state, scope_visitor_t *visitor, void *context);
@@ -171,7 +172,8 @@ SCOPE_API scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope);
 static inline scope_t *scope_retain(scope_t *scope);
 SCOPE_API scope_status_t scope_release(scope_t *scope);
 
-/* A scope embedded in a host object, whose collector decides when it dies. Errors as scope_new(). */
+/* A scope embedded in a host object, whose collector decides when it dies. Errors as scope_new().
+ */
 SCOPE_API scope_status_t scope_init(scope_runtime_t *runtime, scope_t *scope);
 /* Ends an embedded scope without finalizing it. Its members then belong to no scope. State dies in
  * reverse order of registration. Errors: WRONG_RUNTIME, WRONG_KIND, IN_SWAP, IN_USE. */
@@ -180,6 +182,8 @@ SCOPE_API scope_status_t scope_destroy(scope_t *scope);
 /* Runs `finalize` on the scope's own state, in reverse order of registration, with the scope
  * current. The scope stays usable. Errors: WRONG_RUNTIME, IN_SWAP. */
 SCOPE_API scope_status_t scope_finalize(scope_t *scope);
+/* The runtime's scopes, oldest first, starting from the root. NULL after the last. */
+SCOPE_API scope_t *scope_next(scope_t *scope);
 /* Calls `visit` on the scope's state. */
 SCOPE_API void scope_visit(scope_t *scope, scope_visitor_t *visitor);
 
@@ -224,7 +228,7 @@ SCOPE_API scope_status_t scope_unwind(scope_runtime_t *runtime, scope_mark_t mar
 static inline void scope_member_join(scope_member_t *member, scope_t *scope);
 /* Ends the membership, if any, and releases the scope. Frames still on its stack are forgotten.
  * Errors: IN_SWAP, IN_USE (it is running, or holds the last reference to an entered scope). */
-SCOPE_API scope_status_t scope_member_leave(scope_member_t *member);
+static inline scope_status_t scope_member_leave(scope_member_t *member);
 /* Suspends with an empty stack a member whose coroutine died, or that scope_unwind() passed.
  * Errors: NOT_SUSPENDED (it belongs to no scope), IN_USE (it is running). */
 SCOPE_API scope_status_t scope_member_reset(scope_member_t *member);

@@ -1,0 +1,5 @@
+find_program(PHP_CONFIG php-config DOC "The php-config of the PHP to build the extension for")
+if(NOT PHP_CONFIG)
+    message(STATUS "No php-config found: building the core alone")
+    return()
+endif()

@@ -1,0 +1,54 @@
+/* Membership records: ending, listing and reporting them. */
+#include "internal.h"
+
+void scope_forget_members(scope_t *scope)
+{
+    while (!scope_list_is_empty(&scope->members)) {
+        scope_internal_forget(scope_member_next(scope, NULL));
+    }
+}
+
+scope_status_t scope_internal_leave(scope_member_t *member)
+{
+    scope_t *scope = member->scope;
+    if (scope->runtime->swapping) {
+        return SCOPE_ERROR_IN_SWAP;
+    }
+    if (member == &scope->runtime->main || scope_member_is_in_use(member) ||
+        (scope->references == 1 && scope_is_in_use(scope))) {
+        return SCOPE_ERROR_IN_USE;
+    }
+    scope_internal_forget(member);
+    return scope_release(scope);
+}
+
+scope_status_t scope_member_reset(scope_member_t *member)
+{
+    if (!member->scope) {
+        return SCOPE_ERROR_NOT_SUSPENDED;
+    }
+    if (scope_member_is_in_use(member)) {
+        return SCOPE_ERROR_IN_USE;
+    }
+    scope_internal_park_empty(member);
+    return SCOPE_OK;
+}
+
+scope_member_t *scope_member_next(scope_t *scope, const scope_member_t *member)
+{
+    scope_link_t *next = member ? member->link.next : scope->members.next;
+    return next == &scope->members ? NULL : (scope_member_t *)next;
+}
+
+void scope_member_visit(const scope_member_t *member, scope_visitor_t *visitor)
+{
+    if (!member->scope) {
+        return;
+    }
+    visitor->scope(visitor, member->scope);
+    for (const scope_place_t *place = &member->parked; place->scope; place = place->outer) {
+        if (place->outer != &member->resumer || place->scope != member->scope) {
+            visitor->scope(visitor, place->scope);
+        }
+    }
+}

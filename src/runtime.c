@@ -1,0 +1,119 @@
+/* The life of a runtime. */
+#include "internal.h"
+
+static void start_main(scope_runtime_t *runtime)
+{
+    runtime->main.scope = &runtime->root;
+    scope_internal_park_empty(&runtime->main);
+    runtime->main.parked.scope = NULL;
+    runtime->running = &runtime->main;
+}
+
+static scope_place_t outermost_place(scope_runtime_t *runtime)
+{
+    return (scope_place_t){&runtime->root, &runtime->main.resumer};
+}
+
+static scope_status_t build_base_cells(scope_runtime_t *runtime)
+{
+    for (uint32_t i = 0; i < runtime->tables->count; i++) {
+        scope_slot_use_t *use = &runtime->tables->uses[i];
+        const scope_slot_t *slot = use->slot;
+        if (slot->kind == SCOPE_SLOT_SWAPPED || (slot->kind == SCOPE_SLOT_LOCAL && !slot->swap)) {
+            continue;
+        }
+        /* With `swap`, the cell only parks what the globals hold now. */
+        scope_status_t status = scope_cell_new(runtime, use, !slot->swap, &use->base);
+        if (status != SCOPE_OK) {
+            return status;
+        }
+        use->loaded = slot->deferred ? use->base : NULL;
+    }
+    return SCOPE_OK;
+}
+
+static void free_runtime(scope_runtime_t *runtime)
+{
+    scope_tables_t *tables = runtime->tables;
+    runtime->root.runtime = NULL;
+    for (uint32_t i = tables->count; i-- > 0;) {
+        if (tables->uses[i].base) {
+            scope_cell_free(runtime, tables->uses[i].base, !tables->uses[i].slot->swap);
+        }
+    }
+    scope_storage_destroy(runtime, &runtime->root, 0);
+    if (runtime->spare) {
+        scope_deallocate(&runtime->allocator, runtime->spare, sizeof(scope_t));
+    }
+    scope_deallocate(&runtime->allocator, tables, tables->size);
+}
+
+scope_status_t scope_runtime_init(scope_runtime_t *runtime, scope_registry_t *registry,
+                                  const scope_runtime_options_t *options)
+{
+    if (options && options->struct_size != sizeof(*options)) {
+        return SCOPE_ERROR_INVALID;
+    }
+    scope_allocator_t allocator;
+    scope_status_t status = scope_allocator_choose(options ? options->allocator : NULL, &allocator);
+    if (status != SCOPE_OK) {
+        return status;
+    }
+    *runtime = (scope_runtime_t){.allocator = allocator, .place = outermost_place(runtime)};
+    status = scope_tables_build(runtime, registry, options ? options->host : NULL);
+    if (status != SCOPE_OK) {
+        return status;
+    }
+    scope_list_init(&runtime->scopes);
+    scope_prepare(runtime, &runtime->root);
+    start_main(runtime);
+    status = scope_storage_build(runtime, &runtime->root);
+    if (status == SCOPE_OK) {
+        status = build_base_cells(runtime);
+    }
+    if (status != SCOPE_OK) {
+        free_runtime(runtime);
+        return status;
+    }
+    scope_registry_seal(registry);
+    return SCOPE_OK;
+}
+
+scope_status_t scope_runtime_destroy(scope_runtime_t *runtime)
+{
+    scope_t *root = &runtime->root;
+    if (runtime->swapping) {
+        return SCOPE_ERROR_IN_SWAP;
+    }
+    if (runtime->place.scope != root || runtime->place.outer != &runtime->main.resumer) {
+        return SCOPE_ERROR_IN_USE;
+    }
+    /* Destroying state may run host code that makes more scopes. */
+    do {
+        while (!scope_list_is_empty(&runtime->scopes)) {
+            scope_end((scope_t *)runtime->scopes.previous);
+        }
+        for (scope_key_t key = runtime->tables->count; key && scope_has_cells(root); key--) {
+            scope_drop(root, key);
+        }
+    } while (!scope_list_is_empty(&runtime->scopes));
+    scope_forget_members(root);
+    free_runtime(runtime);
+    return SCOPE_OK;
+}
+
+scope_status_t scope_runtime_abandon(scope_runtime_t *runtime)
+{
+    if (runtime->swapping) {
+        return SCOPE_ERROR_IN_SWAP;
+    }
+    for (scope_t *scope = &runtime->root; scope; scope = scope_next(scope)) {
+        scope->entries = 0;
+        for (scope_member_t *member = NULL; (member = scope_member_next(scope, member));) {
+            scope_internal_park_empty(member);
+        }
+    }
+    start_main(runtime);
+    scope_internal_go(runtime, outermost_place(runtime));
+    return SCOPE_OK;
+}
