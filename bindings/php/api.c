@@ -1,0 +1,53 @@
+/* The table of php_scope.h, which other extensions and the files in state/ call. */
+#include "binding.h"
+
+static scope_status_t register_slot(const scope_slot_t *slot, scope_key_t *key)
+{
+    return scope_registry_add(php_scope_registry, slot, key);
+}
+
+static scope_t *current(void)
+{
+    return php_scope_current();
+}
+
+static scope_t *root(void)
+{
+    return php_scope_root();
+}
+
+static scope_t *from_object(zend_object *object)
+{
+    return object->ce == php_scope_ce ? php_scope_of(object) : NULL;
+}
+
+static scope_status_t resume(scope_member_t *member)
+{
+    return scope_resume(&php_scope_runtime, member);
+}
+
+static scope_status_t suspend(scope_member_t *member)
+{
+    return scope_suspend(&php_scope_runtime, member);
+}
+
+const php_scope_api php_scope = {
+    .version = PHP_SCOPE_API_VERSION,
+    .register_slot = register_slot,
+    .current = current,
+    .root = root,
+    .object = php_scope_object_of,
+    .from_object = from_object,
+    .run = php_scope_run,
+    .get = scope_get,
+    .peek = scope_peek,
+    .claim = scope_claim,
+    .drop = scope_drop,
+    .load = scope_load,
+    .status_message = scope_status_message,
+    .join = php_scope_member_new,
+    .leave = php_scope_member_free,
+    .resume = resume,
+    .suspend = suspend,
+    .report = php_scope_member_report,
+};

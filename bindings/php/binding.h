@@ -1,0 +1,224 @@
+/* What the extension's files share. */
+#ifndef PHP_SCOPE_BINDING_H
+#define PHP_SCOPE_BINDING_H
+
+/* The core is compiled in, and not exported. */
+#define SCOPE_API __attribute__((visibility("hidden")))
+
+#include "compat.h"
+#include "php_scope.h"
+
+#include "zend_fibers.h"
+#include "zend_generators.h"
+
+extern ZEND_DLEXPORT const php_scope_api php_scope;
+
+#pragma GCC visibility push(hidden)
+
+#ifdef ZTS
+ZEND_TSRMLS_CACHE_EXTERN()
+#endif
+
+/* ---- parts.c ---- */
+
+/* One piece of the extension. Every field is optional. */
+typedef struct php_scope_part {
+    const char *settings[2]; /* ini switches that must all be on */
+    const char *module;      /* the extension whose state it moves; without it, the part is off */
+    bool (*startup)(void);   /* MINIT; false, from php_scope_refuse(), refuses to load */
+    void (*request_startup)(void);
+    void (*first_scope)(void);      /* before a request's first Scope is built */
+    void (*request_shutdown)(void); /* after scopes are finalized; before session's and filter's */
+    void (*post_deactivate)(void);  /* after every scope is destroyed */
+    void (*shutdown)(void);
+} php_scope_part;
+
+bool php_scope_parts_startup(void);
+/* Each takes the offset of a hook in php_scope_part. */
+void php_scope_parts_call(size_t hook);
+void php_scope_parts_call_reversed(size_t hook);
+/* The name of an extension that dl() loaded too late for its part, or NULL. */
+const char *php_scope_late_module(void);
+
+/* ---- engine.c: reaching into the engine ---- */
+
+/* Warns that `structure` is not what the extension was built for. Returns false. */
+bool php_scope_refuse(const char *structure);
+/* Replaces the handler of a function, or of a method if `ce` is given. `name` is in lower case.
+ * Does nothing if there is none, as under disable_functions. */
+void php_scope_wrap(zend_class_entry *ce, const char *name, zif_handler wrapper,
+                    zif_handler *original);
+/* Passes a short-lived instance of `ce` to `inspect`, and returns its answer. */
+bool php_scope_inspect_instance(zend_class_entry *ce, bool (*inspect)(zend_object *sample));
+/* False if the engine's allocation shows that `object` is not of that size. */
+bool php_scope_has_size(zend_object *object, size_t size);
+/* The calling thread's instance of the module global that a STD_PHP_INI_ENTRY updates. */
+void *php_scope_ini_target(const zend_ini_entry *entry);
+/* The calling thread's globals of `module`. */
+void *php_scope_module_globals(const zend_module_entry *module);
+/* `name` is in lower case. */
+zend_class_entry *php_scope_find_class(const char *name);
+/* Where a Reflection object keeps the closure or generator that it reflects. */
+zval *php_scope_reflected(zend_object *reflector);
+
+/* ---- runtime.c ---- */
+
+extern TSRM_TLS scope_runtime_t php_scope_runtime;
+/* Whether this request has built a Scope other than the root. */
+extern TSRM_TLS bool php_scope_in_use;
+extern scope_registry_t *php_scope_registry;
+
+static zend_always_inline scope_t *php_scope_current(void)
+{
+    return scope_current(&php_scope_runtime);
+}
+
+static zend_always_inline scope_t *php_scope_root(void)
+{
+    return scope_root(&php_scope_runtime);
+}
+
+/* True for SCOPE_OK; otherwise warns with the reason that the slot was refused. */
+bool php_scope_registered(scope_status_t status);
+/* True for SCOPE_OK; otherwise throws an Error. */
+static zend_always_inline bool php_scope_check(scope_status_t status)
+{
+    if (UNEXPECTED(status != SCOPE_OK)) {
+        zend_throw_error(NULL, "Cannot use the scope: %s", scope_status_message(status));
+    }
+    return status == SCOPE_OK;
+}
+
+void php_scope_begin_use(void);
+/* Returns to the root scope after a fatal error. */
+void php_scope_recover(void);
+
+/* ---- scope_object.c ---- */
+
+typedef struct php_scope_object {
+    scope_t scope; /* unused in the root's object */
+    zend_object std;
+} php_scope_object;
+
+extern zend_class_entry *php_scope_ce;
+extern TSRM_TLS zend_object *php_scope_root_object;
+
+void php_scope_init_class(zend_class_entry *ce);
+/* Borrowed. Builds the root's on first use, so that other scripts' object ids do not change. */
+zend_object *php_scope_object_of(scope_t *scope);
+
+static zend_always_inline scope_t *php_scope_of(zend_object *object)
+{
+    return object == php_scope_root_object
+               ? php_scope_root()
+               : (scope_t *)((char *)object - offsetof(php_scope_object, std));
+}
+
+/* The object to count references on: NULL for the root, which needs none, and for no scope. */
+static zend_always_inline zend_object *php_scope_owner(scope_t *scope)
+{
+    return scope && scope != php_scope_root() ? &((php_scope_object *)scope)->std : NULL;
+}
+
+static zend_always_inline void php_scope_hold(scope_t *scope)
+{
+    if (scope != php_scope_root()) {
+        GC_ADDREF(&((php_scope_object *)scope)->std);
+    }
+}
+
+static zend_always_inline void php_scope_release(scope_t *scope)
+{
+    zend_object *owner = php_scope_owner(scope);
+    if (owner) {
+        OBJ_RELEASE(owner);
+    }
+}
+
+/* ---- finalize.c ---- */
+
+void php_scope_finalize_object(zend_object *object);
+void php_scope_finalize_all(void);
+
+/* ---- call.c ---- */
+
+/* A call in progress that entered a scope. The engine does not show its frame's references to the
+ * collector, so a suspended fiber does. */
+typedef struct php_scope_call {
+    struct php_scope_call *outer;
+    zend_execute_data *frame; /* an internal function's; its arguments are reported */
+    zend_object *held;        /* one more reference that the call holds, or NULL */
+    zval saved_this;          /* for the fiber, while it reports */
+} php_scope_call;
+
+void php_scope_run(scope_t *scope, void (*body)(void *argument), void *argument);
+/* The same, for an internal function whose body may suspend. `body` gets `call`. */
+void php_scope_run_call(scope_t *scope, void (*body)(void *call), php_scope_call *call);
+void php_scope_call_callable(scope_t *scope, zend_fcall_info *fci, zend_fcall_info_cache *fcc,
+                             zend_execute_data *frame);
+void php_scope_forward_call(scope_t *scope, zend_fcall_info_cache *fcc, zend_execute_data *frame,
+                            zval *return_value);
+
+/* ---- member.c ---- */
+
+/* A member is followed in memory by its object, or by a header that says it has none. */
+static zend_always_inline scope_member_t *php_scope_member_of(const zend_object *object)
+{
+    return (scope_member_t *)object - 1;
+}
+
+static zend_always_inline void php_scope_join(scope_member_t *member, scope_t *scope)
+{
+    php_scope_hold(scope);
+    scope_member_join(member, scope);
+}
+
+static zend_always_inline void php_scope_leave(scope_member_t *member)
+{
+    scope_t *scope = scope_member_scope(member);
+    if (UNEXPECTED(scope_member_leave(member) != SCOPE_OK)) {
+        /* Only shutdown frees a running fiber, after a jump out of it. */
+        scope_runtime_abandon(&php_scope_runtime);
+        scope_member_leave(member);
+    }
+    php_scope_release(scope);
+}
+
+scope_member_t *php_scope_member_new(scope_t *scope);
+scope_status_t php_scope_member_free(scope_member_t *member);
+void php_scope_member_report(const scope_member_t *member, zend_get_gc_buffer *buffer);
+/* The collector's buffer, holding what a wrapped get_gc has just returned. */
+zend_get_gc_buffer *php_scope_continue_gc(zval *table, int count);
+
+/* ---- fiber.c ---- */
+
+typedef struct php_scope_fiber {
+    php_scope_call *calls; /* innermost first */
+    scope_member_t member;
+    zend_fiber fiber;
+} php_scope_fiber;
+
+static zend_always_inline php_scope_fiber *php_scope_fiber_of(const zend_fiber *fiber)
+{
+    return (php_scope_fiber *)((char *)fiber - offsetof(php_scope_fiber, fiber));
+}
+
+/* False under scope.fiber_capture=start. */
+extern bool php_scope_fibers_join_at_construction;
+
+/* ---- delegation.c ---- */
+
+#define PHP_SCOPE_YIELD_FROM "Scope\\{yield from}"
+
+/* The scope in which `generator`, which is delegating, would run next. Runs no PHP code. */
+scope_t *php_scope_delegate_scope(zend_generator *generator);
+
+/* ---- bound_closure.c ---- */
+
+void php_scope_bind(zval *result, zend_object *closure, zend_object *scope);
+/* NULL unless `value` is a bound closure. Both results are borrowed. */
+zend_object *php_scope_unbind(const zval *value, zend_object **scope);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,22 @@
+/* What differs between PHP versions. */
+#ifndef PHP_SCOPE_COMPAT_H
+#define PHP_SCOPE_COMPAT_H
+
+#include "php.h"
+
+#if PHP_VERSION_ID < 80200 || PHP_VERSION_ID >= 80600
+#error "The scope extension depends on the internals of PHP 8.2 to 8.5"
+#endif
+
+#if PHP_VERSION_ID >= 80400
+typedef zend_result php_scope_iterator_result;
+#else
+typedef int php_scope_iterator_result;
+#endif
+
+#if PHP_VERSION_ID < 80500
+#define ZEND_ACC_NODISCARD 0
+#define zend_ast_is_decl(ast) (zend_ast_is_special(ast) && (ast)->kind >= ZEND_AST_FUNC_DECL)
+#endif
+
+#endif

@@ -1,0 +1,116 @@
+/* One core runtime for each PHP request, and the registry that all threads share. */
+#include "binding.h"
+
+#include "php_ticks.h"
+
+TSRM_TLS scope_runtime_t php_scope_runtime;
+TSRM_TLS bool php_scope_in_use;
+scope_registry_t *php_scope_registry;
+
+ZEND_TLS scope_mark_t outermost;
+ZEND_TLS bool has_runtime;
+static zend_result (*next_post_startup)(void);
+
+static void *allocate(size_t size, void *context)
+{
+    (void)context;
+    return emalloc(size);
+}
+
+static void release(void *block, size_t size, void *context)
+{
+    (void)size, (void)context;
+    efree(block);
+}
+
+bool php_scope_registered(scope_status_t status)
+{
+    if (status != SCOPE_OK) {
+        zend_error(E_CORE_WARNING, "scope: %s", scope_status_message(status));
+    }
+    return status == SCOPE_OK;
+}
+
+void php_scope_recover(void)
+{
+    if (scope_unwind(&php_scope_runtime, outermost) != SCOPE_OK) {
+        scope_runtime_abandon(&php_scope_runtime);
+    }
+}
+
+static void ignore_tick(int count, void *argument)
+{
+    (void)count, (void)argument;
+}
+
+static void recover_at_shutdown(void *tick_function)
+{
+    (void)tick_function;
+    if (php_scope_in_use && (EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
+        php_scope_recover();
+    }
+}
+
+void php_scope_begin_use(void)
+{
+    php_scope_parts_call(offsetof(php_scope_part, first_scope));
+    php_scope_in_use = true;
+}
+
+static void watch_for_shutdown(void)
+{
+    /* A generator's step does not pay to catch fatal errors. Clearing the tick functions is the
+     * one thing that php_request_shutdown() does before it calls the shutdown functions. */
+    PG(tick_functions).dtor = recover_at_shutdown;
+    php_add_tick_function(ignore_tick, NULL);
+}
+
+/* Other extensions have registered their slots by now, and no thread has started. */
+static zend_result seal_registry(void)
+{
+    scope_registry_seal(php_scope_registry);
+    return next_post_startup ? next_post_startup() : SUCCESS;
+}
+
+static bool create_registry(void)
+{
+    next_post_startup = zend_post_startup_cb;
+    zend_post_startup_cb = seal_registry;
+    return php_scope_registered(scope_registry_new(NULL, &php_scope_registry));
+}
+
+static void start_runtime(void)
+{
+    static const scope_allocator_t allocator = {allocate, release, NULL};
+    static const scope_runtime_options_t options = {sizeof(options), &allocator, NULL};
+    scope_status_t status = scope_runtime_init(&php_scope_runtime, php_scope_registry, &options);
+    if (status != SCOPE_OK) {
+        zend_error_noreturn(E_CORE_ERROR, "scope: %s", scope_status_message(status));
+    }
+    has_runtime = true;
+    outermost = scope_mark(&php_scope_runtime);
+}
+
+static void end_runtime(void)
+{
+    php_scope_in_use = false;
+    PG(tick_functions).dtor = NULL;
+    if (has_runtime) {
+        has_runtime = false;
+        scope_runtime_abandon(&php_scope_runtime);
+        scope_runtime_destroy(&php_scope_runtime);
+    }
+}
+
+static void free_registry(void)
+{
+    scope_registry_free(php_scope_registry);
+}
+
+const php_scope_part php_scope_runtime_part = {
+    .startup = create_registry,
+    .request_startup = start_runtime,
+    .first_scope = watch_for_shutdown,
+    .post_deactivate = end_runtime,
+    .shutdown = free_registry,
+};

@@ -1,0 +1,178 @@
+/* The Scope class. */
+#include "binding.h"
+
+#include "zend_closures.h"
+
+zend_class_entry *php_scope_ce;
+TSRM_TLS zend_object *php_scope_root_object;
+
+static zend_object_handlers handlers;
+
+static php_scope_object *allocate_object(void)
+{
+    /* The class has no properties, so the object needs no table for them. */
+    return emalloc(offsetof(php_scope_object, std.properties_table));
+}
+
+static zend_object *finish_object(php_scope_object *object)
+{
+    zend_object_std_init(&object->std, php_scope_ce);
+    object->std.handlers = &handlers;
+    return &object->std;
+}
+
+zend_object *php_scope_object_of(scope_t *scope)
+{
+    if (scope != php_scope_root()) {
+        return php_scope_owner(scope);
+    }
+    if (!php_scope_root_object) {
+        php_scope_root_object = finish_object(allocate_object());
+    }
+    return php_scope_root_object;
+}
+
+/* Shutdown empties the objects that still have references, and leaves their memory. */
+static void free_root_object(void)
+{
+    if (php_scope_root_object) {
+        efree((char *)php_scope_root_object - handlers.offset);
+        php_scope_root_object = NULL;
+    }
+}
+
+const php_scope_part php_scope_root_object_part = {.post_deactivate = free_root_object};
+
+static void refuse_late_module(void)
+{
+    const char *module = php_scope_late_module();
+    if (module) {
+        zend_throw_error(NULL, "Cannot isolate the state of %s, which dl() loaded: use php.ini",
+                         module);
+    }
+}
+
+static zend_object *create_object(zend_class_entry *ce)
+{
+    (void)ce;
+    if (UNEXPECTED(!php_scope_in_use)) {
+        php_scope_begin_use();
+    }
+    php_scope_object *object = allocate_object();
+    scope_status_t status = scope_init(&php_scope_runtime, &object->scope);
+    if (UNEXPECTED(status != SCOPE_OK)) {
+        /* Every later call on it then fails, as on a destroyed scope. */
+        object->scope = (scope_t){0};
+        php_scope_check(status);
+    } else if (UNEXPECTED(EG(full_tables_cleanup))) {
+        refuse_late_module();
+    }
+    return finish_object(object);
+}
+
+static void free_object(zend_object *object)
+{
+    /* First, so that the destructors below cannot reach it through a weak reference. */
+    zend_object_std_dtor(object);
+    scope_t *scope = php_scope_of(object);
+    if (scope != php_scope_root() && UNEXPECTED(scope_destroy(scope) == SCOPE_ERROR_IN_USE)) {
+        /* Shutdown frees scopes that a fatal error left entered. */
+        scope_runtime_abandon(&php_scope_runtime);
+        scope_destroy(scope);
+    }
+}
+
+typedef struct gc_visitor {
+    scope_visitor_t visitor;
+    zend_get_gc_buffer *buffer;
+} gc_visitor;
+
+static void report_value(scope_visitor_t *visitor, void *value)
+{
+    zend_get_gc_buffer_add_zval(((gc_visitor *)visitor)->buffer, value);
+}
+
+static HashTable *get_gc(zend_object *object, zval **table, int *count)
+{
+    gc_visitor gc = {{.value = report_value, .counts_references = true},
+                     zend_get_gc_buffer_create()};
+    if (object != php_scope_root_object) {
+        scope_visit(php_scope_of(object), &gc.visitor);
+    }
+    zend_get_gc_buffer_use(gc.buffer, table, count);
+    return NULL;
+}
+
+/* Without properties, any two scopes would be equal. */
+static int compare(zval *left, zval *right)
+{
+    ZEND_COMPARE_OBJECTS_FALLBACK(left, right);
+    return Z_OBJ_P(left) == Z_OBJ_P(right) ? 0 : ZEND_UNCOMPARABLE;
+}
+
+void php_scope_init_class(zend_class_entry *ce)
+{
+    php_scope_ce = ce;
+    ce->create_object = create_object;
+    handlers = std_object_handlers;
+    handlers.offset = offsetof(php_scope_object, std);
+    handlers.clone_obj = NULL;
+    handlers.compare = compare;
+    handlers.dtor_obj = php_scope_finalize_object;
+    handlers.free_obj = free_object;
+    handlers.get_gc = get_gc;
+}
+
+ZEND_METHOD(Scope, __construct)
+{
+    (void)return_value;
+    ZEND_PARSE_PARAMETERS_NONE();
+}
+
+ZEND_METHOD(Scope, run)
+{
+    zend_fcall_info fci;
+    zend_fcall_info_cache fcc;
+    zval *callback = ZEND_CALL_ARG(execute_data, 1);
+    if (EXPECTED(ZEND_NUM_ARGS() && Z_TYPE_P(callback) == IS_OBJECT &&
+                 Z_OBJCE_P(callback) == zend_ce_closure &&
+                 !(EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS))) {
+        Z_OBJ_HT_P(callback)->get_closure(Z_OBJ_P(callback), &fcc.called_scope,
+                                          &fcc.function_handler, &fcc.object, false);
+        fci.size = sizeof(fci);
+        fci.params = callback + 1;
+        fci.param_count = ZEND_NUM_ARGS() - 1;
+        fci.named_params = NULL;
+    } else {
+        ZEND_PARSE_PARAMETERS_START(1, -1)
+        Z_PARAM_FUNC(fci, fcc)
+        Z_PARAM_VARIADIC_WITH_NAMED(fci.params, fci.param_count, fci.named_params)
+        ZEND_PARSE_PARAMETERS_END();
+    }
+    fci.retval = return_value;
+    php_scope_call_callable(php_scope_of(Z_OBJ_P(ZEND_THIS)), &fci, &fcc, execute_data);
+    if (UNEXPECTED(Z_ISREF_P(return_value))) {
+        zend_unwrap_reference(return_value);
+    }
+}
+
+ZEND_METHOD(Scope, bind)
+{
+    zend_object *closure = NULL;
+    ZEND_PARSE_PARAMETERS_START(1, 1)
+    Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
+    ZEND_PARSE_PARAMETERS_END();
+    php_scope_bind(return_value, closure, Z_OBJ_P(ZEND_THIS));
+}
+
+ZEND_METHOD(Scope, getCurrent)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    RETURN_OBJ_COPY(php_scope_object_of(php_scope_current()));
+}
+
+ZEND_METHOD(Scope, getRootScope)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    RETURN_OBJ_COPY(php_scope_object_of(php_scope_root()));
+}

@@ -1,0 +1,118 @@
+/* ext/filter's private copies of the input. They move only when something is about to use them. */
+#include "../binding.h"
+
+#include "SAPI.h"
+
+/* The start of zend_filter_globals, whose header is not installed without the extension. */
+typedef struct filter_globals_start {
+    zval arrays[5];
+    zend_long default_filter;
+} filter_globals_start;
+
+enum { INPUT_COUNT = 4, ENV_INDEX = 3 };
+
+static scope_key_t key;
+ZEND_TLS filter_globals_start *globals;
+
+static zend_ini_entry *default_filter_entry(void)
+{
+    return zend_hash_str_find_ptr(EG(ini_directives), ZEND_STRL("filter.default"));
+}
+
+static void swap_inputs(void *out, void *in, void *context)
+{
+    (void)context;
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        /* The environment is the process's. */
+        zval *live = &globals->arrays[i < ENV_INDEX ? i : i + 1];
+        ((zval *)out)[i] = *live;
+        *live = ((zval *)in)[i];
+    }
+}
+
+static void destroy_inputs(void *state, void *context)
+{
+    (void)context;
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        zval_ptr_dtor((zval *)state + i);
+    }
+}
+
+static void load_inputs(void)
+{
+    if (php_scope_in_use) {
+        php_scope.load(php_scope.current(), key);
+    }
+}
+
+#define READERS(X) X(filter_input) X(filter_input_array) X(filter_has_var)
+#define DEFINE_READER(name)                                                                        \
+    static zif_handler engine_##name;                                                              \
+    static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
+    {                                                                                              \
+        load_inputs();                                                                             \
+        engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
+    }
+READERS(DEFINE_READER)
+
+static unsigned int (*engine_record)(int, const char *, char **, size_t, size_t *);
+static unsigned int (*engine_reset)(void);
+
+static unsigned int record_input(int source, const char *name, char **value, size_t length,
+                                 size_t *new_length)
+{
+    load_inputs();
+    return engine_record(source, name, value, length, new_length);
+}
+
+static unsigned int reset_inputs(void)
+{
+    load_inputs();
+    return engine_reset();
+}
+
+static bool register_filter(void)
+{
+    static const scope_slot_t slot = {
+        .struct_size = sizeof(slot),
+        .name = "filter",
+        .kind = SCOPE_SLOT_LOCAL,
+        .deferred = true,
+        .state_size = INPUT_COUNT * sizeof(zval),
+        .swap = swap_inputs,
+        .destroy = destroy_inputs,
+    };
+    const zend_ini_entry *entry = default_filter_entry();
+    if (!entry || (size_t)entry->mh_arg1 != offsetof(filter_globals_start, default_filter) ||
+        !sapi_module.input_filter_init) {
+        return php_scope_refuse("zend_filter_globals");
+    }
+#define INSTALL_READER(name) php_scope_wrap(NULL, #name, wrap_##name, &engine_##name);
+    READERS(INSTALL_READER)
+    engine_record = sapi_module.input_filter;
+    engine_reset = sapi_module.input_filter_init;
+    sapi_module.input_filter = record_input;
+    sapi_module.input_filter_init = reset_inputs;
+    return php_scope_registered(php_scope.register_slot(&slot, &key));
+}
+
+static void find_globals(void)
+{
+    char *default_filter = php_scope_ini_target(default_filter_entry());
+    globals = (void *)(default_filter - offsetof(filter_globals_start, default_filter));
+}
+
+static void remove_hooks(void)
+{
+    sapi_module.input_filter = engine_record;
+    sapi_module.input_filter_init = engine_reset;
+}
+
+const php_scope_part php_scope_filter_part = {
+    .settings = {"scope.superglobals"},
+    .module = "filter",
+    .startup = register_filter,
+    .first_scope = find_globals,
+    .request_shutdown = load_inputs, /* ext/filter frees the root's */
+    .shutdown = remove_hooks,
+};

@@ -1,0 +1,206 @@
+/* The six request superglobals, and the engine's own copies in PG(http_globals). */
+#include "../binding.h"
+
+enum { VARIABLE_COUNT = 6, INPUT_COUNT = 5 };
+
+static const char *const variable_names[VARIABLE_COUNT] = {"_GET",   "_POST",    "_COOKIE",
+                                                           "_FILES", "_REQUEST", "_SERVER"};
+/* $_ENV is the process's, and the engine keeps no copy of $_REQUEST. */
+static const int input_indexes[INPUT_COUNT] = {TRACK_VARS_POST, TRACK_VARS_GET, TRACK_VARS_COOKIE,
+                                               TRACK_VARS_SERVER, TRACK_VARS_FILES};
+
+typedef struct superglobals {
+    zval variables[VARIABLE_COUNT]; /* undefined if unset */
+    zval inputs[INPUT_COUNT];
+    bool has_unset;
+} superglobals;
+
+/* Where the variables were last found in the symbol table. */
+ZEND_TLS struct {
+    zend_string *names[VARIABLE_COUNT];
+    Bucket *buckets[VARIABLE_COUNT];
+    const Bucket *data; /* NULL unless all were found */
+    uint32_t last_index;
+} known;
+
+static bool init_superglobals(void *state, void *context)
+{
+    (void)context;
+    superglobals *own = state;
+    zval empty = {0};
+    ZVAL_EMPTY_ARRAY(&empty);
+#pragma GCC unroll 6
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        own->variables[i] = empty;
+    }
+#pragma GCC unroll 5
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        own->inputs[i] = empty;
+    }
+    return true;
+}
+
+/* A bucket loses its key when it is deleted, but compaction leaves stale copies past the end. */
+static zend_always_inline bool buckets_are_known(void)
+{
+    if (EG(symbol_table).arData != known.data || EG(symbol_table).nNumUsed <= known.last_index) {
+        return false;
+    }
+#pragma GCC unroll 6
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        if (known.buckets[i]->key != known.names[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void learn_buckets(void)
+{
+    known.data = EG(symbol_table).arData;
+    known.last_index = 0;
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        Bucket *bucket = (Bucket *)zend_hash_find(&EG(symbol_table), known.names[i]);
+        if (!bucket) {
+            known.data = NULL;
+            return;
+        }
+        zend_string_release(bucket->key);
+        bucket->key = known.names[i];
+        known.buckets[i] = bucket;
+        known.last_index = MAX(known.last_index, (uint32_t)(bucket - known.data));
+    }
+}
+
+/* A switch cannot fail, so the table may grow past the memory limit; what comes next meets it. */
+static void add_variable(zend_string *name, zval *value)
+{
+    bool may_grow = EG(symbol_table).nNumUsed == EG(symbol_table).nTableSize;
+    if (may_grow) {
+        zend_set_memory_limit(SIZE_MAX);
+    }
+    zend_hash_add_new(&EG(symbol_table), name, value);
+    if (may_grow) {
+        zend_set_memory_limit(MAX((size_t)PG(memory_limit), zend_memory_usage(true)));
+    }
+}
+
+static zend_never_inline void swap_by_name(superglobals *out, superglobals *in)
+{
+    out->has_unset = false;
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        zval *live = zend_hash_find(&EG(symbol_table), known.names[i]);
+        zval *incoming = &in->variables[i];
+        if (!live) {
+            ZVAL_UNDEF(&out->variables[i]);
+            out->has_unset = true;
+            if (!Z_ISUNDEF_P(incoming)) {
+                add_variable(known.names[i], incoming);
+            }
+            continue;
+        }
+        ZVAL_COPY_VALUE(&out->variables[i], live);
+        if (Z_ISUNDEF_P(incoming)) {
+            ZVAL_NULL(live);
+            zend_hash_del(&EG(symbol_table), known.names[i]);
+        } else {
+            ZVAL_COPY_VALUE(live, incoming);
+        }
+    }
+    learn_buckets();
+}
+
+static void swap_superglobals(void *out_state, void *in_state, void *context)
+{
+    (void)context;
+    superglobals *restrict out = out_state;
+    superglobals *restrict in = in_state;
+#pragma GCC unroll 5
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        out->inputs[i] = PG(http_globals)[input_indexes[i]];
+        PG(http_globals)[input_indexes[i]] = in->inputs[i];
+    }
+    if (UNEXPECTED(in->has_unset || !buckets_are_known())) {
+        /* Past this point of shutdown there may be no symbol table, and no code to read it. */
+        if (EG(active)) {
+            swap_by_name(out, in);
+        } else {
+            memset(out->variables, 0, sizeof(out->variables));
+        }
+        return;
+    }
+    out->has_unset = false;
+#pragma GCC unroll 6
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        zval *live = &known.buckets[i]->val;
+        out->variables[i] = *live;
+        /* Not the whole zval: the bucket keeps its hash link there. */
+        ZVAL_COPY_VALUE(live, &in->variables[i]);
+    }
+}
+
+static void visit_superglobals(void *state, scope_visitor_t *visitor, void *context)
+{
+    (void)context;
+    superglobals *own = state;
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        visitor->value(visitor, &own->variables[i]);
+    }
+}
+
+static zend_always_inline void release_value(zval *value)
+{
+    if (Z_REFCOUNTED_P(value)) {
+        zval_ptr_dtor(value);
+    }
+}
+
+static void destroy_superglobals(void *state, void *context)
+{
+    (void)context;
+    superglobals *own = state;
+#pragma GCC unroll 6
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        release_value(&own->variables[i]);
+    }
+#pragma GCC unroll 5
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        release_value(&own->inputs[i]);
+    }
+}
+
+static bool register_superglobals(void)
+{
+    static const scope_slot_t slot = {
+        .struct_size = sizeof(slot),
+        .name = "superglobals",
+        .kind = SCOPE_SLOT_SWAPPED,
+        .state_size = sizeof(superglobals),
+        .init = init_superglobals,
+        .swap = swap_superglobals,
+        .visit = visit_superglobals,
+        .destroy = destroy_superglobals,
+    };
+    scope_key_t key = 0;
+    return php_scope_registered(php_scope.register_slot(&slot, &key));
+}
+
+/* Left armed, a lazy auto-global would write the root's input into the scope that first names it.
+ */
+static void force_auto_globals(void)
+{
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        const char *name = variable_names[i];
+        const zend_auto_global *global =
+            zend_hash_str_find_ptr(CG(auto_globals), name, strlen(name));
+        known.names[i] = global->name;
+        zend_is_auto_global(global->name);
+    }
+    known.data = NULL;
+}
+
+const php_scope_part php_scope_superglobals_part = {
+    .settings = {"scope.superglobals"},
+    .startup = register_superglobals,
+    .first_scope = force_auto_globals,
+};
