@@ -5,9 +5,8 @@
 /* Its key is wider than any scope_key_t, so no lookup matches it. */
 const scope_cell_t scope_no_cell = {.key = UINT64_MAX};
 
-static scope_status_t grow_cells(scope_t *scope, uint32_t mask)
+static scope_status_t grow_cells(const scope_allocator_t *allocator, scope_t *scope, uint32_t mask)
 {
-    const scope_allocator_t *allocator = &scope->runtime->allocator;
     scope_cell_t **cells = scope_allocate(allocator, ((size_t)mask + 1) * sizeof(scope_cell_t *));
     if (!cells) {
         return SCOPE_ERROR_NO_MEMORY;
@@ -30,13 +29,14 @@ static scope_status_t grow_cells(scope_t *scope, uint32_t mask)
 }
 
 /* Replaces any cell of the same key. */
-scope_status_t scope_cells_put(scope_t *scope, scope_cell_t *cell)
+scope_status_t scope_cells_put(scope_runtime_t *runtime, scope_t *scope, scope_cell_t *cell)
 {
     const scope_cell_t *occupant = scope->cells[cell->key & scope->cell_mask];
     if (occupant != &scope_no_cell && occupant->key != cell->key) {
         /* All bits up to the lowest in which the two keys differ. */
         uint32_t difference = (uint32_t)(occupant->key ^ cell->key);
-        scope_status_t status = grow_cells(scope, difference ^ (difference - 1));
+        scope_status_t status =
+            grow_cells(&runtime->allocator, scope, difference ^ (difference - 1));
         if (status != SCOPE_OK) {
             return status;
         }

@@ -10,11 +10,9 @@ static void *state_to_finalize(scope_t *scope, const scope_slot_use_t *use)
 scope_status_t scope_finalize(scope_t *scope)
 {
     scope_runtime_t *runtime = scope->runtime;
-    if (!runtime) {
-        return SCOPE_ERROR_WRONG_RUNTIME;
-    }
-    if (runtime->swapping) {
-        return SCOPE_ERROR_IN_SWAP;
+    scope_status_t status = scope_check_runtime(runtime);
+    if (status != SCOPE_OK) {
+        return status;
     }
     const scope_slot_list_t *slots = &runtime->tables->finalized;
     for (uint32_t i = slots->count; i-- > 0;) {
@@ -39,8 +37,9 @@ scope_status_t scope_finalize(scope_t *scope)
 
 scope_status_t scope_runtime_finalize(scope_runtime_t *runtime)
 {
-    if (runtime->swapping) {
-        return SCOPE_ERROR_IN_SWAP;
+    scope_status_t status = scope_check_runtime(runtime->root.runtime);
+    if (status != SCOPE_OK) {
+        return status;
     }
     /* A scope cannot end while it is being finalized, so its link is good afterwards. */
     for (scope_link_t *link = runtime->scopes.previous; link != &runtime->scopes;

@@ -81,6 +81,15 @@ static inline bool scope_list_is_empty(const scope_link_t *head)
     return head->next == head;
 }
 
+/* Takes a scope's runtime. The root has none while the runtime starts, and once it is closing. */
+static inline scope_status_t scope_check_runtime(const scope_runtime_t *runtime)
+{
+    if (!runtime) {
+        return SCOPE_ERROR_WRONG_RUNTIME;
+    }
+    return runtime->swapping ? SCOPE_ERROR_IN_SWAP : SCOPE_OK;
+}
+
 /* allocator.c */
 scope_status_t scope_allocator_choose(const scope_allocator_t *given, scope_allocator_t *chosen);
 
@@ -116,7 +125,7 @@ static inline scope_cell_t *scope_cell_seen_by(const scope_t *scope, const scope
     return cell ? cell : use->base;
 }
 
-scope_status_t scope_cells_put(scope_t *scope, scope_cell_t *cell);
+scope_status_t scope_cells_put(scope_runtime_t *runtime, scope_t *scope, scope_cell_t *cell);
 void scope_cells_remove(scope_t *scope, const scope_cell_t *cell);
 
 /* move.c */
@@ -134,7 +143,7 @@ scope_status_t scope_storage_build(scope_runtime_t *runtime, scope_t *scope);
 void scope_storage_destroy(scope_runtime_t *runtime, scope_t *scope, uint32_t swapped_count);
 
 /* scope.c */
-void scope_prepare(scope_runtime_t *runtime, scope_t *scope);
+void scope_prepare(scope_t *scope);
 void scope_end(scope_t *scope);
 
 /* stack.c */

@@ -34,6 +34,19 @@ scope_status_t scope_member_reset(scope_member_t *member)
     return SCOPE_OK;
 }
 
+scope_status_t scope_member_leave_frame(scope_member_t *member, scope_frame_t *frame)
+{
+    if (!member->parked.scope) {
+        return SCOPE_ERROR_NOT_SUSPENDED;
+    }
+    if (member->parked.outer != &frame->before) {
+        return SCOPE_ERROR_OUT_OF_ORDER;
+    }
+    frame->entered->entries--;
+    member->parked = frame->before;
+    return SCOPE_OK;
+}
+
 scope_member_t *scope_member_next(scope_t *scope, const scope_member_t *member)
 {
     scope_link_t *next = member ? member->link.next : scope->members.next;

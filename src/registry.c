@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Together these keep every sum of sizes inside a size_t. */
+/* Keeps every sum of sizes inside a size_t. */
 #define SCOPE_MAX_STATE_SIZE (SIZE_MAX / 4)
 enum { FIRST_REGISTRY_CAPACITY = 8 };
 

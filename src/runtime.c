@@ -32,20 +32,51 @@ static scope_status_t build_base_cells(scope_runtime_t *runtime)
     return SCOPE_OK;
 }
 
-static void free_runtime(scope_runtime_t *runtime)
+static void give_globals_back(scope_runtime_t *runtime)
+{
+    for (uint32_t i = 0; i < runtime->tables->count; i++) {
+        const scope_slot_use_t *use = &runtime->tables->uses[i];
+        scope_cell_t *claimed = scope_cells_find(&runtime->root, use->key);
+        if (use->loaded) {
+            scope_load_cell(runtime, use->base);
+        } else if (claimed && use->claim_bit) {
+            scope_move_cell(runtime, claimed, use->base);
+        }
+    }
+}
+
+/* The callbacks that run here find the runtime closed: they can build nothing more. */
+static void close_runtime(scope_runtime_t *runtime)
 {
     scope_tables_t *tables = runtime->tables;
+    give_globals_back(runtime);
     runtime->root.runtime = NULL;
+    if (runtime->spare) {
+        scope_deallocate(&runtime->allocator, runtime->spare, sizeof(scope_t));
+        runtime->spare = NULL;
+    }
+    scope_storage_destroy(runtime, &runtime->root, 0);
     for (uint32_t i = tables->count; i-- > 0;) {
         if (tables->uses[i].base) {
             scope_cell_free(runtime, tables->uses[i].base, !tables->uses[i].slot->swap);
         }
     }
-    scope_storage_destroy(runtime, &runtime->root, 0);
-    if (runtime->spare) {
-        scope_deallocate(&runtime->allocator, runtime->spare, sizeof(scope_t));
-    }
+    scope_forget_members(&runtime->root);
     scope_deallocate(&runtime->allocator, tables, tables->size);
+}
+
+static scope_status_t open_runtime(scope_runtime_t *runtime)
+{
+    scope_status_t status = scope_storage_build(runtime, &runtime->root);
+    if (status == SCOPE_OK) {
+        status = build_base_cells(runtime);
+    }
+    if (status == SCOPE_OK) {
+        runtime->root.runtime = runtime;
+    } else {
+        close_runtime(runtime);
+    }
+    return status;
 }
 
 scope_status_t scope_runtime_init(scope_runtime_t *runtime, scope_registry_t *registry,
@@ -60,52 +91,73 @@ scope_status_t scope_runtime_init(scope_runtime_t *runtime, scope_registry_t *re
         return status;
     }
     *runtime = (scope_runtime_t){.allocator = allocator, .place = outermost_place(runtime)};
+    scope_list_init(&runtime->scopes);
+    scope_prepare(&runtime->root);
+    start_main(runtime);
     status = scope_tables_build(runtime, registry, options ? options->host : NULL);
     if (status != SCOPE_OK) {
         return status;
     }
-    scope_list_init(&runtime->scopes);
-    scope_prepare(runtime, &runtime->root);
-    start_main(runtime);
-    status = scope_storage_build(runtime, &runtime->root);
-    if (status == SCOPE_OK) {
-        status = build_base_cells(runtime);
-    }
-    if (status != SCOPE_OK) {
-        free_runtime(runtime);
-        return status;
-    }
+    /* Sealed before any callback runs: the tables point into the registry. */
+    bool was_sealed = registry->sealed;
     scope_registry_seal(registry);
-    return SCOPE_OK;
+    status = open_runtime(runtime);
+    if (status != SCOPE_OK && !was_sealed) {
+        registry->sealed = false;
+    }
+    return status;
+}
+
+/* Counted scopes go to `ended` unfreed, as state that dies later may still release them. */
+static void end_scopes(scope_runtime_t *runtime, scope_link_t *ended)
+{
+    while (!scope_list_is_empty(&runtime->scopes)) {
+        scope_t *scope = (scope_t *)runtime->scopes.previous;
+        bool counted = scope->references;
+        scope_end(scope);
+        if (counted) {
+            scope_internal_append(ended, &scope->link);
+        }
+    }
 }
 
 scope_status_t scope_runtime_destroy(scope_runtime_t *runtime)
 {
     scope_t *root = &runtime->root;
-    if (runtime->swapping) {
-        return SCOPE_ERROR_IN_SWAP;
+    scope_status_t status = scope_check_runtime(root->runtime);
+    if (status != SCOPE_OK) {
+        return status;
     }
-    if (runtime->place.scope != root || runtime->place.outer != &runtime->main.resumer) {
+    if (runtime->place.scope != root || runtime->place.outer != &runtime->main.resumer ||
+        runtime->running != &runtime->main) {
         return SCOPE_ERROR_IN_USE;
     }
+    /* No member may wake up on top of a scope that has ended. */
+    scope_runtime_abandon(runtime);
+
+    scope_link_t ended;
+    scope_list_init(&ended);
     /* Destroying state may run host code that makes more scopes. */
     do {
-        while (!scope_list_is_empty(&runtime->scopes)) {
-            scope_end((scope_t *)runtime->scopes.previous);
-        }
+        end_scopes(runtime, &ended);
         for (scope_key_t key = runtime->tables->count; key && scope_has_cells(root); key--) {
             scope_drop(root, key);
         }
     } while (!scope_list_is_empty(&runtime->scopes));
-    scope_forget_members(root);
-    free_runtime(runtime);
+    close_runtime(runtime);
+    while (!scope_list_is_empty(&ended)) {
+        scope_link_t *link = ended.next;
+        scope_internal_remove(link);
+        scope_deallocate(&runtime->allocator, link, sizeof(scope_t));
+    }
     return SCOPE_OK;
 }
 
 scope_status_t scope_runtime_abandon(scope_runtime_t *runtime)
 {
-    if (runtime->swapping) {
-        return SCOPE_ERROR_IN_SWAP;
+    scope_status_t status = scope_check_runtime(runtime->root.runtime);
+    if (status != SCOPE_OK) {
+        return status;
     }
     for (scope_t *scope = &runtime->root; scope; scope = scope_next(scope)) {
         scope->entries = 0;

@@ -101,15 +101,22 @@ static void replace_cell(scope_t *scope, scope_cell_t *out, scope_cell_t *in)
 
 static scope_status_t build_own_state(scope_t *scope, const scope_slot_use_t *use, void **state)
 {
+    scope_runtime_t *runtime = scope->runtime;
     scope_cell_t *cell = NULL;
-    scope_status_t status = scope_cell_new(scope->runtime, use, true, &cell);
+    scope_status_t status = scope_cell_new(runtime, use, true, &cell);
     if (status != SCOPE_OK) {
         return status;
     }
+    /* `init` may run host code that destroys the scope, or that gets there first. */
     scope_cell_t *seen = scope_cell_seen_by(scope, use);
-    status = scope_cells_put(scope, cell);
+    if (seen && seen->owner == scope) {
+        scope_cell_free(runtime, cell, true);
+        *state = scope_peek(scope, use->key);
+        return *state ? SCOPE_OK : SCOPE_ERROR_INIT_FAILED;
+    }
+    status = scope->runtime ? scope_cells_put(runtime, scope, cell) : SCOPE_ERROR_WRONG_RUNTIME;
     if (status != SCOPE_OK) {
-        scope_cell_free(scope->runtime, cell, true);
+        scope_cell_free(runtime, cell, true);
         return status;
     }
     cell->owner = scope;

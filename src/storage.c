@@ -12,7 +12,7 @@ static scope_status_t inherit_cells(scope_runtime_t *runtime, scope_t *scope)
         if (!cell) {
             continue;
         }
-        scope_status_t status = scope_cells_put(scope, cell);
+        scope_status_t status = scope_cells_put(runtime, scope, cell);
         if (status != SCOPE_OK) {
             return status;
         }

@@ -34,7 +34,7 @@ struct scope_mark {
 /* Precedes each instance of slot state that is allocated by itself. */
 struct scope_cell {
     uint64_t key;
-    size_t holders;
+    uint64_t holders;
     scope_t *owner; /* NULL once only heirs hold it */
     const struct scope_slot_use *use;
 };

@@ -37,7 +37,7 @@ extern "C" {
     X(SCOPE_ERROR_INIT_FAILED, "a slot's init callback failed")                                    \
     X(SCOPE_ERROR_IN_SWAP, "called from inside a swap callback")                                   \
     X(SCOPE_ERROR_OUT_OF_ORDER, "the frame or member is not the one to leave next")                \
-    X(SCOPE_ERROR_WRONG_RUNTIME, "the scope is destroyed or belongs to another runtime")           \
+    X(SCOPE_ERROR_WRONG_RUNTIME, "the scope or runtime is destroyed, or they do not match")        \
     X(SCOPE_ERROR_IN_USE, "the scope, frame or member is still on a stack")                        \
     X(SCOPE_ERROR_NOT_SUSPENDED, "the member is running, or belongs to no scope")
 
@@ -65,7 +65,8 @@ typedef struct scope_mark scope_mark_t;
 /* Names a slot. Zero names none. */
 typedef uint32_t scope_key_t;
 
-/* `allocate` may return NULL or longjmp. Slot state is as well aligned as the blocks it returns. */
+/* `allocate` may return NULL, or longjmp at the price of the blocks that the call had already
+ * taken. Neither callback may use the library. Slot state is as well aligned as the blocks are. */
 typedef struct scope_allocator {
     void *(*allocate)(size_t size, void *context);
     void (*release)(void *block, size_t size, void *context);
@@ -115,8 +116,7 @@ typedef struct scope_slot {
     bool (*init)(void *state, void *context);
     /* Moves the globals into `out`, then `in` into the globals. Must return, and cannot switch. */
     void (*swap)(void *out, void *in, void *context);
-    /* Runs with the state's scope current, before it dies. May run host code, and more than once.
-     */
+    /* Runs with the state's scope current before it dies, maybe often. May run host code. */
     void (*finalize)(void *state, void *context);
     /* Reports the host values in the state. Not called while the state is in the globals. */
     void (*visit)(void *state, scope_visitor_t *visitor, void *context);
@@ -151,12 +151,14 @@ typedef struct scope_runtime_options {
 SCOPE_API scope_status_t scope_runtime_init(scope_runtime_t *runtime, scope_registry_t *registry,
                                             const scope_runtime_options_t *options);
 /* Destroys every scope that is left, without finalizing, and gives the globals back to their
- * owners. Errors: IN_SWAP, IN_USE (something is entered or resumed). */
+ * owners. Not for callbacks.
+ * Errors: WRONG_RUNTIME, IN_SWAP, IN_USE (something is entered or resumed). */
 SCOPE_API scope_status_t scope_runtime_destroy(scope_runtime_t *runtime);
-/* Finalizes every scope, newest first and the root last. Errors: IN_SWAP. */
+/* Finalizes every scope that exists at the call, newest first and the root last.
+ * Errors: WRONG_RUNTIME, IN_SWAP. */
 SCOPE_API scope_status_t scope_runtime_finalize(scope_runtime_t *runtime);
 /* For a host that is giving up: returns to the root scope of the main member and forgets every
- * frame of every member, without reading any. Errors: IN_SWAP. */
+ * frame of every member, without reading any. Errors: WRONG_RUNTIME, IN_SWAP. */
 SCOPE_API scope_status_t scope_runtime_abandon(scope_runtime_t *runtime);
 
 static inline scope_t *scope_current(const scope_runtime_t *runtime);
@@ -165,15 +167,15 @@ static inline scope_t *scope_root(scope_runtime_t *runtime);
 /* ---- Scopes ---- */
 
 /* A scope that the library counts, with one reference. The current scope is its creator.
- * Errors: IN_SWAP, NO_MEMORY, INIT_FAILED. */
+ * Errors: WRONG_RUNTIME, IN_SWAP, NO_MEMORY, INIT_FAILED. */
 SCOPE_API scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope);
 /* These two do nothing to the root or to an embedded scope. The last release finalizes the scope
  * and frees it. Errors, for the last release: IN_SWAP, IN_USE (it is entered somewhere). */
 static inline scope_t *scope_retain(scope_t *scope);
 SCOPE_API scope_status_t scope_release(scope_t *scope);
 
-/* A scope embedded in a host object, whose collector decides when it dies. Errors as scope_new().
- */
+/* A scope embedded in a host object, whose collector decides when it dies.
+ * Errors: those of scope_new(). */
 SCOPE_API scope_status_t scope_init(scope_runtime_t *runtime, scope_t *scope);
 /* Ends an embedded scope without finalizing it. Its members then belong to no scope. State dies in
  * reverse order of registration. Errors: WRONG_RUNTIME, WRONG_KIND, IN_SWAP, IN_USE. */
@@ -232,6 +234,9 @@ static inline scope_status_t scope_member_leave(scope_member_t *member);
 /* Suspends with an empty stack a member whose coroutine died, or that scope_unwind() passed.
  * Errors: NOT_SUSPENDED (it belongs to no scope), IN_USE (it is running). */
 SCOPE_API scope_status_t scope_member_reset(scope_member_t *member);
+/* scope_leave() for a suspended member, whose coroutine is dropped without running again.
+ * Errors: NOT_SUSPENDED, OUT_OF_ORDER. */
+SCOPE_API scope_status_t scope_member_leave_frame(scope_member_t *member, scope_frame_t *frame);
 /* NULL for a member that is zeroed, has left, or has outlived an embedded scope. */
 static inline scope_t *scope_member_scope(const scope_member_t *member);
 /* The members of a scope, oldest first: pass NULL for the first; NULL after the last. */
