@@ -1,0 +1,26 @@
+scope_find_module(cmocka cmocka)
+scope_skip_unless(cmocka_FOUND "the core's tests" "cmocka and pkg-config (libcmocka-dev)")
+find_package(Threads REQUIRED)
+
+function(add_core_test name variant)
+    add_executable(test_${name}_${variant} test_${name}.c)
+    target_link_libraries(test_${name}_${variant} PRIVATE PkgConfig::cmocka ${ARGN})
+    add_test(NAME core.${name}.${variant} COMMAND test_${name}_${variant})
+    set_tests_properties(core.${name}.${variant} PROPERTIES LABELS core TIMEOUT 120)
+endfunction()
+
+scope_variants(variants static asan)
+foreach(variant IN LISTS variants)
+    add_library(fixture_${variant} STATIC heap.c fixture.c)
+    target_link_libraries(fixture_${variant} PUBLIC scope_${variant} PkgConfig::cmocka)
+    foreach(name registry runtime scopes stack members slots collector callbacks longjmp
+                 allocation model)
+        add_core_test(${name} ${variant} fixture_${variant})
+    endforeach()
+    target_sources(test_model_${variant} PRIVATE model_stacks.c model_state.c)
+endforeach()
+
+scope_variants(variants static tsan)
+foreach(variant IN LISTS variants)
+    add_core_test(threads ${variant} scope_${variant} Threads::Threads)
+endforeach()
