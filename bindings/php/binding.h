@@ -61,6 +61,23 @@ zend_class_entry *php_scope_find_class(const char *name);
 /* Where a Reflection object keeps the closure or generator that it reflects. */
 zval *php_scope_reflected(zend_object *reflector);
 
+/* zend_object_std_dtor() has nothing to do for most objects of a class without properties. */
+static zend_always_inline void php_scope_object_dtor(zend_object *object)
+{
+    if (UNEXPECTED(object->properties || (GC_FLAGS(object) & IS_OBJ_WEAKLY_REFERENCED))) {
+        zend_object_std_dtor(object);
+    }
+}
+
+/* For a constant, aligned size. Compilers turn such a memset() into a slow `rep stos`. */
+static zend_always_inline void php_scope_clear(void *memory, size_t size)
+{
+#pragma GCC unroll 16
+    for (size_t done = 0; done < size; done += 64) {
+        memset((char *)memory + done, 0, MIN(size - done, 64));
+    }
+}
+
 /* ---- runtime.c ---- */
 
 extern TSRM_TLS scope_runtime_t php_scope_runtime;
@@ -154,10 +171,6 @@ typedef struct php_scope_call {
 void php_scope_run(scope_t *scope, void (*body)(void *argument), void *argument);
 /* The same, for an internal function whose body may suspend. `body` gets `call`. */
 void php_scope_run_call(scope_t *scope, void (*body)(void *call), php_scope_call *call);
-void php_scope_call_callable(scope_t *scope, zend_fcall_info *fci, zend_fcall_info_cache *fcc,
-                             zend_execute_data *frame);
-void php_scope_forward_call(scope_t *scope, zend_fcall_info_cache *fcc, zend_execute_data *frame,
-                            zval *return_value);
 
 /* ---- member.c ---- */
 
@@ -212,12 +225,6 @@ extern bool php_scope_fibers_join_at_construction;
 
 /* The scope in which `generator`, which is delegating, would run next. Runs no PHP code. */
 scope_t *php_scope_delegate_scope(zend_generator *generator);
-
-/* ---- bound_closure.c ---- */
-
-void php_scope_bind(zval *result, zend_object *closure, zend_object *scope);
-/* NULL unless `value` is a bound closure. Both results are borrowed. */
-zend_object *php_scope_unbind(const zval *value, zend_object **scope);
 
 #pragma GCC visibility pop
 

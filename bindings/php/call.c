@@ -1,14 +1,7 @@
 /* Calling C and PHP functions inside a scope. */
-#include "binding.h"
+#include "closure.h"
 
-#include "zend_closures.h"
 #include "zend_observer.h"
-
-typedef struct function_call {
-    php_scope_call call;
-    zend_fcall_info *fci;
-    zend_fcall_info_cache *fcc;
-} function_call;
 
 void php_scope_run(scope_t *scope, void (*body)(void *argument), void *argument)
 {
@@ -34,15 +27,20 @@ static zend_always_inline void run_call(scope_t *scope, void (*body)(void *call)
                                         php_scope_call *call)
 {
     zend_fiber_context *context = EG(current_fiber_context);
-    if (context->kind != zend_ce_fiber) {
-        php_scope_run(scope, body, call);
-        return;
+    php_scope_fiber *fiber = NULL;
+    if (context->kind == zend_ce_fiber) {
+        fiber = php_scope_fiber_of(zend_fiber_from_context(context));
+        call->outer = fiber->calls;
+        fiber->calls = call;
     }
-    php_scope_fiber *fiber = php_scope_fiber_of(zend_fiber_from_context(context));
-    call->outer = fiber->calls;
-    fiber->calls = call;
-    php_scope_run(scope, body, call);
-    fiber->calls = call->outer;
+    if (scope == php_scope_current()) {
+        body(call);
+    } else {
+        php_scope_run(scope, body, call);
+    }
+    if (fiber) {
+        fiber->calls = call->outer;
+    }
 }
 
 void php_scope_run_call(scope_t *scope, void (*body)(void *call), php_scope_call *call)
@@ -50,98 +48,162 @@ void php_scope_run_call(scope_t *scope, void (*body)(void *call), php_scope_call
     run_call(scope, body, call);
 }
 
+/* ---- Any callable ---- */
+
+typedef struct callable_call {
+    php_scope_call call;
+    zend_fcall_info *fci;
+    zend_fcall_info_cache *fcc;
+} callable_call;
+
 static void call_through_engine(void *argument)
 {
-    function_call *call = argument;
+    const callable_call *call = argument;
     zend_call_function(call->fci, call->fcc);
 }
 
-static zend_always_inline bool is_plain_closure(const zend_function *function)
+static zend_never_inline void run_any_callable(INTERNAL_FUNCTION_PARAMETERS)
 {
-    return function && function->type == ZEND_USER_FUNCTION &&
-           (function->common.fn_flags & (ZEND_ACC_CLOSURE | ZEND_ACC_DEPRECATED)) ==
-               ZEND_ACC_CLOSURE;
-}
-
-/* What is left of zend_call_function() for a plain closure whose arguments need no checks. With
- * `take`, the caller's frame gives the arguments up. */
-static zend_always_inline void call_closure(const function_call *call, bool take)
-{
-    zend_function *function = call->fcc->function_handler;
-    zend_object *object = call->fcc->object;
-    uint32_t count = call->fci->param_count;
-    uint32_t info = ZEND_CALL_TOP_FUNCTION | ZEND_CALL_DYNAMIC | ZEND_CALL_CLOSURE |
-                    (function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE) |
-                    (object ? ZEND_CALL_HAS_THIS : 0);
-    zend_execute_data *frame = zend_vm_stack_push_call_frame(
-        info, function, count, object ? (void *)object : call->fcc->called_scope);
-    zval *from = call->fci->params;
-    zval *to = ZEND_CALL_ARG(frame, 1);
-    for (const zval *end = from + count; from != end; from++, to++) {
-        ZVAL_COPY_VALUE(to, from);
-        if (!take) {
-            Z_TRY_ADDREF_P(to);
-        }
-    }
-    if (take) {
-        ZEND_CALL_NUM_ARGS(call->call.frame) = 0;
-    }
-    GC_ADDREF(ZEND_CLOSURE_OBJECT(function));
-
-    uint32_t jit_trace = EG(jit_trace_num);
-    zend_init_func_execute_data(frame, &function->op_array, call->fci->retval);
-    ZEND_OBSERVER_FCALL_BEGIN(frame);
-    zend_execute_ex(frame);
-    EG(jit_trace_num) = jit_trace;
-    zend_vm_stack_free_call_frame(frame);
-}
-
-static void call_closure_with_copies(void *call)
-{
-    call_closure(call, false);
-}
-
-static void call_closure_with_originals(void *call)
-{
-    call_closure(call, true);
-}
-
-static zend_always_inline bool takes_references(const zend_function *function, uint32_t count)
-{
-    for (uint32_t position = 1; position <= count; position++) {
-        if (ARG_SHOULD_BE_SENT_BY_REF(function, position)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void php_scope_call_callable(scope_t *scope, zend_fcall_info *fci, zend_fcall_info_cache *fcc,
-                             zend_execute_data *frame)
-{
-    function_call call = {{.frame = frame}, fci, fcc};
-    bool is_plain = is_plain_closure(fcc->function_handler) && !fci->named_params &&
-                    !takes_references(fcc->function_handler, fci->param_count);
-    run_call(scope, is_plain ? call_closure_with_copies : call_through_engine, &call.call);
-}
-
-/* Calls `fcc` in place of the bound closure that `frame` runs. With that frame out of the chain,
- * strict_types, error messages and backtraces see the real caller. */
-void php_scope_forward_call(scope_t *scope, zend_fcall_info_cache *fcc, zend_execute_data *frame,
-                            zval *return_value)
-{
-    uint32_t info = ZEND_CALL_INFO(frame);
     zend_fcall_info fci;
-    fci.size = sizeof(fci);
+    zend_fcall_info_cache fcc;
+    ZEND_PARSE_PARAMETERS_START(1, -1)
+    Z_PARAM_FUNC(fci, fcc)
+    Z_PARAM_VARIADIC_WITH_NAMED(fci.params, fci.param_count, fci.named_params)
+    ZEND_PARSE_PARAMETERS_END();
     fci.retval = return_value;
-    fci.params = ZEND_CALL_ARG(frame, 1);
-    fci.param_count = ZEND_CALL_NUM_ARGS(frame);
-    fci.named_params = info & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS ? frame->extra_named_params : NULL;
-    function_call call = {{.frame = frame, .held = ZEND_CLOSURE_OBJECT(frame->func)}, &fci, fcc};
-    bool is_plain = is_plain_closure(fcc->function_handler) &&
-                    !(info & (ZEND_CALL_HAS_EXTRA_NAMED_PARAMS | ZEND_CALL_MAY_HAVE_UNDEF));
+    callable_call call = {{.frame = execute_data}, &fci, &fcc};
+    php_scope_run_call(php_scope_of(Z_OBJ_P(ZEND_THIS)), call_through_engine, &call.call);
+    if (Z_ISREF_P(return_value)) {
+        zend_unwrap_reference(return_value);
+    }
+}
 
-    EG(current_execute_data) = frame->prev_execute_data;
-    run_call(scope, is_plain ? call_closure_with_originals : call_through_engine, &call.call);
-    EG(current_execute_data) = frame;
+static zend_never_inline void forward_any_call(INTERNAL_FUNCTION_PARAMETERS,
+                                               const bound_closure *bound)
+{
+    engine_closure *wrapped = bound->wrapped;
+    bool has_named = EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS;
+    zend_fcall_info fci = {
+        .size = sizeof(fci),
+        .retval = return_value,
+        .params = ZEND_CALL_ARG(execute_data, 1),
+        .param_count = ZEND_NUM_ARGS(),
+        .named_params = has_named ? EX(extra_named_params) : NULL,
+    };
+    zend_fcall_info_cache fcc = {
+        .function_handler = &wrapped->func,
+        .called_scope = wrapped->called_scope,
+        .object = Z_ISUNDEF(wrapped->this_ptr) ? NULL : Z_OBJ(wrapped->this_ptr),
+    };
+    callable_call call = {
+        {.frame = execute_data, .held = ZEND_CLOSURE_OBJECT(EX(func))}, &fci, &fcc};
+    php_scope_run_call(php_scope_of(bound->scope), call_through_engine, &call.call);
+}
+
+/* ---- A closure of PHP code, with arguments that need no checks ---- */
+
+typedef struct closure_call {
+    php_scope_call call;
+    zend_execute_data *callee;
+    zval *return_value;
+} closure_call;
+
+static zend_always_inline bool is_plain(const engine_closure *closure, uint32_t unwanted_flags)
+{
+    return closure->func.type == ZEND_USER_FUNCTION &&
+           !(closure->func.common.fn_flags & (ZEND_ACC_DEPRECATED | unwanted_flags));
+}
+
+/* This and execute_closure() are what is left of zend_call_function() for such a call. */
+static zend_always_inline zend_execute_data *
+push_closure(engine_closure *closure, const zval *arguments, uint32_t count, bool add_references)
+{
+    uint32_t info = ZEND_CALL_TOP_FUNCTION | ZEND_CALL_DYNAMIC | ZEND_CALL_CLOSURE |
+                    (closure->func.common.fn_flags & ZEND_ACC_FAKE_CLOSURE);
+    void *object_or_class = closure->called_scope;
+    if (!Z_ISUNDEF(closure->this_ptr)) {
+        info |= ZEND_CALL_HAS_THIS;
+        object_or_class = Z_OBJ(closure->this_ptr);
+    }
+    ZEND_ASSUME(closure->func.type == ZEND_USER_FUNCTION);
+    zend_execute_data *callee =
+        zend_vm_stack_push_call_frame(info, &closure->func, count, object_or_class);
+    zval *copies = ZEND_CALL_ARG(callee, 1);
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = arguments[i];
+        if (add_references) {
+            Z_TRY_ADDREF(copies[i]);
+        }
+    }
+    GC_ADDREF(&closure->std);
+    return callee;
+}
+
+static inline void execute_closure(void *argument)
+{
+    const closure_call *call = argument;
+    zend_execute_data *callee = call->callee;
+    uint32_t jit_trace = EG(jit_trace_num);
+    zend_init_func_execute_data(callee, &callee->func->op_array, call->return_value);
+    ZEND_OBSERVER_FCALL_BEGIN(callee);
+    zend_execute_ex(callee);
+    EG(jit_trace_num) = jit_trace;
+    zend_vm_stack_free_call_frame(callee);
+}
+
+/* Set bits stand for by-reference parameters among the first few. */
+static zend_always_inline bool takes_only_values(const zend_function *function, uint32_t count)
+{
+    const uint8_t *flags = function->common.arg_flags;
+    return count <= MAX_ARG_FLAG_NUM && !(flags[0] | flags[1] | flags[2]);
+}
+
+ZEND_METHOD(Scope, run)
+{
+    zval *callback = ZEND_CALL_ARG(execute_data, 1);
+    scope_t *scope = php_scope_of(Z_OBJ_P(ZEND_THIS));
+    uint32_t count = ZEND_NUM_ARGS() - 1;
+    if (UNEXPECTED(!ZEND_NUM_ARGS() || !php_scope_is_closure(callback) ||
+                   (EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) ||
+                   !is_plain((engine_closure *)Z_OBJ_P(callback), ZEND_ACC_RETURN_REFERENCE) ||
+                   !takes_only_values(&((engine_closure *)Z_OBJ_P(callback))->func, count))) {
+        run_any_callable(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        return;
+    }
+    closure_call call;
+    call.call.frame = execute_data;
+    call.call.held = NULL;
+    call.callee = push_closure((engine_closure *)Z_OBJ_P(callback), callback + 1, count, true);
+    call.return_value = return_value;
+    run_call(scope, execute_closure, &call.call);
+}
+
+ZEND_NAMED_FUNCTION(php_scope_call_bound)
+{
+    bound_closure *bound = (bound_closure *)ZEND_CLOSURE_OBJECT(EX(func));
+    if (UNEXPECTED(bound->closure.std.handlers != &php_scope_bound_handlers)) {
+        zend_throw_error(NULL, "Another extension copied a bound closure without its scope");
+        RETURN_THROWS();
+    }
+    /* With this frame out of the chain, strict_types, error messages and backtraces see the real
+     * caller. */
+    EG(current_execute_data) = EX(prev_execute_data);
+    if (UNEXPECTED(
+            !is_plain(bound->wrapped, 0) ||
+            (EX_CALL_INFO() & (ZEND_CALL_HAS_EXTRA_NAMED_PARAMS | ZEND_CALL_MAY_HAVE_UNDEF)))) {
+        forward_any_call(INTERNAL_FUNCTION_PARAM_PASSTHRU, bound);
+    } else {
+        closure_call call;
+        call.call.frame = execute_data;
+        call.call.held = &bound->closure.std;
+        call.callee =
+            push_closure(bound->wrapped, ZEND_CALL_ARG(execute_data, 1), ZEND_NUM_ARGS(), false);
+        call.return_value = return_value;
+        ZEND_CALL_NUM_ARGS(execute_data) = 0;
+        run_call(php_scope_of(bound->scope), execute_closure, &call.call);
+    }
+    EG(current_execute_data) = execute_data;
+    /* How zend_closure_internal_handler() has the engine release the closure after a call. */
+    ZEND_ADD_CALL_FLAG(execute_data, ZEND_CALL_RELEASE_THIS);
+    Z_OBJ(EX(This)) = ZEND_CLOSURE_OBJECT(EX(func));
 }

@@ -1,8 +1,6 @@
 /* Closure's and Reflection's methods look inside a closure. Given a bound one, they get the closure
  * that it wraps, and what they make of it is bound again. */
-#include "binding.h"
-
-#include "zend_closures.h"
+#include "closure.h"
 
 /* A method call with a bound closure in one of its places. */
 typedef struct method_call {
@@ -31,12 +29,14 @@ static void call_with_wrapped(void *argument)
 static bool call_method(method_call *method, zif_handler original, zval *place, bool in_its_scope,
                         INTERNAL_FUNCTION_PARAMETERS)
 {
-    method->wrapped = place ? php_scope_unbind(place, &method->scope) : NULL;
-    if (!method->wrapped) {
+    const bound_closure *bound = place ? php_scope_as_bound(place) : NULL;
+    if (!bound) {
         original(INTERNAL_FUNCTION_PARAM_PASSTHRU);
         return false;
     }
     method->call = (php_scope_call){.frame = execute_data};
+    method->wrapped = &bound->wrapped->std;
+    method->scope = bound->scope;
     method->original = original;
     method->place = place;
     method->return_value = return_value;

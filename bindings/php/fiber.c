@@ -14,7 +14,7 @@ static zend_object *create_fiber(zend_class_entry *ce)
 {
     php_scope_fiber *own = emalloc(sizeof(*own));
     zend_fiber *fiber = &own->fiber;
-    memset(own, 0, sizeof(*own));
+    php_scope_clear(own, sizeof(*own));
     zend_object_std_init(&fiber->std, ce);
     fiber->std.handlers = &handlers;
     fiber->context.reserved[member_index] = &own->member;

@@ -177,7 +177,7 @@ static zend_object *create_generator(zend_class_entry *ce)
 {
     own_generator *own = emalloc(sizeof(*own));
     zend_generator *generator = &own->generator;
-    memset(generator, 0, sizeof(*generator));
+    php_scope_clear(generator, sizeof(*generator));
     generator->largest_used_integer_key = -1;
     zend_object_std_init(&generator->std, ce);
     generator->std.handlers = &handlers;

@@ -1,8 +1,6 @@
 /* The Scope class. */
 #include "binding.h"
 
-#include "zend_closures.h"
-
 zend_class_entry *php_scope_ce;
 TSRM_TLS zend_object *php_scope_root_object;
 
@@ -73,7 +71,7 @@ static zend_object *create_object(zend_class_entry *ce)
 static void free_object(zend_object *object)
 {
     /* First, so that the destructors below cannot reach it through a weak reference. */
-    zend_object_std_dtor(object);
+    php_scope_object_dtor(object);
     scope_t *scope = php_scope_of(object);
     if (scope != php_scope_root() && UNEXPECTED(scope_destroy(scope) == SCOPE_ERROR_IN_USE)) {
         /* Shutdown frees scopes that a fatal error left entered. */
@@ -127,42 +125,6 @@ ZEND_METHOD(Scope, __construct)
 {
     (void)return_value;
     ZEND_PARSE_PARAMETERS_NONE();
-}
-
-ZEND_METHOD(Scope, run)
-{
-    zend_fcall_info fci;
-    zend_fcall_info_cache fcc;
-    zval *callback = ZEND_CALL_ARG(execute_data, 1);
-    if (EXPECTED(ZEND_NUM_ARGS() && Z_TYPE_P(callback) == IS_OBJECT &&
-                 Z_OBJCE_P(callback) == zend_ce_closure &&
-                 !(EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS))) {
-        Z_OBJ_HT_P(callback)->get_closure(Z_OBJ_P(callback), &fcc.called_scope,
-                                          &fcc.function_handler, &fcc.object, false);
-        fci.size = sizeof(fci);
-        fci.params = callback + 1;
-        fci.param_count = ZEND_NUM_ARGS() - 1;
-        fci.named_params = NULL;
-    } else {
-        ZEND_PARSE_PARAMETERS_START(1, -1)
-        Z_PARAM_FUNC(fci, fcc)
-        Z_PARAM_VARIADIC_WITH_NAMED(fci.params, fci.param_count, fci.named_params)
-        ZEND_PARSE_PARAMETERS_END();
-    }
-    fci.retval = return_value;
-    php_scope_call_callable(php_scope_of(Z_OBJ_P(ZEND_THIS)), &fci, &fcc, execute_data);
-    if (UNEXPECTED(Z_ISREF_P(return_value))) {
-        zend_unwrap_reference(return_value);
-    }
-}
-
-ZEND_METHOD(Scope, bind)
-{
-    zend_object *closure = NULL;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
-    Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
-    ZEND_PARSE_PARAMETERS_END();
-    php_scope_bind(return_value, closure, Z_OBJ_P(ZEND_THIS));
 }
 
 ZEND_METHOD(Scope, getCurrent)
