@@ -1,0 +1,148 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\React;
+
+use Closure;
+use React\Async\FiberFactory;
+use React\EventLoop\Loop;
+use React\EventLoop\LoopInterface;
+use React\EventLoop\TimerInterface;
+use Scope;
+use Scope\Adapters\InstalledTooLate;
+
+/** Runs each ReactPHP listener in the scope that registered it, and the loop itself in the root scope. */
+final class ScopedLoop implements LoopInterface
+{
+    private readonly Scope $root;
+
+    /** @var \Fiber<mixed, mixed, mixed, mixed>|null the fiber that is inside run(), unless {main} is */
+    private ?\Fiber $runner = null;
+
+    /** @var array<int, array<int, array{callable, Closure}>> by signal: each listener and its wrapper */
+    private array $signals = [];
+
+    private function __construct(public readonly LoopInterface $inner)
+    {
+        $this->root = Scope::getRootScope();
+    }
+
+    /**
+     * @param LoopInterface|null $loop an unused loop to wrap, instead of the one that ReactPHP would pick
+     * @throws InstalledTooLate
+     */
+    public static function install(?LoopInterface $loop = null): self
+    {
+        // Loop::get() would create the loop whose absence is the question.
+        $current = (new \ReflectionProperty(Loop::class, 'instance'))->getValue();
+        if ($current instanceof self && in_array($loop, [null, $current, $current->inner], true)) {
+            return $current;
+        }
+        if ($current !== null && $current !== $loop) {
+            throw new InstalledTooLate("ReactPHP's loop");
+        }
+        // Loop::get() registers a shutdown function, which must not be a request's.
+        $loop ??= Scope::getRootScope()->run(Loop::get(...));
+        assert($loop instanceof LoopInterface);
+        $scoped = new self($loop);
+        Loop::set($scoped);
+        if (class_exists(FiberFactory::class)) {
+            MainAwait::install();
+        }
+        return $scoped;
+    }
+
+    /** Whether the caller is in a fiber that can wait while the loop goes on. */
+    public function canSuspend(): bool
+    {
+        $fiber = \Fiber::getCurrent();
+        return $fiber !== null && $fiber !== $this->runner;
+    }
+
+    public function run(): void
+    {
+        $outer = $this->runner;
+        $this->runner = \Fiber::getCurrent();
+        try {
+            $this->root->run($this->inner->run(...));
+        } finally {
+            $this->runner = $outer;
+        }
+    }
+
+    public function stop(): void
+    {
+        $this->inner->stop();
+    }
+
+    public function addReadStream(mixed $stream, mixed $listener): void
+    {
+        $this->inner->addReadStream($stream, $this->scoped($listener));
+    }
+
+    public function addWriteStream(mixed $stream, mixed $listener): void
+    {
+        $this->inner->addWriteStream($stream, $this->scoped($listener));
+    }
+
+    public function removeReadStream(mixed $stream): void
+    {
+        $this->inner->removeReadStream($stream);
+    }
+
+    public function removeWriteStream(mixed $stream): void
+    {
+        $this->inner->removeWriteStream($stream);
+    }
+
+    public function addTimer(mixed $interval, mixed $callback): TimerInterface
+    {
+        return $this->inner->addTimer($interval, $this->scoped($callback, once: true));
+    }
+
+    public function addPeriodicTimer(mixed $interval, mixed $callback): TimerInterface
+    {
+        return $this->inner->addPeriodicTimer($interval, $this->scoped($callback));
+    }
+
+    public function cancelTimer(TimerInterface $timer): void
+    {
+        $this->inner->cancelTimer($timer);
+        $callback = $timer->getCallback();
+        if ($callback instanceof ScopedCallback) {
+            $callback->release();
+        }
+    }
+
+    public function futureTick(mixed $listener): void
+    {
+        $this->inner->futureTick($this->scoped($listener));
+    }
+
+    public function addSignal(mixed $signal, mixed $listener): void
+    {
+        if (in_array($listener, array_column($this->signals[$signal] ?? [], 0), true)) {
+            return;
+        }
+        // The root's listeners are wrapped too: a signal interrupts whichever scope is running.
+        $wrapper = (new ScopedCallback($listener))(...);
+        $this->inner->addSignal($signal, $wrapper);
+        $this->signals[$signal][] = [$listener, $wrapper];
+    }
+
+    public function removeSignal(mixed $signal, mixed $listener): void
+    {
+        foreach ($this->signals[$signal] ?? [] as $index => [$added, $wrapper]) {
+            if ($added === $listener) {
+                $this->inner->removeSignal($signal, $wrapper);
+                unset($this->signals[$signal][$index]);
+            }
+        }
+    }
+
+    private function scoped(callable $listener, bool $once = false): callable
+    {
+        return Scope::getCurrent() === $this->root ? $listener : new ScopedCallback($listener, $once);
+    }
+}

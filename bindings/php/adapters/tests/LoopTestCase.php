@@ -1,0 +1,140 @@
+<?php
+
+namespace Scope\Adapters\Tests;
+
+use Closure;
+use PHPUnit\Framework\TestCase;
+use Scope;
+use WeakReference;
+
+/** What both adapters promise. Each test has a process of its own, because a loop is process-wide. */
+abstract class LoopTestCase extends TestCase
+{
+    protected array $seen = [];
+
+    abstract protected function runLoop(): void;
+
+    abstract protected function later(float $seconds, Closure $callback): mixed;
+
+    abstract protected function cancel(mixed $timer): void;
+
+    /** Suspends the caller, which may be {main}. */
+    abstract protected function pause(float $seconds): void;
+
+    abstract protected function spawn(Closure $task): void;
+
+    abstract protected function loop(): object;
+
+    /** Runs $code in a new scope that note() knows by $name. */
+    protected function request(string $name, Closure $code): WeakReference
+    {
+        $scope = new Scope();
+        $scope->run(function () use ($name, $code) {
+            $_GET['name'] = $name;
+            $code();
+        });
+        return WeakReference::create($scope);
+    }
+
+    protected function note(string $event): void
+    {
+        $this->seen[$event] = Scope::getCurrent() === Scope::getRootScope() ? 'root' : $_GET['name'];
+    }
+
+    protected function socketPair(): array
+    {
+        return stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+    }
+
+    public function testTasksKeepTheirScopeAcrossSuspensions(): void
+    {
+        Scope\Adapters\install();
+        $expected = [];
+        foreach (range(1, 20) as $n) {
+            $expected += ["start $n" => "r$n", "child $n" => "r$n", "end $n" => "r$n"];
+            $this->request("r$n", fn () => $this->spawn(function () use ($n) {
+                $this->note("start $n");
+                $this->pause($n % 3 / 1000);
+                $this->spawn(function () use ($n) {
+                    $this->pause($n % 2 / 1000);
+                    $this->note("child $n");
+                });
+                $this->pause(0);
+                $this->note("end $n");
+            }));
+        }
+        $this->runLoop();
+        $this->assertEquals($expected, $this->seen);
+    }
+
+    public function testABoundCallbackKeepsItsOwnScope(): void
+    {
+        Scope\Adapters\install();
+        $this->request('a', function () {
+            $this->later(0, Scope::getRootScope()->bind(fn () => $this->note('timer')));
+            $this->spawn(Scope::getRootScope()->bind(fn () => $this->note('task')));
+        });
+        $this->runLoop();
+        $this->assertEquals(['timer' => 'root', 'task' => 'root'], $this->seen);
+    }
+
+    public function testTheLoopIsTheRootsWhoeverInstallsAndRunsIt(): void
+    {
+        $installer = $this->request('installer', Scope\Adapters\install(...));
+        $this->later(0, fn () => $this->note('during run'));
+        $runner = $this->request('runner', $this->runLoop(...));
+        $this->later(0, fn () => $this->note('during await'));
+        $waiter = $this->request('waiter', function () {
+            $this->pause(0.001);
+            $this->note('after await');
+        });
+        $this->assertEquals(['during run' => 'root', 'during await' => 'root', 'after await' => 'waiter'], $this->seen);
+        $this->assertSame([null, null, null], [$installer->get(), $runner->get(), $waiter->get()]);
+    }
+
+    public function testAScopeIsFreedWithoutTheCollectorWhileTheLoopGoesOn(): void
+    {
+        Scope\Adapters\install();
+        gc_disable();
+        $kept = [];
+        $scopes = [
+            'task' => $this->request('a', fn () => $this->spawn(fn () => $this->pause(0))),
+            'fired' => $this->request('b', function () use (&$kept) {
+                $kept[] = $this->later(0, fn () => null);
+            }),
+            'cancelled' => $this->request('c', function () use (&$kept) {
+                $this->cancel($kept[] = $this->later(60, fn () => null));
+            }),
+        ];
+        $this->assertNotNull($scopes['fired']->get());
+        $this->later(0, fn () => $this->spawn(function () use ($scopes) {
+            $this->pause(0.002);
+            $this->pause(0.002);
+            $this->seen = array_map(fn ($scope) => $scope->get(), $scopes);
+        }));
+        $this->runLoop();
+        $this->assertSame(['task' => null, 'fired' => null, 'cancelled' => null], $this->seen);
+    }
+
+    public function testInstallingTwiceIsHarmless(): void
+    {
+        Scope\Adapters\install();
+        $loop = $this->loop();
+        $this->request('a', fn () => $this->later(0, function () {
+            Scope\Adapters\install();
+            $this->note('timer');
+        }));
+        Scope\Adapters\install();
+        $this->runLoop();
+        $this->assertSame($loop, $this->loop());
+        $this->assertSame(['timer' => 'a'], $this->seen);
+    }
+
+    public function testInstallingTooLateIsAnError(): void
+    {
+        $this->loop();
+        $this->expectException(Scope\Adapters\InstalledTooLate::class);
+        $this->expectExceptionMessage('before anything uses the loop');
+        Scope\Adapters\install();
+    }
+}
