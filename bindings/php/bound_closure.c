@@ -6,6 +6,9 @@
 
 zend_object_handlers php_scope_bound_handlers;
 
+static zend_object_handlers *engine_handlers;
+static zend_object_compare_t engine_compare;
+
 static zend_always_inline void copy_signature(zend_internal_function *copy,
                                               const zend_function *original)
 {
@@ -101,12 +104,15 @@ static HashTable *get_bound_debug_info(zend_object *object, int *is_temporary)
     return wrapped->handlers->get_debug_info(wrapped, is_temporary);
 }
 
-static int compare_bound(zval *left, zval *right)
+/* For all closures: the engine takes two that have different compare handlers for equal. */
+static int compare_closures(zval *left, zval *right)
 {
-    ZEND_COMPARE_OBJECTS_FALLBACK(left, right);
-    const bound_closure *first = (bound_closure *)Z_OBJ_P(left);
-    const bound_closure *second = (bound_closure *)Z_OBJ_P(right);
-    if (first->scope != second->scope) {
+    const bound_closure *first = php_scope_as_bound(left);
+    const bound_closure *second = php_scope_as_bound(right);
+    if ((!first && !second) || !php_scope_is_closure(left) || !php_scope_is_closure(right)) {
+        return engine_compare(left, right);
+    }
+    if (!first || !second || first->scope != second->scope) {
         return ZEND_UNCOMPARABLE;
     }
     zval wrapped[2];
@@ -117,7 +123,7 @@ static int compare_bound(zval *left, zval *right)
 
 static bool learn_handlers(zend_object *sample)
 {
-    php_scope_bound_handlers = *sample->handlers;
+    engine_handlers = (zend_object_handlers *)sample->handlers;
     if (!php_scope_has_size(sample, sizeof(engine_closure))) {
         return false;
     }
@@ -141,11 +147,13 @@ static bool start_bound_closures(void)
     if (!php_scope_inspect_instance(zend_ce_closure, learn_handlers)) {
         return php_scope_refuse("zend_closure");
     }
+    engine_compare = engine_handlers->compare;
+    engine_handlers->compare = compare_closures;
+    php_scope_bound_handlers = *engine_handlers;
     php_scope_bound_handlers.free_obj = free_bound;
     php_scope_bound_handlers.get_gc = get_bound_gc;
     php_scope_bound_handlers.clone_obj = clone_bound;
     php_scope_bound_handlers.get_debug_info = get_bound_debug_info;
-    php_scope_bound_handlers.compare = compare_bound;
     return true;
 }
 

@@ -178,6 +178,15 @@ ZEND_METHOD(Scope, run)
     run_call(scope, execute_closure, &call.call);
 }
 
+static zend_always_inline void forget_names(const zend_execute_data *call)
+{
+    const zend_execute_data *caller = call->prev_execute_data;
+    if (PHP_SCOPE_CACHES_NAMES_BY_ADDRESS && !(ZEND_CALL_INFO(call) & ZEND_CALL_TOP) &&
+        UNEXPECTED(caller->opline->extended_value & ZEND_FCALL_MAY_HAVE_EXTRA_NAMED_PARAMS)) {
+        php_scope_forget_argument_positions(caller);
+    }
+}
+
 ZEND_NAMED_FUNCTION(php_scope_call_bound)
 {
     bound_closure *bound = (bound_closure *)ZEND_CLOSURE_OBJECT(EX(func));
@@ -185,6 +194,7 @@ ZEND_NAMED_FUNCTION(php_scope_call_bound)
         zend_throw_error(NULL, "Another extension copied a bound closure without its scope");
         RETURN_THROWS();
     }
+    forget_names(execute_data);
     /* With this frame out of the chain, strict_types, error messages and backtraces see the real
      * caller. */
     EG(current_execute_data) = EX(prev_execute_data);

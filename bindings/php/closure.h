@@ -27,6 +27,8 @@ extern zend_object_handlers php_scope_bound_handlers;
 
 void php_scope_bind(zval *result, zend_object *closure, zend_object *scope);
 ZEND_NAMED_FUNCTION(php_scope_call_bound);
+/* For the call that a frame of PHP code is making. */
+void php_scope_forget_argument_positions(const zend_execute_data *execute_data);
 
 static zend_always_inline bool php_scope_is_closure(const zval *value)
 {

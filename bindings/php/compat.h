@@ -14,6 +14,9 @@ typedef zend_result php_scope_iterator_result;
 typedef int php_scope_iterator_result;
 #endif
 
+/* See named_arguments.c; php-src fixed it as GH-19653. */
+#define PHP_SCOPE_CACHES_NAMES_BY_ADDRESS (PHP_VERSION_ID < 80413)
+
 #if PHP_VERSION_ID < 80500
 #define ZEND_ACC_NODISCARD 0
 #define zend_ast_is_decl(ast) (zend_ast_is_special(ast) && (ast)->kind >= ZEND_AST_FUNC_DECL)

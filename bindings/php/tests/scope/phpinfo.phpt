@@ -1,0 +1,20 @@
+--TEST--
+phpinfo() shows the settings and the registered slots
+--INI--
+scope.fiber_capture=Start
+--FILE--
+<?php
+(new ReflectionExtension('scope'))->info();
+?>
+--EXPECTF--
+scope
+
+Scope support => enabled
+Version => %d.%d.%d
+Registered slots => superglobals, %Stimezone%S
+
+Directive => Local Value => Master Value
+scope.superglobals => On => On
+scope.session => On => On
+scope.locale_timezone => On => On
+scope.fiber_capture => Start => Start
