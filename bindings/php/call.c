@@ -115,8 +115,8 @@ static zend_always_inline bool is_plain(const engine_closure *closure, uint32_t 
 }
 
 /* This and execute_closure() are what is left of zend_call_function() for such a call. */
-static zend_always_inline zend_execute_data *
-push_closure(engine_closure *closure, const zval *arguments, uint32_t count, bool add_references)
+static zend_always_inline zend_execute_data *push_closure(engine_closure *closure, zval *arguments,
+                                                          uint32_t count, bool takes_arguments)
 {
     uint32_t info = ZEND_CALL_TOP_FUNCTION | ZEND_CALL_DYNAMIC | ZEND_CALL_CLOSURE |
                     (closure->func.common.fn_flags & ZEND_ACC_FAKE_CLOSURE);
@@ -131,7 +131,9 @@ push_closure(engine_closure *closure, const zval *arguments, uint32_t count, boo
     zval *copies = ZEND_CALL_ARG(callee, 1);
     for (size_t i = 0; i < count; i++) {
         copies[i] = arguments[i];
-        if (add_references) {
+        if (takes_arguments) {
+            ZVAL_NULL(&arguments[i]);
+        } else {
             Z_TRY_ADDREF(copies[i]);
         }
     }
@@ -173,7 +175,7 @@ ZEND_METHOD(Scope, run)
     closure_call call;
     call.call.frame = execute_data;
     call.call.held = NULL;
-    call.callee = push_closure((engine_closure *)Z_OBJ_P(callback), callback + 1, count, true);
+    call.callee = push_closure((engine_closure *)Z_OBJ_P(callback), callback + 1, count, false);
     call.return_value = return_value;
     run_call(scope, execute_closure, &call.call);
 }
@@ -207,9 +209,8 @@ ZEND_NAMED_FUNCTION(php_scope_call_bound)
         call.call.frame = execute_data;
         call.call.held = &bound->closure.std;
         call.callee =
-            push_closure(bound->wrapped, ZEND_CALL_ARG(execute_data, 1), ZEND_NUM_ARGS(), false);
+            push_closure(bound->wrapped, ZEND_CALL_ARG(execute_data, 1), ZEND_NUM_ARGS(), true);
         call.return_value = return_value;
-        ZEND_CALL_NUM_ARGS(execute_data) = 0;
         run_call(php_scope_of(bound->scope), execute_closure, &call.call);
     }
     EG(current_execute_data) = execute_data;

@@ -15,7 +15,13 @@ typedef int php_scope_iterator_result;
 #endif
 
 /* See named_arguments.c; php-src fixed it as GH-19653. */
-#define PHP_SCOPE_CACHES_NAMES_BY_ADDRESS (PHP_VERSION_ID < 80413)
+#define PHP_SCOPE_CACHES_NAMES_BY_ADDRESS (PHP_VERSION_ID < 80414)
+
+#if PHP_VERSION_ID < 80500
+#define PHP_SCOPE_SHUTDOWN_ENTRY_START .fci.size = sizeof(zend_fcall_info)
+#else
+#define PHP_SCOPE_SHUTDOWN_ENTRY_START 0
+#endif
 
 #if PHP_VERSION_ID < 80500
 #define ZEND_ACC_NODISCARD 0

@@ -152,7 +152,7 @@ static ZEND_NAMED_FUNCTION(pass_operand)
         }
     }
     ZVAL_COPY_VALUE(return_value, operand);
-    ZEND_CALL_NUM_ARGS(execute_data) = 0;
+    ZVAL_NULL(operand);
 }
 
 /* clang-format off */

@@ -43,7 +43,8 @@ static bool names_an_argument(const zend_op *opline)
 void php_scope_forget_argument_positions(const zend_execute_data *execute_data)
 {
     const zend_op *opline = EX(opline);
-    for (int nesting = nesting_change(opline); nesting > 0 && opline > EX(func)->op_array.opcodes;) {
+    for (int nesting = nesting_change(opline);
+         nesting > 0 && opline > EX(func)->op_array.opcodes;) {
         nesting += nesting_change(--opline);
         if (nesting == 1 && names_an_argument(opline)) {
             CACHE_PTR(opline->result.num, NULL);

@@ -3,6 +3,7 @@
 
 #define PHP_SCOPE_PARTS(X)                                                                         \
     X(runtime)                                                                                     \
+    X(recovery)                                                                                    \
     X(root_object)                                                                                 \
     X(fibers)                                                                                      \
     X(generators)                                                                                  \

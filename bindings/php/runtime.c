@@ -1,8 +1,6 @@
 /* One core runtime for each PHP request, and the registry that all threads share. */
 #include "binding.h"
 
-#include "php_ticks.h"
-
 TSRM_TLS scope_runtime_t php_scope_runtime;
 TSRM_TLS bool php_scope_in_use;
 scope_registry_t *php_scope_registry;
@@ -38,31 +36,10 @@ void php_scope_recover(void)
     }
 }
 
-static void ignore_tick(int count, void *argument)
-{
-    (void)count, (void)argument;
-}
-
-static void recover_at_shutdown(void *tick_function)
-{
-    (void)tick_function;
-    if (php_scope_in_use && (EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
-        php_scope_recover();
-    }
-}
-
 void php_scope_begin_use(void)
 {
     php_scope_parts_call(offsetof(php_scope_part, first_scope));
     php_scope_in_use = true;
-}
-
-static void watch_for_shutdown(void)
-{
-    /* A generator's step does not pay to catch fatal errors. Clearing the tick functions is the
-     * one thing that php_request_shutdown() does before it calls the shutdown functions. */
-    PG(tick_functions).dtor = recover_at_shutdown;
-    php_add_tick_function(ignore_tick, NULL);
 }
 
 /* Other extensions have registered their slots by now, and no thread has started. */
@@ -94,7 +71,6 @@ static void start_runtime(void)
 static void end_runtime(void)
 {
     php_scope_in_use = false;
-    PG(tick_functions).dtor = NULL;
     if (has_runtime) {
         has_runtime = false;
         scope_runtime_abandon(&php_scope_runtime);
@@ -110,7 +86,6 @@ static void free_registry(void)
 const php_scope_part php_scope_runtime_part = {
     .startup = create_registry,
     .request_startup = start_runtime,
-    .first_scope = watch_for_shutdown,
     .post_deactivate = end_runtime,
     .shutdown = free_registry,
 };
