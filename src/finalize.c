@@ -1,5 +1,5 @@
 /* Last work that needs a scope to be current, such as writing a session. */
-#include "internal.h"
+#include "cells.h"
 
 static void *state_to_finalize(scope_t *scope, const scope_slot_use_t *use)
 {

@@ -34,6 +34,7 @@ typedef struct scope_slot_use {
     /* What a scope without a cell shares; for a deferred local slot, the root's instance. */
     scope_cell_t *base;
     scope_cell_t *loaded; /* the instance in a deferred slot's globals */
+    scope_cell_t *spare;  /* a dead instance, kept for the next */
 } scope_slot_use_t;
 
 /* All that a switch reads of a swapped slot, packed. */
@@ -81,13 +82,18 @@ static inline bool scope_list_is_empty(const scope_link_t *head)
     return head->next == head;
 }
 
+static inline bool scope_is_swapping(const scope_runtime_t *runtime)
+{
+    return runtime->mode == SCOPE_MODE_SWAPPING;
+}
+
 /* Takes a scope's runtime. The root has none while the runtime starts, and once it is closing. */
 static inline scope_status_t scope_check_runtime(const scope_runtime_t *runtime)
 {
     if (!runtime) {
         return SCOPE_ERROR_WRONG_RUNTIME;
     }
-    return runtime->swapping ? SCOPE_ERROR_IN_SWAP : SCOPE_OK;
+    return scope_is_swapping(runtime) ? SCOPE_ERROR_IN_SWAP : SCOPE_OK;
 }
 
 /* allocator.c */
@@ -97,46 +103,9 @@ scope_status_t scope_allocator_choose(const scope_allocator_t *given, scope_allo
 scope_status_t scope_tables_build(scope_runtime_t *runtime, const scope_registry_t *registry,
                                   void *host);
 
-/* cells.c: a scope's table of cells */
-extern const scope_cell_t scope_no_cell;
-
-static inline void scope_cells_init(scope_t *scope)
-{
-    scope->first_cell = (scope_cell_t *)&scope_no_cell;
-    scope->cells = &scope->first_cell;
-    scope->cell_mask = 0;
-    scope->claims = 0;
-}
-
-static inline bool scope_has_cells(const scope_t *scope)
-{
-    return scope->first_cell != &scope_no_cell || scope->cell_mask;
-}
-
-static inline scope_cell_t *scope_cells_find(const scope_t *scope, scope_key_t key)
-{
-    scope_cell_t *cell = scope->cells[key & scope->cell_mask];
-    return cell->key == key ? cell : NULL;
-}
-
-static inline scope_cell_t *scope_cell_seen_by(const scope_t *scope, const scope_slot_use_t *use)
-{
-    scope_cell_t *cell = scope_cells_find(scope, use->key);
-    return cell ? cell : use->base;
-}
-
-scope_status_t scope_cells_put(scope_runtime_t *runtime, scope_t *scope, scope_cell_t *cell);
-void scope_cells_remove(scope_t *scope, const scope_cell_t *cell);
-
 /* move.c */
 void scope_move_cell(scope_runtime_t *runtime, scope_cell_t *out, scope_cell_t *in);
 void scope_load_cell(scope_runtime_t *runtime, scope_cell_t *cell);
-
-/* state.c: single instances */
-scope_status_t scope_cell_new(scope_runtime_t *runtime, const scope_slot_use_t *use, bool init,
-                              scope_cell_t **created);
-void scope_cell_free(scope_runtime_t *runtime, scope_cell_t *cell, bool destroy);
-void scope_cell_release(scope_runtime_t *runtime, const scope_t *holder, scope_cell_t *cell);
 
 /* storage.c: all of a scope's state at once */
 scope_status_t scope_storage_build(scope_runtime_t *runtime, scope_t *scope);
@@ -148,7 +117,7 @@ void scope_end(scope_t *scope);
 
 /* stack.c */
 bool scope_is_in_use(scope_t *scope);
-bool scope_member_is_in_use(const scope_member_t *member);
+bool scope_is_on_a_stack(const scope_member_t *member);
 
 /* member.c */
 void scope_forget_members(scope_t *scope);

@@ -8,13 +8,18 @@ void scope_forget_members(scope_t *scope)
     }
 }
 
+static bool is_running(const scope_member_t *member)
+{
+    return !member->parked.scope && scope_is_on_a_stack(member);
+}
+
 scope_status_t scope_internal_leave(scope_member_t *member)
 {
     scope_t *scope = member->scope;
-    if (scope->runtime->swapping) {
+    if (scope_is_swapping(scope->runtime)) {
         return SCOPE_ERROR_IN_SWAP;
     }
-    if (member == &scope->runtime->main || scope_member_is_in_use(member) ||
+    if (member == &scope->runtime->main || is_running(member) ||
         (scope->references == 1 && scope_is_in_use(scope))) {
         return SCOPE_ERROR_IN_USE;
     }
@@ -27,7 +32,7 @@ scope_status_t scope_member_reset(scope_member_t *member)
     if (!member->scope) {
         return SCOPE_ERROR_NOT_SUSPENDED;
     }
-    if (scope_member_is_in_use(member)) {
+    if (is_running(member)) {
         return SCOPE_ERROR_IN_USE;
     }
     scope_internal_park_empty(member);

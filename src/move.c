@@ -1,5 +1,5 @@
 /* Moves state between the host's globals and its scopes. */
-#include "internal.h"
+#include "cells.h"
 
 static unsigned lowest_bit(uint64_t bits)
 {
@@ -36,26 +36,27 @@ void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to)
 {
     char *out = from->swapped;
     char *in = to->swapped;
-    runtime->swapping = true;
+    runtime->mode = SCOPE_MODE_SWAPPING;
     if (from->claims | to->claims) {
         move_claimed(runtime, from, to);
     }
     for (const struct scope_move *move = runtime->moves; move->swap; move++) {
         move->swap(out + move->offset, in + move->offset, move->context);
     }
-    runtime->swapping = false;
+    runtime->mode = SCOPE_MODE_MOVING;
 }
 
 void scope_move_cell(scope_runtime_t *runtime, scope_cell_t *out, scope_cell_t *in)
 {
-    runtime->swapping = true;
+    signed char mode = runtime->mode;
+    runtime->mode = SCOPE_MODE_SWAPPING;
     in->use->slot->swap(out + 1, in + 1, in->use->context);
-    runtime->swapping = false;
+    runtime->mode = mode;
 }
 
 void scope_load_cell(scope_runtime_t *runtime, scope_cell_t *cell)
 {
-    scope_slot_use_t *use = &runtime->tables->uses[cell->key - 1];
+    scope_slot_use_t *use = cell->use;
     if (use->loaded != cell) {
         scope_move_cell(runtime, use->loaded, cell);
         use->loaded = cell;

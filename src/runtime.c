@@ -1,5 +1,5 @@
 /* The life of a runtime. */
-#include "internal.h"
+#include "cells.h"
 
 static void start_main(scope_runtime_t *runtime)
 {
@@ -57,8 +57,12 @@ static void close_runtime(scope_runtime_t *runtime)
     }
     scope_storage_destroy(runtime, &runtime->root, 0);
     for (uint32_t i = tables->count; i-- > 0;) {
-        if (tables->uses[i].base) {
-            scope_cell_free(runtime, tables->uses[i].base, !tables->uses[i].slot->swap);
+        scope_slot_use_t *use = &tables->uses[i];
+        if (use->base) {
+            scope_cell_free(runtime, use->base, !use->slot->swap);
+        }
+        if (use->spare) {
+            scope_deallocate(&runtime->allocator, use->spare, scope_cell_size(use));
         }
     }
     scope_forget_members(&runtime->root);
@@ -140,7 +144,7 @@ scope_status_t scope_runtime_destroy(scope_runtime_t *runtime)
     /* Destroying state may run host code that makes more scopes. */
     do {
         end_scopes(runtime, &ended);
-        for (scope_key_t key = runtime->tables->count; key && scope_has_cells(root); key--) {
+        for (scope_key_t key = runtime->tables->count; key && root->first_entry; key--) {
             scope_drop(root, key);
         }
     } while (!scope_list_is_empty(&runtime->scopes));
@@ -166,6 +170,5 @@ scope_status_t scope_runtime_abandon(scope_runtime_t *runtime)
         }
     }
     start_main(runtime);
-    scope_internal_go(runtime, outermost_place(runtime));
-    return SCOPE_OK;
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_go, runtime, outermost_place(runtime));
 }

@@ -1,5 +1,5 @@
 /* The life of a scope, counted or embedded. */
-#include "internal.h"
+#include "cells.h"
 
 /* An empty scope that counts as destroyed, which is what a longjmp out of its birth leaves. */
 void scope_prepare(scope_t *scope)
@@ -12,49 +12,36 @@ void scope_prepare(scope_t *scope)
     scope_cells_init(scope);
 }
 
-static inline bool is_born_with_state(const scope_runtime_t *runtime)
+SCOPE_INLINE scope_status_t begin_scope(scope_runtime_t *runtime, scope_t *scope)
 {
-    return runtime->moves->swap ||
-           (runtime->tables->inherited.count && scope_has_cells(scope_current(runtime)));
-}
-
-static inline bool has_state(const scope_t *scope)
-{
-    return scope->swapped || scope_has_cells(scope);
-}
-
-static inline void enlist_scope(scope_runtime_t *runtime, scope_t *scope)
-{
-    scope->runtime = runtime;
-    scope_internal_append(&runtime->scopes, &scope->link);
+    scope_prepare(scope);
+    if (runtime->moves->swap ||
+        (runtime->has_inherited_slots && scope_current(runtime)->first_entry)) {
+        scope_status_t status = scope_storage_build(runtime, scope);
+        if (status != SCOPE_OK) {
+            return status;
+        }
+    }
+    scope_internal_enlist(runtime, scope);
+    return SCOPE_OK;
 }
 
 scope_status_t scope_init(scope_runtime_t *runtime, scope_t *scope)
 {
     scope_status_t status = scope_check_runtime(runtime->root.runtime);
-    if (status != SCOPE_OK) {
-        return status;
-    }
-    scope_prepare(scope);
-    if (is_born_with_state(runtime)) {
-        status = scope_storage_build(runtime, scope);
-    }
-    if (status == SCOPE_OK) {
-        enlist_scope(runtime, scope);
-    }
-    return status;
+    return status == SCOPE_OK ? begin_scope(runtime, scope) : status;
 }
 
 static inline void recycle_scope(scope_runtime_t *runtime, scope_t *scope)
 {
-    if (runtime->spare) {
+    if (SCOPE_UNLIKELY(runtime->spare)) {
         scope_deallocate(&runtime->allocator, scope, sizeof(*scope));
     } else {
         runtime->spare = scope;
     }
 }
 
-static SCOPE_NOINLINE scope_status_t build_counted_scope(scope_runtime_t *runtime, scope_t **scope)
+scope_status_t scope_internal_new(scope_runtime_t *runtime, scope_t **scope)
 {
     scope_status_t status = scope_check_runtime(runtime->root.runtime);
     if (status != SCOPE_OK) {
@@ -68,7 +55,7 @@ static SCOPE_NOINLINE scope_status_t build_counted_scope(scope_runtime_t *runtim
             return SCOPE_ERROR_NO_MEMORY;
         }
     }
-    status = scope_init(runtime, created);
+    status = begin_scope(runtime, created);
     if (status != SCOPE_OK) {
         recycle_scope(runtime, created);
         return status;
@@ -78,63 +65,44 @@ static SCOPE_NOINLINE scope_status_t build_counted_scope(scope_runtime_t *runtim
     return SCOPE_OK;
 }
 
-scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope)
-{
-    /* A spare is as scope_prepare() leaves it, and only a live runtime has one. */
-    scope_t *created = runtime->spare;
-    if (!created || runtime->swapping || is_born_with_state(runtime)) {
-        return build_counted_scope(runtime, scope);
-    }
-    runtime->spare = NULL;
-    enlist_scope(runtime, created);
-    created->references = 1;
-    *scope = created;
-    return SCOPE_OK;
-}
-
-static inline void delist_scope(scope_t *scope)
-{
-    scope_internal_remove(&scope->link);
-    scope->runtime = NULL;
-    scope->references = 0;
-}
-
 /* Does not touch the scope after the first callback, which may free an embedded one. */
+SCOPE_INLINE void end_idle_scope(scope_runtime_t *runtime, scope_t *scope)
+{
+    void *only_entry = scope->first_entry;
+    scope_internal_delist(scope);
+    if (scope->swapped || only_entry == SCOPE_VACANT) {
+        scope_storage_destroy(runtime, scope, runtime->tables->swapped.count);
+    } else if (only_entry) {
+        scope_cells_init(scope);
+        scope_cell_release(runtime, scope, scope_internal_cell_of(only_entry));
+    }
+}
+
 void scope_end(scope_t *scope)
 {
-    scope_runtime_t *runtime = scope->runtime;
-    if (!scope_list_is_empty(&scope->members)) {
-        scope_forget_members(scope);
-    }
-    delist_scope(scope);
+    scope_forget_members(scope);
     scope->entries = 0;
-    if (has_state(scope)) {
-        scope_storage_destroy(runtime, scope, runtime->tables->swapped.count);
-    }
+    end_idle_scope(scope->runtime, scope);
 }
 
 static inline bool can_surely_end(const scope_t *scope)
 {
-    return !scope->runtime->swapping && !scope->entries && scope != scope_current(scope->runtime) &&
-           scope_list_is_empty(&scope->members);
+    return !scope_is_swapping(scope->runtime) && scope_internal_is_idle(scope);
 }
 
-static inline scope_status_t check_can_end(scope_t *scope)
+static scope_status_t check_can_end(scope_t *scope)
 {
-    if (can_surely_end(scope)) {
-        return SCOPE_OK;
-    }
-    if (scope->runtime->swapping) {
+    if (scope_is_swapping(scope->runtime)) {
         return SCOPE_ERROR_IN_SWAP;
     }
-    return scope_is_in_use(scope) ? SCOPE_ERROR_IN_USE : SCOPE_OK;
+    return !scope_internal_is_idle(scope) && scope_is_in_use(scope) ? SCOPE_ERROR_IN_USE : SCOPE_OK;
 }
 
-static SCOPE_NOINLINE scope_status_t release_last_reference(scope_t *scope)
+static SCOPE_NOINLINE scope_status_t finalize_and_release(scope_t *scope)
 {
     scope_runtime_t *runtime = scope->runtime;
     scope_status_t status = check_can_end(scope);
-    if (status == SCOPE_OK && runtime->tables->finalized.count) {
+    if (status == SCOPE_OK && (scope->swapped || scope->first_entry)) {
         scope_finalize(scope);
         /* A finalizer may have retained it, or left it entered in a coroutine. */
         if (scope->references > 1) {
@@ -150,17 +118,14 @@ static SCOPE_NOINLINE scope_status_t release_last_reference(scope_t *scope)
     return status;
 }
 
-scope_status_t scope_release(scope_t *scope)
+scope_status_t scope_internal_release(scope_t *scope)
 {
-    if (scope->references != 1) {
-        scope->references -= scope->references != 0;
-        return SCOPE_OK;
-    }
-    if (has_state(scope) || !can_surely_end(scope)) {
-        return release_last_reference(scope);
-    }
     scope_runtime_t *runtime = scope->runtime;
-    delist_scope(scope);
+    if (SCOPE_UNLIKELY(runtime->tables->finalized.count) ||
+        SCOPE_UNLIKELY(!can_surely_end(scope))) {
+        return finalize_and_release(scope);
+    }
+    end_idle_scope(runtime, scope);
     recycle_scope(runtime, scope);
     return SCOPE_OK;
 }
@@ -172,6 +137,10 @@ scope_status_t scope_destroy(scope_t *scope)
     }
     if (scope->references || scope == &scope->runtime->root) {
         return SCOPE_ERROR_WRONG_KIND;
+    }
+    if (can_surely_end(scope)) {
+        end_idle_scope(scope->runtime, scope);
+        return SCOPE_OK;
     }
     scope_status_t status = check_can_end(scope);
     if (status == SCOPE_OK) {

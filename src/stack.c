@@ -60,10 +60,9 @@ bool scope_is_in_use(scope_t *scope)
                                                any_stack_has(runtime, scope, is_in_scope, scope));
 }
 
-bool scope_member_is_in_use(const scope_member_t *member)
+bool scope_is_on_a_stack(const scope_member_t *member)
 {
-    return !member->parked.scope &&
-           any_stack_has(member->scope->runtime, NULL, is_bottom_of, member);
+    return any_stack_has(member->scope->runtime, NULL, is_bottom_of, member);
 }
 
 bool scope_internal_is_resumed(const scope_runtime_t *runtime, const scope_member_t *member)
@@ -73,12 +72,8 @@ bool scope_internal_is_resumed(const scope_runtime_t *runtime, const scope_membe
 
 scope_status_t scope_unwind(scope_runtime_t *runtime, scope_mark_t mark)
 {
-    if (runtime->swapping) {
-        return SCOPE_ERROR_IN_SWAP;
-    }
     if (mark.running != runtime->running) {
         return SCOPE_ERROR_OUT_OF_ORDER;
     }
-    scope_internal_go(runtime, mark.place);
-    return SCOPE_OK;
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_go, runtime, mark.place);
 }

@@ -1,60 +1,12 @@
 /* One slot's state in one scope: building, sharing and letting go of it. */
-#include "internal.h"
+#include "cells.h"
 
-#include <string.h>
-
-static size_t cell_size(const scope_slot_use_t *use)
-{
-    return sizeof(scope_cell_t) + use->slot->state_size;
-}
-
-scope_status_t scope_cell_new(scope_runtime_t *runtime, const scope_slot_use_t *use, bool init,
-                              scope_cell_t **created)
-{
-    const scope_slot_t *slot = use->slot;
-    scope_cell_t *cell = scope_allocate(&runtime->allocator, cell_size(use));
-    if (!cell) {
-        return SCOPE_ERROR_NO_MEMORY;
-    }
-    *cell = (scope_cell_t){.key = use->key, .holders = 1, .use = use};
-    memset(cell + 1, 0, slot->state_size);
-    if (init && slot->init && !slot->init(cell + 1, use->context)) {
-        scope_cell_free(runtime, cell, false);
-        return SCOPE_ERROR_INIT_FAILED;
-    }
-    *created = cell;
-    return SCOPE_OK;
-}
-
-void scope_cell_free(scope_runtime_t *runtime, scope_cell_t *cell, bool destroy)
-{
-    const scope_slot_use_t *use = cell->use;
-    if (destroy && use->slot->destroy) {
-        use->slot->destroy(cell + 1, use->context);
-    }
-    scope_deallocate(&runtime->allocator, cell, cell_size(use));
-}
-
-void scope_cell_release(scope_runtime_t *runtime, const scope_t *holder, scope_cell_t *cell)
-{
-    if (--cell->holders) {
-        if (cell->owner == holder) {
-            cell->owner = NULL;
-        }
-        return;
-    }
-    if (cell == cell->use->loaded) {
-        scope_load_cell(runtime, cell->use->base);
-    }
-    scope_cell_free(runtime, cell, true);
-}
-
-static scope_status_t find_use(const scope_t *scope, scope_key_t key, const scope_slot_use_t **use)
+static inline scope_status_t find_use(const scope_t *scope, scope_key_t key, scope_slot_use_t **use)
 {
     if (!scope->runtime) {
         return SCOPE_ERROR_WRONG_RUNTIME;
     }
-    const scope_tables_t *tables = scope->runtime->tables;
+    scope_tables_t *tables = scope->runtime->tables;
     if (key - 1 >= tables->count) {
         return SCOPE_ERROR_UNKNOWN_SLOT;
     }
@@ -63,10 +15,10 @@ static scope_status_t find_use(const scope_t *scope, scope_key_t key, const scop
 }
 
 static scope_status_t find_use_to_move(const scope_t *scope, scope_key_t key,
-                                       const scope_slot_use_t **use)
+                                       scope_slot_use_t **use)
 {
     scope_status_t status = find_use(scope, key, use);
-    return status == SCOPE_OK && scope->runtime->swapping ? SCOPE_ERROR_IN_SWAP : status;
+    return status == SCOPE_OK && scope_is_swapping(scope->runtime) ? SCOPE_ERROR_IN_SWAP : status;
 }
 
 /* The root's share of a deferred local slot is what the globals held at the start. */
@@ -99,27 +51,23 @@ static void replace_cell(scope_t *scope, scope_cell_t *out, scope_cell_t *in)
     }
 }
 
-static scope_status_t build_own_state(scope_t *scope, const scope_slot_use_t *use, void **state)
+/* The `init` of `cell` may have run host code that destroyed the scope, or that got there first. */
+static SCOPE_NOINLINE scope_status_t adopt_cell(scope_t *scope, scope_cell_t *cell, void **state,
+                                                scope_runtime_t *runtime)
 {
-    scope_runtime_t *runtime = scope->runtime;
-    scope_cell_t *cell = NULL;
-    scope_status_t status = scope_cell_new(runtime, use, true, &cell);
-    if (status != SCOPE_OK) {
-        return status;
-    }
-    /* `init` may run host code that destroys the scope, or that gets there first. */
+    const scope_slot_use_t *use = cell->use;
     scope_cell_t *seen = scope_cell_seen_by(scope, use);
     if (seen && seen->owner == scope) {
         scope_cell_free(runtime, cell, true);
         *state = scope_peek(scope, use->key);
         return *state ? SCOPE_OK : SCOPE_ERROR_INIT_FAILED;
     }
-    status = scope->runtime ? scope_cells_put(runtime, scope, cell) : SCOPE_ERROR_WRONG_RUNTIME;
+    scope_status_t status =
+        scope->runtime ? scope_cells_put(runtime, scope, cell) : SCOPE_ERROR_WRONG_RUNTIME;
     if (status != SCOPE_OK) {
         scope_cell_free(runtime, cell, true);
         return status;
     }
-    cell->owner = scope;
     *state = cell + 1;
     if (seen) {
         replace_cell(scope, seen, cell);
@@ -127,30 +75,48 @@ static scope_status_t build_own_state(scope_t *scope, const scope_slot_use_t *us
     return SCOPE_OK;
 }
 
+SCOPE_INLINE scope_status_t build_own_state(scope_t *scope, scope_slot_use_t *use, void **state)
+{
+    scope_runtime_t *runtime = scope->runtime;
+    scope_cell_t *cell = NULL;
+    scope_status_t status = scope_cell_new(runtime, use, true, &cell);
+    if (status != SCOPE_OK) {
+        return status;
+    }
+    cell->owner = scope;
+    if (SCOPE_UNLIKELY(use->base || scope->first_entry || !scope->runtime)) {
+        return adopt_cell(scope, cell, state, runtime);
+    }
+    scope_cells_start(scope, cell + 1);
+    *state = cell + 1;
+    return SCOPE_OK;
+}
+
 scope_status_t scope_internal_get(scope_t *scope, scope_key_t key, void **state)
 {
-    const scope_slot_use_t *use = NULL;
+    scope_slot_use_t *use = NULL;
     scope_status_t status = find_use(scope, key, &use);
     if (status != SCOPE_OK) {
         return status;
     }
     scope_slot_kind_t kind = use->slot->kind;
-    if (kind == SCOPE_SLOT_LOCAL && !is_kept_by_root(scope, use)) {
-        return build_own_state(scope, use, state);
+    if (SCOPE_UNLIKELY(kind != SCOPE_SLOT_LOCAL || is_kept_by_root(scope, use))) {
+        *state =
+            kind == SCOPE_SLOT_SWAPPED ? (void *)(scope->swapped + use->offset) : use->base + 1;
+        return SCOPE_OK;
     }
-    *state = kind == SCOPE_SLOT_SWAPPED ? own_state(scope, use) : use->base + 1;
-    return SCOPE_OK;
+    return build_own_state(scope, use, state);
 }
 
 void *scope_peek(scope_t *scope, scope_key_t key)
 {
-    const scope_slot_use_t *use = NULL;
+    scope_slot_use_t *use = NULL;
     return find_use(scope, key, &use) == SCOPE_OK ? own_state(scope, use) : NULL;
 }
 
 scope_status_t scope_claim(scope_t *scope, scope_key_t key, void **state)
 {
-    const scope_slot_use_t *use = NULL;
+    scope_slot_use_t *use = NULL;
     scope_status_t status = find_use_to_move(scope, key, &use);
     if (status != SCOPE_OK) {
         return status;
@@ -167,7 +133,7 @@ scope_status_t scope_claim(scope_t *scope, scope_key_t key, void **state)
 
 scope_status_t scope_drop(scope_t *scope, scope_key_t key)
 {
-    const scope_slot_use_t *use = NULL;
+    scope_slot_use_t *use = NULL;
     scope_status_t status = find_use_to_move(scope, key, &use);
     if (status != SCOPE_OK) {
         return status;
@@ -185,7 +151,7 @@ scope_status_t scope_drop(scope_t *scope, scope_key_t key)
 
 scope_status_t scope_load(scope_t *scope, scope_key_t key)
 {
-    const scope_slot_use_t *use = NULL;
+    scope_slot_use_t *use = NULL;
     scope_status_t status = find_use_to_move(scope, key, &use);
     if (status != SCOPE_OK) {
         return status;
@@ -193,7 +159,7 @@ scope_status_t scope_load(scope_t *scope, scope_key_t key)
     void *state = NULL;
     status = use->slot->deferred ? scope_get(scope, key, &state) : SCOPE_ERROR_WRONG_KIND;
     if (status == SCOPE_OK) {
-        scope_load_cell(scope->runtime, (scope_cell_t *)state - 1);
+        scope_load_cell(scope->runtime, scope_internal_cell_of(state));
     }
     return status;
 }

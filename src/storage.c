@@ -1,5 +1,5 @@
 /* All of a scope's state at once: at its birth, for its collector, and at its death. */
-#include "internal.h"
+#include "cells.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +43,7 @@ scope_status_t scope_storage_build(scope_runtime_t *runtime, scope_t *scope)
     uint32_t built = 0;
     scope_status_t status =
         runtime->tables->swapped.count ? build_swapped(runtime, scope, &built) : SCOPE_OK;
-    if (status == SCOPE_OK && scope_has_cells(scope_current(runtime))) {
+    if (status == SCOPE_OK && scope_current(runtime)->first_entry) {
         status = inherit_cells(runtime, scope);
     }
     if (status != SCOPE_OK) {
@@ -52,24 +52,24 @@ scope_status_t scope_storage_build(scope_runtime_t *runtime, scope_t *scope)
     return status;
 }
 
-static int compare_cell_keys(const void *left, const void *right)
+static int compare_entries(const void *left, const void *right)
 {
-    uint64_t left_key = (*(scope_cell_t *const *)left)->key;
-    uint64_t right_key = (*(scope_cell_t *const *)right)->key;
+    uint64_t left_key = scope_internal_cell_of(*(void *const *)left)->key;
+    uint64_t right_key = scope_internal_cell_of(*(void *const *)right)->key;
     return (left_key > right_key) - (left_key < right_key);
 }
 
 /* Turns a table into a list in order of registration, and returns its length. */
-static size_t sort_cells(scope_cell_t **cells, size_t size)
+static size_t sort_table(void **table, size_t size)
 {
     size_t count = 0;
     for (size_t i = 0; i < size; i++) {
-        if (cells[i] != &scope_no_cell) {
-            cells[count++] = cells[i];
+        if (table[i] != SCOPE_VACANT) {
+            table[count++] = table[i];
         }
     }
     if (count > 1) {
-        qsort(cells, count, sizeof(scope_cell_t *), compare_cell_keys);
+        qsort(table, count, sizeof(void *), compare_entries);
     }
     return count;
 }
@@ -78,27 +78,27 @@ void scope_storage_destroy(scope_runtime_t *runtime, scope_t *scope, uint32_t sw
 {
     /* Callbacks may run host code, which must find the scope empty. */
     char *swapped = scope->swapped;
-    scope_cell_t *first_cell = scope->first_cell;
-    size_t size = (size_t)scope->cell_mask + 1;
-    scope_cell_t **cells = size > 1 ? scope->cells : &first_cell;
+    void *first_entry = scope->table[0];
+    size_t size = (size_t)scope->table_mask + 1;
+    void **table = size > 1 ? scope->table : &first_entry;
     scope->swapped = NULL;
     scope_cells_init(scope);
 
-    size_t count = sort_cells(cells, size);
+    size_t count = sort_table(table, size);
     while (swapped_count) {
         const scope_slot_use_t *use = runtime->tables->swapped.uses[--swapped_count];
-        while (count && cells[count - 1]->key > use->key) {
-            scope_cell_release(runtime, scope, cells[--count]);
+        while (count && scope_internal_cell_of(table[count - 1])->key > use->key) {
+            scope_cell_release(runtime, scope, scope_internal_cell_of(table[--count]));
         }
         if (use->slot->destroy) {
             use->slot->destroy(swapped + use->offset, use->context);
         }
     }
     while (count) {
-        scope_cell_release(runtime, scope, cells[--count]);
+        scope_cell_release(runtime, scope, scope_internal_cell_of(table[--count]));
     }
     if (size > 1) {
-        scope_deallocate(&runtime->allocator, cells, size * sizeof(scope_cell_t *));
+        scope_deallocate(&runtime->allocator, table, size * sizeof(void *));
     }
     if (swapped) {
         scope_deallocate(&runtime->allocator, swapped, runtime->tables->swapped_size);
@@ -144,8 +144,8 @@ void scope_visit(scope_t *scope, scope_visitor_t *visitor)
             visit_state(swapped->uses[i], scope->swapped + swapped->uses[i]->offset, visitor);
         }
     }
-    for (size_t i = 0; i <= scope->cell_mask; i++) {
-        scope_cell_t *cell = scope->cells[i];
+    for (size_t i = 0; i <= scope->table_mask; i++) {
+        scope_cell_t *cell = scope_internal_cell_of(scope->table[i]);
         if (cell != &scope_no_cell && !is_in_globals(runtime, cell) &&
             (cell->holders == 1 || !visitor->counts_references)) {
             visit_state(cell->use, cell + 1, visitor);

@@ -6,10 +6,20 @@
 
 #if defined(__GNUC__)
 #define SCOPE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define SCOPE_INLINE static inline __attribute__((always_inline))
 #else
 #define SCOPE_UNLIKELY(condition) (condition)
+#define SCOPE_INLINE static inline
 #endif
 
+/* Calls `body` with a constant `moves`, so that each mode gets straight code of its own. */
+#define SCOPE_INTERNAL_BY_MODE(body, runtime, ...)                                                 \
+    ((runtime)->mode == SCOPE_MODE_STILL                  ? body(runtime, false, __VA_ARGS__)      \
+     : SCOPE_UNLIKELY((runtime)->mode < SCOPE_MODE_STILL) ? SCOPE_ERROR_IN_SWAP                    \
+                                                          : body(runtime, true, __VA_ARGS__))
+
+SCOPE_API scope_status_t scope_internal_new(scope_runtime_t *runtime, scope_t **scope);
+SCOPE_API scope_status_t scope_internal_release(scope_t *scope);
 SCOPE_API void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to);
 SCOPE_API scope_status_t scope_internal_get(scope_t *scope, scope_key_t key, void **state);
 SCOPE_API scope_status_t scope_internal_leave(scope_member_t *member);
@@ -38,22 +48,59 @@ static inline void scope_internal_forget(scope_member_t *member)
     member->parked.scope = NULL;
 }
 
-static inline void scope_internal_go(scope_runtime_t *runtime, struct scope_place place)
+static inline void scope_internal_enlist(scope_runtime_t *runtime, scope_t *scope)
+{
+    scope->runtime = runtime;
+    scope_internal_append(&runtime->scopes, &scope->link);
+}
+
+static inline void scope_internal_delist(scope_t *scope)
+{
+    scope_internal_remove(&scope->link);
+    scope->runtime = NULL;
+    scope->references = 0;
+}
+
+static inline struct scope_cell *scope_internal_cell_of(void *state)
+{
+    return (struct scope_cell *)state - 1;
+}
+
+/* True if no stack can hold the scope. False proves nothing. */
+static inline bool scope_internal_is_idle(const scope_t *scope)
+{
+    return !scope->entries && scope != scope->runtime->place.scope &&
+           scope->members.next == &scope->members;
+}
+
+SCOPE_INLINE scope_status_t scope_internal_arrive(scope_runtime_t *runtime, bool moves,
+                                                  scope_t *from, scope_t *to)
+{
+    if (moves && from != to) {
+        scope_internal_move(runtime, from, to);
+    }
+    return SCOPE_OK;
+}
+
+SCOPE_INLINE scope_status_t scope_internal_go(scope_runtime_t *runtime, bool moves,
+                                              struct scope_place place)
 {
     scope_t *from = runtime->place.scope;
     runtime->place = place;
-    if (runtime->has_moving_slots && from != place.scope) {
-        scope_internal_move(runtime, from, place.scope);
-    }
+    return scope_internal_arrive(runtime, moves, from, place.scope);
 }
 
-static inline scope_status_t scope_internal_can_enter(const scope_runtime_t *runtime,
-                                                      const scope_t *scope)
+/* Saves the current place, and goes to one that was saved, emptying it. */
+SCOPE_INLINE scope_status_t scope_internal_trade(scope_runtime_t *runtime, bool moves,
+                                                 struct scope_place *save,
+                                                 struct scope_place *saved)
 {
-    if (SCOPE_UNLIKELY(runtime->swapping)) {
-        return SCOPE_ERROR_IN_SWAP;
-    }
-    return SCOPE_UNLIKELY(scope->runtime != runtime) ? SCOPE_ERROR_WRONG_RUNTIME : SCOPE_OK;
+    scope_t *from = runtime->place.scope;
+    scope_t *to = saved->scope;
+    *save = runtime->place;
+    runtime->place = *saved;
+    saved->scope = NULL;
+    return scope_internal_arrive(runtime, moves, from, to);
 }
 
 static inline scope_status_t scope_internal_can_continue(const scope_runtime_t *runtime,
@@ -62,14 +109,8 @@ static inline scope_status_t scope_internal_can_continue(const scope_runtime_t *
     if (SCOPE_UNLIKELY(!member->parked.scope)) {
         return SCOPE_ERROR_NOT_SUSPENDED;
     }
-    return scope_internal_can_enter(runtime, member->parked.scope);
-}
-
-static inline void scope_internal_continue(scope_runtime_t *runtime, scope_member_t *member)
-{
-    struct scope_place place = member->parked;
-    member->parked.scope = NULL;
-    scope_internal_go(runtime, place);
+    return SCOPE_UNLIKELY(member->parked.scope->runtime != runtime) ? SCOPE_ERROR_WRONG_RUNTIME
+                                                                    : SCOPE_OK;
 }
 
 static inline void scope_internal_park_empty(scope_member_t *member)
@@ -103,27 +144,55 @@ static inline scope_t *scope_retain(scope_t *scope)
     return scope;
 }
 
+static inline scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope)
+{
+    scope_t *spare = runtime->spare;
+    if (!spare || runtime->mode != SCOPE_MODE_STILL || runtime->has_inherited_slots) {
+        return scope_internal_new(runtime, scope);
+    }
+    runtime->spare = NULL;
+    scope_internal_enlist(runtime, spare);
+    spare->references = 1;
+    *scope = spare;
+    return SCOPE_OK;
+}
+
+static inline scope_status_t scope_release(scope_t *scope)
+{
+    scope_runtime_t *runtime = scope->runtime;
+    if (scope->references != 1) {
+        scope->references -= scope->references != 0;
+        return SCOPE_OK;
+    }
+    if (scope->first_entry || runtime->mode != SCOPE_MODE_STILL || runtime->spare ||
+        !scope_internal_is_idle(scope)) {
+        return scope_internal_release(scope);
+    }
+    scope_internal_delist(scope);
+    runtime->spare = scope;
+    return SCOPE_OK;
+}
+
 static inline scope_status_t scope_get(scope_t *scope, scope_key_t key, void **state)
 {
-    struct scope_cell *cell = scope->cells[key & scope->cell_mask];
-    if (SCOPE_UNLIKELY(cell->key != key)) {
+    void *entry = scope->table[key & scope->table_mask];
+    if (SCOPE_UNLIKELY(scope_internal_cell_of(entry)->key != key)) {
         /* A variable of its own, so that the caller's can stay in a register. */
         void *found = NULL;
         scope_status_t status = scope_internal_get(scope, key, &found);
         *state = found;
         return status;
     }
-    *state = cell + 1;
+    *state = entry;
     return SCOPE_OK;
 }
 
-static inline scope_status_t scope_enter(scope_runtime_t *runtime, scope_t *scope,
-                                         scope_frame_t *frame)
+SCOPE_INLINE scope_status_t scope_internal_enter(scope_runtime_t *runtime, bool moves,
+                                                 scope_t *scope, scope_frame_t *frame)
 {
     struct scope_place inside = {scope, &frame->before};
-    scope_status_t status = scope_internal_can_enter(runtime, scope);
-    if (status != SCOPE_OK) {
-        return status;
+    if (SCOPE_UNLIKELY(scope->runtime != runtime)) {
+        return SCOPE_ERROR_WRONG_RUNTIME;
     }
     if (SCOPE_UNLIKELY(runtime->place.outer == &frame->before)) {
         return SCOPE_ERROR_IN_USE;
@@ -131,31 +200,43 @@ static inline scope_status_t scope_enter(scope_runtime_t *runtime, scope_t *scop
     frame->before = runtime->place;
     frame->entered = scope;
     scope->entries++;
-    scope_internal_go(runtime, inside);
-    return SCOPE_OK;
+    return scope_internal_go(runtime, moves, inside);
 }
 
-static inline scope_status_t scope_leave(scope_runtime_t *runtime, scope_frame_t *frame)
+SCOPE_INLINE scope_status_t scope_enter(scope_runtime_t *runtime, scope_t *scope,
+                                        scope_frame_t *frame)
 {
-    if (SCOPE_UNLIKELY(runtime->swapping)) {
-        return SCOPE_ERROR_IN_SWAP;
-    }
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_enter, runtime, scope, frame);
+}
+
+SCOPE_INLINE scope_status_t scope_internal_pop(scope_runtime_t *runtime, bool moves,
+                                               scope_frame_t *frame)
+{
     if (SCOPE_UNLIKELY(runtime->place.outer != &frame->before)) {
         return SCOPE_ERROR_OUT_OF_ORDER;
     }
     frame->entered->entries--;
-    scope_internal_go(runtime, frame->before);
-    return SCOPE_OK;
+    return scope_internal_go(runtime, moves, frame->before);
 }
 
-static inline scope_status_t scope_switch(scope_runtime_t *runtime, scope_t *scope)
+SCOPE_INLINE scope_status_t scope_leave(scope_runtime_t *runtime, scope_frame_t *frame)
+{
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_pop, runtime, frame);
+}
+
+SCOPE_INLINE scope_status_t scope_internal_switch(scope_runtime_t *runtime, bool moves,
+                                                  scope_t *scope)
 {
     struct scope_place place = {scope, runtime->place.outer};
-    scope_status_t status = scope_internal_can_enter(runtime, scope);
-    if (status == SCOPE_OK) {
-        scope_internal_go(runtime, place);
+    if (SCOPE_UNLIKELY(scope->runtime != runtime)) {
+        return SCOPE_ERROR_WRONG_RUNTIME;
     }
-    return status;
+    return scope_internal_go(runtime, moves, place);
+}
+
+SCOPE_INLINE scope_status_t scope_switch(scope_runtime_t *runtime, scope_t *scope)
+{
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_switch, runtime, scope);
 }
 
 static inline scope_mark_t scope_mark(const scope_runtime_t *runtime)
@@ -190,42 +271,52 @@ static inline scope_t *scope_member_scope(const scope_member_t *member)
     return member->scope;
 }
 
-static inline scope_status_t scope_resume(scope_runtime_t *runtime, scope_member_t *member)
+SCOPE_INLINE scope_status_t scope_internal_resume(scope_runtime_t *runtime, bool moves,
+                                                  scope_member_t *member)
 {
     scope_status_t status = scope_internal_can_continue(runtime, member);
-    if (status == SCOPE_OK) {
-        member->resumer = runtime->place;
-        scope_internal_continue(runtime, member);
+    if (status != SCOPE_OK) {
+        return status;
     }
-    return status;
+    return scope_internal_trade(runtime, moves, &member->resumer, &member->parked);
 }
 
-static inline scope_status_t scope_suspend(scope_runtime_t *runtime, scope_member_t *member)
+SCOPE_INLINE scope_status_t scope_resume(scope_runtime_t *runtime, scope_member_t *member)
 {
-    struct scope_place resumer = member->resumer;
-    if (SCOPE_UNLIKELY(runtime->swapping)) {
-        return SCOPE_ERROR_IN_SWAP;
-    }
-    if (SCOPE_UNLIKELY(!resumer.scope) ||
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_resume, runtime, member);
+}
+
+SCOPE_INLINE scope_status_t scope_internal_suspend(scope_runtime_t *runtime, bool moves,
+                                                   scope_member_t *member)
+{
+    if (SCOPE_UNLIKELY(!member->resumer.scope) ||
         (SCOPE_UNLIKELY(runtime->place.outer != &member->resumer) &&
          !scope_internal_is_resumed(runtime, member))) {
         return SCOPE_ERROR_OUT_OF_ORDER;
     }
-    member->parked = runtime->place;
-    member->resumer.scope = NULL;
-    scope_internal_go(runtime, resumer);
-    return SCOPE_OK;
+    return scope_internal_trade(runtime, moves, &member->parked, &member->resumer);
 }
 
-static inline scope_status_t scope_transfer(scope_runtime_t *runtime, scope_member_t *member)
+SCOPE_INLINE scope_status_t scope_suspend(scope_runtime_t *runtime, scope_member_t *member)
+{
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_suspend, runtime, member);
+}
+
+SCOPE_INLINE scope_status_t scope_internal_transfer(scope_runtime_t *runtime, bool moves,
+                                                    scope_member_t *member)
 {
     scope_status_t status = scope_internal_can_continue(runtime, member);
-    if (status == SCOPE_OK) {
-        runtime->running->parked = runtime->place;
-        runtime->running = member;
-        scope_internal_continue(runtime, member);
+    if (status != SCOPE_OK) {
+        return status;
     }
-    return status;
+    scope_member_t *leaving = runtime->running;
+    runtime->running = member;
+    return scope_internal_trade(runtime, moves, &leaving->parked, &member->parked);
+}
+
+SCOPE_INLINE scope_status_t scope_transfer(scope_runtime_t *runtime, scope_member_t *member)
+{
+    return SCOPE_INTERNAL_BY_MODE(scope_internal_transfer, runtime, member);
 }
 
 #endif

@@ -36,7 +36,7 @@ struct scope_cell {
     uint64_t key;
     uint64_t holders;
     scope_t *owner; /* NULL once only heirs hold it */
-    const struct scope_slot_use *use;
+    struct scope_slot_use *use;
 };
 
 struct scope_identity {
@@ -44,24 +44,31 @@ struct scope_identity {
     struct scope_link members;
     scope_runtime_t *runtime;
     char *swapped; /* the state of all swapped slots, in one block */
-    /* Indexed by key & cell_mask, and grown until no two keys collide. */
-    struct scope_cell **cells;
-    struct scope_cell *first_cell;
+    /* The state in its cells. Indexed by key & table_mask, and grown until no two keys collide. */
+    void **table;
+    void *first_entry; /* the table while it has one entry; NULL until it has any */
     uint64_t claims;   /* bit i % 64: it has a cell for the runtime's i-th shared moving slot */
     size_t references; /* 0 unless the library counts it */
-    uint32_t cell_mask;
+    uint32_t table_mask;
     /* An upper bound on the frames that entered it: those lost to a longjmp stay counted. */
     uint32_t entries;
+};
+
+/* What a switch has to do. The signs let one comparison tell all three apart. */
+enum scope_mode {
+    SCOPE_MODE_SWAPPING = -1, /* refuse: a swap callback is running */
+    SCOPE_MODE_STILL = 0,     /* nothing: no slot moves at a switch */
+    SCOPE_MODE_MOVING = 1
 };
 
 struct scope_runtime {
     struct scope_place place;
     scope_member_t *running; /* the target of the last transfer */
-    bool swapping;
-    bool has_moving_slots;
+    signed char mode;        /* a scope_mode */
+    bool has_inherited_slots;
     const struct scope_move *moves; /* one for each swapped slot, then one with no callback */
     struct scope_tables *tables;
-    scope_t *spare; /* the last counted scope to die, kept for the next */
+    scope_t *spare; /* a dead and empty counted scope, kept for the next; NULL once closed */
     struct scope_link scopes;
     scope_allocator_t allocator;
     scope_member_t main;

@@ -168,11 +168,11 @@ static inline scope_t *scope_root(scope_runtime_t *runtime);
 
 /* A scope that the library counts, with one reference. The current scope is its creator.
  * Errors: WRONG_RUNTIME, IN_SWAP, NO_MEMORY, INIT_FAILED. */
-SCOPE_API scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope);
+static inline scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope);
 /* These two do nothing to the root or to an embedded scope. The last release finalizes the scope
  * and frees it. Errors, for the last release: IN_SWAP, IN_USE (it is entered somewhere). */
 static inline scope_t *scope_retain(scope_t *scope);
-SCOPE_API scope_status_t scope_release(scope_t *scope);
+static inline scope_status_t scope_release(scope_t *scope);
 
 /* A scope embedded in a host object, whose collector decides when it dies.
  * Errors: those of scope_new(). */
