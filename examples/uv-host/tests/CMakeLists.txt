@@ -1,0 +1,10 @@
+scope_find_module(cmocka cmocka)
+scope_skip_unless(cmocka_FOUND "uv-host's tests" "cmocka (libcmocka-dev)")
+
+add_executable(test_uv_host test_server.c client.c)
+target_include_directories(test_uv_host PRIVATE ${PROJECT_SOURCE_DIR}/tests/core)
+target_link_libraries(test_uv_host PRIVATE scope::static PkgConfig::cmocka llhttp)
+foreach(variant IN LISTS variants)
+    add_test(NAME uv-host.${variant} COMMAND test_uv_host $<TARGET_FILE:uv_host_${variant}>)
+    set_tests_properties(uv-host.${variant} PROPERTIES LABELS hosts TIMEOUT 300)
+endforeach()
