@@ -156,6 +156,12 @@ static zend_always_inline void php_scope_release(scope_t *scope)
 
 void php_scope_finalize_object(zend_object *object);
 void php_scope_finalize_all(void);
+/* Finalizes scopes, the root too, until none has a session to write. */
+void php_scope_finalize_pending(void);
+/* Calls `action` on every scope but the root, oldest first. */
+void php_scope_each(void (*action)(scope_t *scope));
+/* Calls `body` with any pending exception set aside, as the engine calls a destructor. */
+void php_scope_despite_exception(void (*body)(void *argument), void *argument);
 
 /* ---- call.c ---- */
 

@@ -23,6 +23,14 @@ typedef int php_scope_iterator_result;
 #define PHP_SCOPE_SHUTDOWN_ENTRY_START 0
 #endif
 
+#if PHP_VERSION_ID >= 80400
+typedef zend_result php_scope_output_result;
+#define php_scope_is_parsing_on_demand() SG(request_parse_body_context).throw_exceptions
+#else
+typedef int php_scope_output_result;
+#define php_scope_is_parsing_on_demand() false
+#endif
+
 #if PHP_VERSION_ID < 80500
 #define ZEND_ACC_NODISCARD 0
 #define zend_ast_is_decl(ast) (zend_ast_is_special(ast) && (ast)->kind >= ZEND_AST_FUNC_DECL)

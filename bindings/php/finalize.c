@@ -1,10 +1,107 @@
 /* When a scope's state gets to do its last work. */
-#include "binding.h"
+#include "state/session.h"
+
+#include "zend_exceptions.h"
+
+static int (*engine_collect)(void);
+
+ZEND_TLS unsigned collections; /* in progress: a destructor can ask for another */
+ZEND_TLS HashTable *collected; /* the objects of scopes to finalize when the collection ends */
+
+void php_scope_despite_exception(void (*body)(void *argument), void *argument)
+{
+    zend_object *pending = EG(exception);
+    if (EXPECTED(!pending)) {
+        body(argument);
+        return;
+    }
+    zend_execute_data *frame = EG(current_execute_data);
+    if (frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
+        zend_rethrow_exception(frame);
+    }
+    const zend_op *thrower = EG(opline_before_exception);
+    EG(exception) = NULL;
+    body(argument);
+    EG(opline_before_exception) = thrower;
+    if (EG(exception)) {
+        zend_exception_set_previous(EG(exception), pending);
+    } else {
+        EG(exception) = pending;
+    }
+}
+
+static void finalize(void *scope)
+{
+    scope_finalize(scope);
+}
+
+/* The collector and shutdown destruct objects that are still referred to, in no useful order. The
+ * other destructors, and `finally` blocks in fibers and generators, may yet write to the session.
+ */
+static zend_never_inline bool postpone(zend_object *object)
+{
+    if (!php_scope_session_is_pending(php_scope_of(object))) {
+        return false;
+    }
+    if (collections) {
+        zval held;
+        ZVAL_OBJ_COPY(&held, object);
+        if (!collected) {
+            collected = zend_new_array(0);
+        }
+        zend_hash_next_index_insert(collected, &held);
+    } else {
+        GC_DEL_FLAGS(object, IS_OBJ_DESTRUCTOR_CALLED);
+    }
+    return true;
+}
 
 void php_scope_finalize_object(zend_object *object)
 {
-    if (object != php_scope_root_object) {
-        scope_finalize(php_scope_of(object));
+    if (object == php_scope_root_object || (GC_REFCOUNT(object) > 1 && postpone(object))) {
+        return;
+    }
+    php_scope_despite_exception(finalize, php_scope_of(object));
+}
+
+static void finalize_collected(void)
+{
+    HashTable *objects = collected;
+    collected = NULL;
+    /* A collection can start at points where the engine cannot switch fibers. */
+    zend_fiber_switch_block();
+    zval *object = NULL;
+    ZEND_HASH_FOREACH_VAL (objects, object) {
+        php_scope_despite_exception(finalize, php_scope_of(Z_OBJ_P(object)));
+    }
+    ZEND_HASH_FOREACH_END();
+    zend_fiber_switch_unblock();
+    zend_array_destroy(objects);
+}
+
+static int collect(void)
+{
+    int count = 0;
+    for (bool again = true; again;) {
+        collections++;
+        count += engine_collect();
+        again = --collections == 0 && collected;
+        if (again) {
+            finalize_collected();
+        }
+    }
+    return count;
+}
+
+void php_scope_each(void (*action)(scope_t *scope))
+{
+    for (scope_t *scope = scope_next(php_scope_root()); scope;) {
+        /* The action may drop the last reference to this scope or to the next. */
+        php_scope_hold(scope);
+        action(scope);
+        scope_t *done = scope;
+        scope = scope_next(scope);
+        GC_DELREF(php_scope_owner(done));
     }
 }
 
@@ -12,7 +109,7 @@ static void finalize_despite_errors(scope_t *scope)
 {
     zend_try
     {
-        scope_finalize(scope);
+        php_scope_despite_exception(finalize, scope);
     }
     zend_end_try();
     php_scope_recover();
@@ -20,12 +117,50 @@ static void finalize_despite_errors(scope_t *scope)
 
 void php_scope_finalize_all(void)
 {
-    for (scope_t *scope = scope_next(php_scope_root()); scope;) {
-        /* A finalizer may drop the last reference to this scope or to the next. */
-        php_scope_hold(scope);
+    php_scope_each(finalize_despite_errors);
+}
+
+ZEND_TLS bool found_pending;
+
+static void finalize_if_pending(scope_t *scope)
+{
+    if (php_scope_session_is_pending(scope)) {
+        found_pending = true;
         finalize_despite_errors(scope);
-        scope_t *done = scope;
-        scope = scope_next(scope);
-        GC_DELREF(php_scope_owner(done));
     }
 }
+
+/* Save handlers may open sessions in scopes that were finalized before. */
+void php_scope_finalize_pending(void)
+{
+    do {
+        found_pending = false;
+        php_scope_each(finalize_if_pending);
+        finalize_if_pending(php_scope_root());
+    } while (found_pending);
+}
+
+static bool watch_collector(void)
+{
+    engine_collect = gc_collect_cycles;
+    gc_collect_cycles = collect;
+    return true;
+}
+
+/* A fatal error in a destructor leaves its collection unfinished. */
+static void forget_collection(void)
+{
+    collections = 0;
+    collected = NULL;
+}
+
+static void leave_collector(void)
+{
+    gc_collect_cycles = engine_collect;
+}
+
+const php_scope_part php_scope_finalize_part = {
+    .startup = watch_collector,
+    .request_startup = forget_collection,
+    .shutdown = leave_collector,
+};

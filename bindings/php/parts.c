@@ -11,7 +11,9 @@
     X(yield_from)                                                                                  \
     X(bound_closures)                                                                              \
     X(closure_methods)                                                                             \
+    X(finalize)                                                                                    \
     X(superglobals)                                                                                \
+    X(session)                                                                                     \
     X(filter)                                                                                      \
     X(timezone)                                                                                    \
     X(locale)

@@ -1,10 +1,332 @@
-/* Each scope's session. */
-#include "session.h"
+/* ext/session's state as a slot. A scope claims its own when it first changes any of it. */
+#include "session_internal.h"
 
 bool (*php_scope_session_may_wait)(void);
 bool (*php_scope_session_sleep)(double seconds);
 
+#ifdef PHP_SCOPE_HAS_SESSION
+
+#include <dlfcn.h>
+
+TSRM_TLS php_ps_globals *php_scope_ps;
+TSRM_TLS session_state *php_scope_idle_session;
+session_exports php_scope_ext_session;
+
+static scope_key_t key;
+
+static zend_always_inline void swap_bytes(void *restrict out, void *restrict live,
+                                          const void *restrict in, size_t size)
+{
+    memcpy(out, live, size);
+    memcpy(live, in, size);
+}
+
+#define SWAP(field) (out->field = live->field, live->field = in->field)
+
+static zend_always_inline void swap_handler(session_handler *restrict out,
+                                            php_ps_globals *restrict live,
+                                            const session_handler *restrict in)
+{
+    SWAP(mod);
+    SWAP(default_mod);
+    SWAP(mod_user_class_name);
+    swap_bytes(out->callbacks, &live->mod_user_names, in->callbacks, sizeof(in->callbacks));
+}
+
+static void swap_session(void *out_state, void *in_state, void *context)
+{
+    (void)context;
+    session_state *restrict out = out_state;
+    const session_state *restrict in = in_state;
+    php_ps_globals *restrict live = php_scope_ps;
+    if (UNEXPECTED(!php_scope_sid)) {
+        php_scope_session_find_sid();
+    }
+    if (php_scope_sid) {
+        ZVAL_COPY_VALUE(&out->sid, php_scope_sid);
+        /* Not the whole zval: the constant keeps its flags there. */
+        ZVAL_COPY_VALUE(php_scope_sid, &in->sid);
+    }
+    swap_handler(&out->handler, live, &in->handler);
+    SWAP(http_session_vars);
+    SWAP(id);
+    SWAP(mod_data);
+    SWAP(rfc1867_progress);
+#if PHP_VERSION_ID >= 80300
+    SWAP(session_started_filename);
+    SWAP(session_started_lineno);
+#endif
+    SWAP(session_status);
+    SWAP(mod_user_implemented);
+    SWAP(mod_user_is_open);
+    SWAP(send_cookie);
+    SWAP(define_sid);
+    SWAP(in_save_handler);
+    SWAP(set_handler);
+    swap_bytes((char *)out + offsetof(session_state, session_vars),
+               (char *)live + offsetof(php_ps_globals, session_vars),
+               (const char *)in + offsetof(session_state, session_vars),
+               sizeof(*live) - offsetof(php_ps_globals, session_vars));
+    out->serializer = live->serializer;
+    live->serializer =
+        in->session_status == php_session_active ? in->serializer : php_scope_configured_serializer;
+    /* See session_upload.c. */
+    if (UNEXPECTED(out->rfc1867_progress || in->rfc1867_progress)) {
+        out->modules_activated = PG(modules_activated);
+        PG(modules_activated) = !in->rfc1867_progress || in->modules_activated;
+    }
+    if (UNEXPECTED(php_scope_save_handler_entry->value != in->setting)) {
+        php_scope_session_show_setting(in->setting);
+    }
+}
+
+static bool init_session(void *own, void *context)
+{
+    (void)context;
+    session_state *state = own;
+    state->session_status = php_session_none;
+    state->define_sid = true;
+    ZVAL_EMPTY_STRING(&state->sid);
+    return true;
+}
+
+static bool is_pending(const session_state *state, php_session_status status)
+{
+    return status == php_session_active || state->storage || state->written;
+}
+
+static void visit_session(void *own, scope_visitor_t *visitor, void *context)
+{
+    (void)context;
+    session_state *state = own;
+    /* The collector would free what rescue_session() needs. */
+    if (is_pending(state, state->session_status) &&
+        (OBJ_FLAGS(php_scope.object(state->scope)) & IS_OBJ_DESTRUCTOR_CALLED)) {
+        return;
+    }
+    visitor->value(visitor, &state->http_session_vars);
+    for (int i = 0; i < SESSION_CALLBACK_COUNT; i++) {
+        visitor->value(visitor, &state->handler.callbacks[i]);
+    }
+}
+
+/* After a fatal error the engine frees objects without destructing them. A scope that is being
+ * freed cannot become current, so a new one takes the session over, and dies in its place. */
+static void rescue_session(session_state *orphan)
+{
+    zval heir;
+    object_init_ex(&heir, php_scope_ce);
+    scope_t *scope = php_scope.from_object(Z_OBJ(heir));
+    void *state = NULL;
+    if (php_scope_check(php_scope.claim(scope, key, &state))) {
+        orphan->scope = scope;
+        *(session_state *)state = *orphan;
+        ZVAL_COPY(php_scope_session_variable_of(scope), &orphan->http_session_vars);
+    }
+    zval_ptr_dtor(&heir);
+}
+
+static void destroy_session(void *own, void *context)
+{
+    (void)context;
+    session_state *state = own;
+    if (UNEXPECTED(is_pending(state, state->session_status)) && php_scope_idle_session) {
+        rescue_session(state);
+        return;
+    }
+    php_scope_session_free_progress(state->rfc1867_progress);
+    php_scope_release_string(&state->id);
+    php_scope_release_string(&state->session_vars);
+    php_scope_release_string(&state->session_started_filename);
+    php_scope_release_string(&state->setting);
+    php_scope_release_string(&state->written);
+    zval_ptr_dtor(&state->sid);
+    zval_ptr_dtor(&state->http_session_vars);
+    php_scope_session_release_handler(&state->handler);
+}
+
+session_state *php_scope_session_peek(void)
+{
+    return php_scope.peek(php_scope.current(), key);
+}
+
+static session_state *claim_blank_state(void)
+{
+    void *own = NULL;
+    if (!php_scope_check(php_scope.claim(php_scope.current(), key, &own))) {
+        return NULL;
+    }
+    session_state *state = own;
+    state->scope = php_scope.current();
+    return state;
+}
+
+session_state *php_scope_session_claim(void)
+{
+    session_state *state = php_scope_session_peek();
+    if (!state && (state = claim_blank_state())) {
+        PS(session_status) = php_scope_idle_session->session_status;
+    }
+    if (state) {
+        php_scope_session_inherit_handler(state);
+    }
+    return state;
+}
+
+void php_scope_session_drop_if_idle(void)
+{
+    const session_state *state = php_scope_session_peek();
+    if (state && !state->has_own_handler && !is_pending(state, PS(session_status)) && !PS(id) &&
+        Z_ISUNDEF(PS(http_session_vars))) {
+        php_scope.drop(state->scope, key);
+    }
+}
+
+bool php_scope_session_is_pending(scope_t *scope)
+{
+    const session_state *state = php_scope_idle_session ? php_scope.peek(scope, key) : NULL;
+    return state && is_pending(state, scope == php_scope.current() ? PS(session_status)
+                                                                   : state->session_status);
+}
+
+static const zend_module_entry *session_module(void)
+{
+    return zend_hash_str_find_ptr(&module_registry, ZEND_STRL("session"));
+}
+
+static bool find_export(void *function, const char *name)
+{
+    void *handle = session_module()->handle;
+    void *symbol = DL_FETCH_SYMBOL(handle ? handle : RTLD_DEFAULT, name);
+    memcpy(function, (const void *)&symbol, sizeof(symbol));
+    return symbol != NULL;
+}
+
+static bool find_exports(session_exports *exports)
+{
+    return find_export((void *)&exports->start, "php_session_start") &&
+           find_export((void *)&exports->flush, "php_session_flush") &&
+           find_export((void *)&exports->valid_key, "php_session_valid_key") &&
+           find_export((void *)&exports->find_module, "_php_find_ps_module") &&
+           (exports->files = exports->find_module("files")) &&
+           (exports->user = exports->find_module("user"));
+}
+
+static bool register_session(void)
+{
+    static const scope_slot_t slot = {
+        .struct_size = sizeof(slot),
+        .name = "session",
+        .kind = SCOPE_SLOT_CLAIMED,
+        .state_size = sizeof(session_state),
+        .init = init_session,
+        .swap = swap_session,
+        .finalize = php_scope_session_finalize,
+        .visit = visit_session,
+        .destroy = destroy_session,
+    };
+    if (session_module()->globals_size != sizeof(php_ps_globals) ||
+        !find_exports(&php_scope_ext_session)) {
+        return php_scope_refuse("php_ps_globals");
+    }
+    if (!php_scope_session_files_are_known()) {
+        return php_scope_refuse("ps_files");
+    }
+    php_scope_session_wrap_functions();
+    php_scope_session_wrap_settings();
+    php_scope_session_wrap_uploads();
+    return php_scope_session_register_variable() &&
+           php_scope_registered(php_scope.register_slot(&slot, &key));
+}
+
+/* The globals hold the root's session so far. They become its own, and the shared state idle. */
+static void separate_root(void)
+{
+    php_scope_ps = php_scope_module_globals(session_module());
+    php_scope_session_link_variable();
+    zend_string *setting = php_scope_session_find_settings();
+    void *shared = NULL;
+    php_scope.get(php_scope.root(), key, &shared);
+    session_state *idle = shared;
+    init_session(idle, NULL);
+
+    session_state *root = claim_blank_state();
+    session_state blank = {0};
+    init_session(&blank, NULL);
+    swap_session(&blank, idle, NULL);
+    *idle = blank;
+    if (PS(session_status) == php_session_disabled) {
+        idle->session_status = php_session_disabled;
+    }
+    php_scope_idle_session = idle;
+    root->setting = zend_string_copy(setting);
+    php_scope_session_adopt_storage(root);
+    php_scope_session_adopt_handler(root);
+    php_scope_session_watch_output();
+    php_scope_session_drop_if_idle();
+}
+
+static void end_sessions(void)
+{
+    php_scope_session_forget_shutdown_requests();
+    session_state *idle = php_scope_idle_session;
+    if (!idle) {
+        return;
+    }
+    php_scope_finalize_pending();
+    php_scope_idle_session = NULL;
+    php_scope.drop(php_scope.root(), key);
+    php_scope_session_return_handler();
+    php_scope_release_string(&idle->setting);
+    php_scope_session_return_variable();
+    php_scope_session_free_queues();
+}
+
+static void forget_request(void)
+{
+    if (php_scope_ps) {
+        php_scope_session_restore_settings();
+        php_scope_session_forget_sid();
+        php_scope_session_forget_guards();
+        php_scope_ps = NULL;
+    }
+}
+
+const php_scope_part php_scope_session_part = {
+    .settings = {"scope.superglobals", "scope.session"},
+    .module = "session",
+    .startup = register_session,
+    .first_scope = separate_root,
+    .request_shutdown = end_sessions,
+    .post_deactivate = forget_request,
+    .shutdown = php_scope_session_unwrap_uploads,
+};
+
+#else
+
 void php_scope_session_close(void)
 {
-    scope_finalize(php_scope_current());
 }
+
+void php_scope_session_auto_start(void)
+{
+}
+
+bool php_scope_session_is_pending(scope_t *scope)
+{
+    (void)scope;
+    return false;
+}
+
+static bool refuse_session(void)
+{
+    return php_scope_refuse("ext/session, whose headers were missing,");
+}
+
+const php_scope_part php_scope_session_part = {
+    .settings = {"scope.superglobals", "scope.session"},
+    .module = "session",
+    .startup = refuse_session,
+};
+
+#endif

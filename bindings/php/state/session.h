@@ -1,4 +1,4 @@
-/* What Scope\serve() needs of sessions. */
+/* What the rest of the extension needs of sessions. All of it is safe when sessions are off. */
 #ifndef PHP_SCOPE_SESSION_H
 #define PHP_SCOPE_SESSION_H
 
@@ -8,6 +8,10 @@
 
 /* Writes and closes the current scope's session, if it has one. The save handler may suspend. */
 void php_scope_session_close(void);
+/* Starts the current scope's session if session.auto_start is on. */
+void php_scope_session_auto_start(void);
+/* Whether finalizing `scope` may still have a session to write. */
+bool php_scope_session_is_pending(scope_t *scope);
 
 /* Set both in MINIT, to have scopes wait for a locked session instead of failing. */
 /* Whether the current scope is inside a request that can suspend now. */
