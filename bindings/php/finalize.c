@@ -113,6 +113,9 @@ static void finalize_despite_errors(scope_t *scope)
     }
     zend_end_try();
     php_scope_recover();
+    if (scope != php_scope_root()) {
+        GC_ADD_FLAGS(php_scope_owner(scope), IS_OBJ_DESTRUCTOR_CALLED);
+    }
 }
 
 void php_scope_finalize_all(void)

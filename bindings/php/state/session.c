@@ -243,6 +243,7 @@ static bool register_session(void)
 static void separate_root(void)
 {
     php_scope_ps = php_scope_module_globals(session_module());
+    PS(rfc1867_progress) = NULL; /* ext/session does not initialize it in a new thread */
     php_scope_session_link_variable();
     zend_string *setting = php_scope_session_find_settings();
     void *shared = NULL;

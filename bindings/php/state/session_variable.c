@@ -8,6 +8,7 @@ static scope_key_t key;
 
 ZEND_TLS struct {
     zval value;
+    zval deleted;       /* to release: a switch cannot run destructors */
     const zval *entry;  /* where the symbol table last pointed to `value` */
     const Bucket *data; /* the table's storage at that time; NULL if it does not point here */
     bool is_returned;
@@ -21,11 +22,13 @@ static zval *find_entry(void)
 static void link_entry(void)
 {
     zval *entry = find_entry();
+    /* Shutdown deletes entries that hold an object, and releases it only if it is unclean. */
+    if ((!entry || Z_TYPE_P(entry) != IS_INDIRECT) && Z_TYPE(variable.value) == IS_OBJECT &&
+        (EG(flags) & EG_FLAGS_IN_SHUTDOWN) && !CG(unclean_shutdown)) {
+        variable.deleted = variable.value;
+    }
     if (!entry) {
-        /* Shutdown deletes entries that hold an object, and releases it only if it is unclean. */
-        if (CG(unclean_shutdown) || variable.is_returned) {
-            ZVAL_UNDEF(&variable.value);
-        }
+        ZVAL_UNDEF(&variable.value);
         entry = zend_hash_str_add_empty_element(&EG(symbol_table), ZEND_STRL("_SESSION"));
     } else if (Z_TYPE_P(entry) != IS_INDIRECT) {
         ZVAL_COPY_VALUE(&variable.value, entry);
@@ -50,14 +53,13 @@ static void unlink_entry(void)
 
 static zend_never_inline void swap_unlinked(zval *out, const zval *in)
 {
-    if (!EG(active)) {
-        ZVAL_UNDEF(out);
-        return;
+    /* Late in shutdown there is no symbol table. */
+    if (EG(active)) {
+        link_entry();
     }
-    link_entry();
     *out = variable.value;
     variable.value = *in;
-    if (variable.is_returned) {
+    if (EG(active) && variable.is_returned) {
         unlink_entry();
     }
 }
@@ -106,6 +108,7 @@ bool php_scope_session_register_variable(void)
 void php_scope_session_link_variable(void)
 {
     ZVAL_UNDEF(&variable.value);
+    ZVAL_UNDEF(&variable.deleted);
     variable.is_returned = false;
     link_entry();
 }
@@ -115,6 +118,7 @@ void php_scope_session_return_variable(void)
     link_entry();
     unlink_entry();
     variable.is_returned = true;
+    zval_ptr_dtor(&variable.deleted);
 }
 
 zval *php_scope_session_variable_of(scope_t *scope)
