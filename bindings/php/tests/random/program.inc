@@ -5,6 +5,8 @@
 // it, or else in the one where its fiber or generator was made, whoever drives it.
 final class RandomProgram
 {
+    private const DEPTH = 4;
+
     private int $step = 0;
 
     public function __construct(private Random\Randomizer $random)
@@ -13,14 +15,14 @@ final class RandomProgram
 
     public function source(): string
     {
-        return $this->block('$root', 5, false, 12);
+        return $this->block('$root', self::DEPTH, false, 60);
     }
 
     // $scope is the variable that holds the name of the scope in which the code must run.
-    private function block(string $scope, int $depth, bool $inGenerator, int $length = 3): string
+    private function block(string $scope, int $depth, bool $inGenerator, int $length = 4): string
     {
         $code = $this->check($scope);
-        for ($left = $this->random->getInt(1, $length); $left > 0; $left--) {
+        for ($left = $this->random->getInt($length / 2, $length); $left > 0; $left--) {
             $code .= $this->statement($scope, $depth, $inGenerator) . "\n" . $this->check($scope);
         }
         return $code;
@@ -42,11 +44,11 @@ final class RandomProgram
             fn () => "try { \$w->callBound($n); } catch (Planned) {}",
             fn () => '$w->suspend();',
             fn () => $n % 3 ? "\$w->drop($n);" : 'gc_collect_cycles();',
-            fn () => $n % 3 ? '' : 'if ($w) { throw new Planned(); }',
+            fn () => $n % 3 || $depth === self::DEPTH ? '' : 'if ($w->fuel > 0) { throw new Planned(); }',
         ];
         if ($inGenerator) {
             $yield = fn () => 'try { yield new stdClass(); } catch (Planned) {}';
-            $shared = fn () => "try { yield from \$w->pick('generators', $n) ?? []; } catch (Throwable \$e) { \$w->expect(\$e); }";
+            $shared = fn () => "try { yield from \$w->delegate($n); } catch (Throwable \$e) { \$w->expect(\$e); }";
             array_push($choices, $yield, $yield, $yield, $shared, $shared);
         }
         if ($depth > 0) {
@@ -57,9 +59,9 @@ final class RandomProgram
                 $choices,
                 fn () => "try { {$entered}->run({$body('$in', false)}, \$w, \$w->last); } catch (Planned) {}",
                 fn () => "\$w->keep('bound', [{$entered}->bind({$body('$in', false)}), \$w->last]);",
-                fn () => "\$w->keep('fibers', [new Fiber({$body('$in', false)}), $scope]);",
+                fn () => "\$w->keep('fibers', [new Fiber({$body('$in', false)}), $scope]);" . $choices[1](),
                 fn () => "\$w->keep('generators', ({$body('$in', true)})(\$w, $scope));",
-                fn () => "\$w->keep('generators', {$generator()});",
+                fn () => "\$w->keep('generators', {$generator()});" . $choices[2](),
             );
             if ($inGenerator) {
                 $choices[] = fn () => "try { yield from {$generator()}; } catch (Planned) {}";

@@ -10,7 +10,7 @@ require __DIR__ . '/program.inc';
 require __DIR__ . '/world.inc';
 
 // For a longer search: SCOPE_SEEDS=1-100000
-[$first, $last] = explode('-', getenv('SCOPE_SEEDS') ?: (PHP_DEBUG ? '1-40' : '1-400'));
+[$first, $last] = explode('-', getenv('SCOPE_SEEDS') ?: (PHP_DEBUG ? '1-15' : '1-150'));
 $locale = Locale::getDefault();
 $checks = 0;
 for ($seed = (int) $first; $seed <= $last; $seed++) {
@@ -27,15 +27,16 @@ for ($seed = (int) $first; $seed <= $last; $seed++) {
     unlink($file);
     unset($error);
     $w->clear();
-    while (gc_collect_cycles()) {
-    }
     $w->check('root', 0);
     $checks += $w->checks;
+    if (count($w->names) > 1) {
+        echo "seed $seed: a scope was not collected\n";
+    }
     if ($w->failures) {
         echo "seed $seed: {$w->failures[0]}\n";
     }
 }
-var_dump($checks > 20 * ($last - $first));
+var_dump($checks > 100 * ($last - $first));
 ?>
 --EXPECT--
 bool(true)

@@ -15,7 +15,7 @@ final class Local
     // The collector calls destructors wherever it happens to run, so only the state can be checked.
     public function __destruct()
     {
-        $this->world->check($this->world->names[Scope::getCurrent()] ?? null, -1);
+        $this->world->check($this->world->names[Scope::getCurrent()], -1);
     }
 }
 
@@ -30,7 +30,8 @@ final class World
     public array $failures = [];
     private array $kept = ['scopes' => [], 'bound' => [], 'fibers' => [], 'generators' => []];
     private array $model = [];
-    private int $fuel = 2000;
+    public int $fuel = 2000;
+    private int $driving = 0;
 
     public function __construct(private string $locale)
     {
@@ -85,6 +86,13 @@ final class World
         return $recent && $this->fuel-- > 0 ? $recent[$n % count($recent)] : null;
     }
 
+    // PHP itself leaves dangling links when a fiber or a running generator delegates to one that has
+    // started.
+    public function delegate(int $n): iterable
+    {
+        return $this->driving > 1 || Fiber::getCurrent() ? [] : $this->pick('generators', $n) ?? [];
+    }
+
     // Half of the time into a cycle, through the current scope's superglobals or an object.
     public function drop(int $n): void
     {
@@ -100,8 +108,10 @@ final class World
     public function clear(): void
     {
         $this->fuel = 0;
-        $this->kept = array_map(fn () => [], $this->kept);
-        $_POST = [];
+        do {
+            $this->kept = array_map(fn () => [], $this->kept);
+            $_POST = [];
+        } while (gc_collect_cycles() || array_filter($this->kept) || $_POST);
     }
 
     public function suspend(): void
@@ -140,17 +150,31 @@ final class World
         if (!$generator = $this->pick('generators', $n)) {
             return;
         }
+        $this->driving++;
         try {
-            match (intdiv($n, 4) % 8) {
+            $done = [match (intdiv($n, 4) % 8) {
                 0 => $generator->current(),
                 1 => $generator->send(1),
-                2 => $generator->throw(new Planned()),
-                3 => iterator_count(new NoRewindIterator($generator)),
-                4 => iterator_count($generator),
+                // PHP 8.2 corrupts a running generator that is thrown into.
+                2 => $this->driving > 1 || $generator->throw(new Planned()),
+                3 => (new NoRewindIterator($generator))->key(),
+                4 => self::drain($generator),
                 default => $generator->next(),
-            };
+            }];
         } catch (Throwable $error) {
             $this->expect($error);
+        } finally {
+            $this->driving--;
+            // PHP itself can crash in a generator whose delegate was aborted under it.
+            if (!isset($done)) {
+                $this->kept['generators'] = [];
+            }
+        }
+    }
+
+    private static function drain(Generator $generator): void
+    {
+        foreach ($generator as $key => $value) {
         }
     }
 
