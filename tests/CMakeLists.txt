@@ -1,2 +1,4 @@
 add_subdirectory(core)
 add_subdirectory(bench)
+add_subdirectory(docs)
+add_subdirectory(install)

@@ -1,4 +1,4 @@
-scope_find_module(lua lua5.4 lua-5.4 lua54)
+scope_find_module(lua lua5.4 lua-5.4 lua>=5.4)
 scope_skip_unless(lua_FOUND "examples/lua" "Lua 5.4 and pkg-config (liblua5.4-dev)")
 
 function(add_script_test name variant script)

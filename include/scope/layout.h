@@ -26,7 +26,7 @@ struct scope_member {
     struct scope_place resumer; /* the bottom of its stack; empty unless it was resumed */
 };
 
-struct scope_mark {
+struct scope_bookmark {
     struct scope_place place;
     scope_member_t *running;
 };

@@ -60,7 +60,7 @@ typedef struct scope_runtime scope_runtime_t;
 typedef struct scope_identity scope_t;
 typedef struct scope_frame scope_frame_t;
 typedef struct scope_member scope_member_t;
-typedef struct scope_mark scope_mark_t;
+typedef struct scope_bookmark scope_mark_t;
 
 /* Names a slot. Zero names none. */
 typedef uint32_t scope_key_t;

@@ -9,8 +9,8 @@
 enum { BODY_SIZE = 1024, CLIENT_INPUT_SIZE = 2048 };
 
 typedef struct client {
-    int socket;
     llhttp_t parser;
+    int socket;
     bool expects_no_body;
     char body[BODY_SIZE];
     char input[CLIENT_INPUT_SIZE];

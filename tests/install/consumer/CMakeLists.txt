@@ -1,0 +1,26 @@
+# A user's project. Set REPOSITORY to fetch libscope instead of finding it.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES C CXX)
+
+if(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(scope GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+    FetchContent_MakeAvailable(scope)
+else()
+    find_package(scope ${WANTED_VERSION} REQUIRED)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+configure_file(consumer.c consumer.cpp COPYONLY)
+
+add_executable(c_shared consumer.c)
+add_executable(c_static consumer.c)
+add_executable(cxx_shared ${CMAKE_CURRENT_BINARY_DIR}/consumer.cpp)
+target_link_libraries(c_shared PRIVATE scope::scope)
+target_link_libraries(c_static PRIVATE scope::static)
+target_link_libraries(cxx_shared PRIVATE scope::scope)
