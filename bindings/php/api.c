@@ -21,6 +21,12 @@ static scope_t *from_object(zend_object *object)
     return object->ce == php_scope_ce ? php_scope_of(object) : NULL;
 }
 
+static void run(scope_t *scope, void (*body)(void *argument), void *argument)
+{
+    php_scope_run(scope, body, argument);
+    php_scope_after_call(NULL);
+}
+
 static scope_status_t resume(scope_member_t *member)
 {
     return scope_resume(&php_scope_runtime, member);
@@ -38,7 +44,7 @@ const php_scope_api php_scope = {
     .root = root,
     .object = php_scope_object_of,
     .from_object = from_object,
-    .run = php_scope_run,
+    .run = run,
     .get = scope_get,
     .peek = scope_peek,
     .claim = scope_claim,

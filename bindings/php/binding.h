@@ -225,12 +225,36 @@ static zend_always_inline php_scope_fiber *php_scope_fiber_of(const zend_fiber *
 /* False under scope.fiber_capture=start. */
 extern bool php_scope_fibers_join_at_construction;
 
+/* The scope in which a context that is not running will continue. */
+scope_t *php_scope_suspended_scope(const zend_fiber_context *context);
+/* For a swap callback: whether the scope changes because the fiber does. */
+bool php_scope_is_switching_fibers(void);
+
 /* ---- delegation.c ---- */
 
 #define PHP_SCOPE_YIELD_FROM "Scope\\{yield from}"
 
 /* The scope in which `generator`, which is delegating, would run next. Runs no PHP code. */
 scope_t *php_scope_delegate_scope(zend_generator *generator);
+
+/* ---- state/filter.c ---- */
+
+/* Makes `variables` what filter_input(INPUT_SERVER) reads in the current scope. */
+void php_scope_filter_set_server(zend_array *variables);
+
+/* ---- request/ ---- */
+
+extern zend_class_entry *php_scope_exchange_ce;
+extern TSRM_TLS bool php_scope_exit_is_due;
+void php_scope_settle_exit(zval *result);
+
+/* Call on coming back from another scope: a request's `exit` stops there. `result` may be NULL. */
+static zend_always_inline void php_scope_after_call(zval *result)
+{
+    if (UNEXPECTED(php_scope_exit_is_due)) {
+        php_scope_settle_exit(result);
+    }
+}
 
 #pragma GCC visibility pop
 

@@ -73,6 +73,7 @@ static zend_never_inline void run_any_callable(INTERNAL_FUNCTION_PARAMETERS)
     fci.retval = return_value;
     callable_call call = {{.frame = execute_data}, &fci, &fcc};
     php_scope_run_call(php_scope_of(Z_OBJ_P(ZEND_THIS)), call_through_engine, &call.call);
+    php_scope_after_call(return_value);
     if (Z_ISREF_P(return_value)) {
         zend_unwrap_reference(return_value);
     }
@@ -178,6 +179,7 @@ ZEND_METHOD(Scope, run)
     call.callee = push_closure((engine_closure *)Z_OBJ_P(callback), callback + 1, count, false);
     call.return_value = return_value;
     run_call(scope, execute_closure, &call.call);
+    php_scope_after_call(return_value);
 }
 
 static zend_always_inline void forget_names(const zend_execute_data *call)
@@ -213,6 +215,7 @@ ZEND_NAMED_FUNCTION(php_scope_call_bound)
         call.return_value = return_value;
         run_call(php_scope_of(bound->scope), execute_closure, &call.call);
     }
+    php_scope_after_call(return_value);
     EG(current_execute_data) = execute_data;
     /* How zend_closure_internal_handler() has the engine release the closure after a call. */
     ZEND_ADD_CALL_FLAG(execute_data, ZEND_CALL_RELEASE_THIS);

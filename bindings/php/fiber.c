@@ -106,6 +106,16 @@ static void on_context_destroy(zend_fiber_context *context)
     }
 }
 
+scope_t *php_scope_suspended_scope(const zend_fiber_context *context)
+{
+    return ((const scope_member_t *)context->reserved[member_index])->parked.scope;
+}
+
+bool php_scope_is_switching_fibers(void)
+{
+    return php_scope_runtime.running != EG(current_fiber_context)->reserved[member_index];
+}
+
 static bool learn_handlers(zend_object *sample)
 {
     engine_handlers = *sample->handlers;

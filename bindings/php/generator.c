@@ -38,13 +38,21 @@ static zend_always_inline void be_in(scope_t *scope)
     }
 }
 
+static zend_never_inline void return_to(scope_t *caller)
+{
+    scope_switch(&php_scope_runtime, caller);
+    php_scope_after_call(NULL);
+}
+
 /* `yield from` may change the scope again before `step` returns. */
 #define IN_SCOPE(scope, step)                                                                      \
     do {                                                                                           \
         scope_t *caller = php_scope_current();                                                     \
         be_in(scope);                                                                              \
         step;                                                                                      \
-        be_in(caller);                                                                             \
+        if (UNEXPECTED(caller != php_scope_current())) {                                           \
+            return_to(caller);                                                                     \
+        }                                                                                          \
     } while (0)
 
 /* The generator whose value `generator` shows, if reading that runs no code; otherwise NULL. */

@@ -50,6 +50,7 @@ static PHP_MINIT_FUNCTION(scope)
     }
     REGISTER_INI_ENTRIES();
     php_scope_init_class(register_class_Scope());
+    php_scope_exchange_ce = register_class_Scope_Exchange();
     add_methods(zend_ce_generator, class_Generator_methods);
     if (php_scope_fibers_join_at_construction) {
         add_methods(zend_ce_fiber, class_Fiber_methods);
@@ -117,6 +118,7 @@ static const zend_module_dep dependencies[] = {
     ZEND_MOD_OPTIONAL("filter")
     ZEND_MOD_OPTIONAL("intl")
     ZEND_MOD_OPTIONAL("session")
+    ZEND_MOD_OPTIONAL("zlib")
     ZEND_MOD_END
 };
 /* clang-format on */

@@ -16,7 +16,20 @@
     X(session)                                                                                     \
     X(filter)                                                                                      \
     X(timezone)                                                                                    \
-    X(locale)
+    X(locale)                                                                                      \
+    X(request)                                                                                     \
+    X(request_slots)                                                                               \
+    X(serve)                                                                                       \
+    X(variables)                                                                                   \
+    X(input)                                                                                       \
+    X(input_stream)                                                                                \
+    X(response)                                                                                    \
+    X(compression)                                                                                 \
+    X(exchange)                                                                                    \
+    X(exit)                                                                                        \
+    X(ini)                                                                                         \
+    X(ini_functions)                                                                               \
+    X(fatal)
 
 #define DECLARE_PART(name) extern const php_scope_part php_scope_##name##_part;
 #define LIST_PART(name) &php_scope_##name##_part,

@@ -71,6 +71,18 @@ static unsigned int reset_inputs(void)
     return engine_reset();
 }
 
+void php_scope_filter_set_server(zend_array *variables)
+{
+    if (globals) {
+        load_inputs();
+        zval *server = &globals->arrays[ENV_INDEX + 1];
+        zval_ptr_dtor(server);
+        ZVAL_ARR(server, variables);
+        Z_TYPE_INFO_P(server) = GC_FLAGS(variables) & GC_IMMUTABLE ? IS_ARRAY : IS_ARRAY_EX;
+        Z_TRY_ADDREF_P(server);
+    }
+}
+
 static bool register_filter(void)
 {
     static const scope_slot_t slot = {

@@ -1,0 +1,191 @@
+/* Calls to the server's Exchange, in the scope that called serve(). */
+#include "internal.h"
+
+#include "../state/session.h"
+#include "ext/standard/file.h"
+
+enum { READ, START, WRITE, SLEEP, METHOD_COUNT };
+
+static const double shortest_sleep = 0.001;
+static const double longest_sleep = 0.05;
+static zend_string *method_names[METHOD_COUNT];
+
+typedef struct method_call {
+    php_scope_call call;
+    /* serve() may return while another fiber is in the call, so the call has references of its own.
+     * As the arguments of a frame, the collector sees them. */
+    zend_execute_data holder;
+    zval exchange;
+    zend_function *method;
+    zval *arguments;
+    uint32_t argument_count;
+    zval *result;
+} method_call;
+
+void php_scope_fail(php_scope_request *request, zend_object *exception)
+{
+    if (request->failure) {
+        OBJ_RELEASE(exception);
+    } else {
+        request->failure = exception;
+    }
+    php_scope_lose_client(request);
+}
+
+void php_scope_fail_with_error(php_scope_request *request, const char *message)
+{
+    zend_throw_error(NULL, "%s", message);
+    php_scope_fail(request, php_scope_take_exception());
+}
+
+static void invoke(void *argument)
+{
+    const method_call *call = argument;
+    zend_object *exchange = Z_OBJ(call->exchange);
+    zend_call_known_function(call->method, exchange, exchange->ce, call->result,
+                             call->argument_count, call->arguments, NULL);
+}
+
+static bool call_method(php_scope_request *request, int method, zval *arguments, uint32_t count,
+                        zval *result)
+{
+    if (!request->exchange || request->failure || EG(exception)) {
+        return false;
+    }
+    scope_t *caller = request->caller;
+    method_call call = {
+        .call = {.frame = &call.holder, .held = php_scope_owner(caller)},
+        .method = zend_hash_find_ptr(&request->exchange->ce->function_table, method_names[method]),
+        .arguments = arguments,
+        .argument_count = count,
+        .result = result,
+    };
+    ZEND_CALL_NUM_ARGS(&call.holder) = 1;
+    ZVAL_OBJ_COPY(&call.exchange, request->exchange);
+    php_scope_hold(caller);
+
+    zend_execute_data *frame = EG(current_execute_data);
+    int error_level = EG(error_reporting);
+    if (PG(during_request_startup)) {
+        /* The collector must be able to follow a suspended fiber's frames. */
+        EG(current_execute_data) = request->frame;
+    }
+    php_scope_run_call(caller, invoke, &call.call);
+    EG(current_execute_data) = frame;
+    EG(error_reporting) = error_level;
+
+    bool threw = EG(exception);
+    if (threw && instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
+        php_scope_fail(request, php_scope_take_exception());
+    }
+    php_scope_release(caller);
+    OBJ_RELEASE(Z_OBJ(call.exchange));
+    if (UNEXPECTED(request->phase == PHP_SCOPE_EXITED) && !EG(exception)) {
+        php_scope_settle_exit(NULL);
+    }
+    if (result && Z_ISREF_P(result)) {
+        zend_unwrap_reference(result);
+    }
+    return !threw;
+}
+
+zend_string *php_scope_exchange_read(php_scope_request *request, size_t length)
+{
+    zval argument;
+    zval result;
+    ZVAL_LONG(&argument, (zend_long)length);
+    if (!call_method(request, READ, &argument, 1, &result)) {
+        return NULL;
+    }
+    if (Z_TYPE(result) == IS_STRING && Z_STRLEN(result) <= length) {
+        return Z_STR(result);
+    }
+    zval_ptr_dtor(&result);
+    if (!EG(exception)) {
+        php_scope_fail_with_error(request,
+                                  "Scope\\Exchange::read() returned more bytes than requested");
+    }
+    return NULL;
+}
+
+bool php_scope_exchange_start(php_scope_request *request, int status, zend_array *headers)
+{
+    zval arguments[2];
+    ZVAL_LONG(&arguments[0], status);
+    ZVAL_ARR(&arguments[1], headers);
+    return call_method(request, START, arguments, 2, NULL);
+}
+
+bool php_scope_exchange_write(php_scope_request *request, zend_string *bytes)
+{
+    zval argument;
+    zval result;
+    ZVAL_STR(&argument, bytes);
+    if (!call_method(request, WRITE, &argument, 1, &result)) {
+        return false;
+    }
+    if (Z_TYPE(result) == IS_FALSE) {
+        php_scope_lose_client(request);
+    }
+    return Z_TYPE(result) == IS_TRUE;
+}
+
+bool php_scope_exchange_sleep(php_scope_request *request, double seconds)
+{
+    zval argument;
+    ZVAL_DOUBLE(&argument, seconds);
+    return call_method(request, SLEEP, &argument, 1, NULL) && !EG(exception);
+}
+
+bool php_scope_wait_a_little(php_scope_request *request, double *waited)
+{
+    zend_long limit = FG(default_socket_timeout);
+    if ((limit >= 0 && *waited > (double)limit) || !php_scope_can_suspend()) {
+        return false;
+    }
+    double seconds = MIN(MAX(*waited, shortest_sleep), longest_sleep);
+    *waited += seconds;
+    return php_scope_exchange_sleep(request, seconds);
+}
+
+bool php_scope_can_suspend(void)
+{
+    const zend_fiber *fiber = EG(active_fiber);
+    /* The compiler's state is not a fiber's own. An error handler can run in the middle of it. */
+    return !zend_fiber_switch_blocked() && !EG(exception) && !CG(active_op_array) &&
+           !CG(current_linking_class) && !(fiber && (fiber->flags & ZEND_FIBER_FLAG_DESTROYED));
+}
+
+static bool session_may_wait(void)
+{
+    const php_scope_request *request = php_scope_current_request;
+    return request && request->exchange && !request->failure && php_scope_can_suspend() &&
+           (EG(active_fiber) ? !php_scope_is_collector(EG(active_fiber))
+                             : EG(current_fiber_context) == request->context);
+}
+
+static bool session_sleep(double seconds)
+{
+    php_scope_request *request = php_scope_current_request;
+    if (!request) {
+        return false;
+    }
+    bool slept = php_scope_exchange_sleep(request, seconds);
+    if (request->failure && request->phase < PHP_SCOPE_FLUSHING) {
+        php_scope_throw_exit();
+    }
+    return slept && request->exchange;
+}
+
+static bool start_exchanges(void)
+{
+    static const char *const names[METHOD_COUNT] = {"read", "start", "write", "sleep"};
+    for (int i = 0; i < METHOD_COUNT; i++) {
+        method_names[i] = zend_string_init_interned(names[i], strlen(names[i]), true);
+    }
+    php_scope_session_may_wait = session_may_wait;
+    php_scope_session_sleep = session_sleep;
+    return true;
+}
+
+const php_scope_part php_scope_exchange_part = {.startup = start_exchanges};

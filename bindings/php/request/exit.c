@@ -1,0 +1,212 @@
+/* `exit` ends the request in whose scope it was thrown, and nothing else.
+ *
+ * It is an exception that nothing can catch. It stops where it leaves the request's scope: at the
+ * end of a fiber, a call or a generator's step. The handler, if it was not on the way, is unwound
+ * when it next runs. */
+#include "internal.h"
+
+#include "zend_observer.h"
+
+TSRM_TLS bool php_scope_exit_is_due;
+
+/* The request whose exit the last switch carried out of it. */
+ZEND_TLS php_scope_request *escaping;
+static zend_fiber_coroutine engine_fiber_body;
+static void (*next_throw_hook)(zend_object *exception);
+
+zend_object *php_scope_take_exception(void)
+{
+    zend_object *exception = EG(exception);
+    zend_execute_data *frame = EG(current_execute_data);
+    EG(exception) = NULL;
+    if (frame && frame->func && ZEND_USER_CODE(frame->func->type) &&
+        frame->opline->opcode == ZEND_HANDLE_EXCEPTION) {
+        frame->opline = EG(opline_before_exception);
+    }
+    return exception;
+}
+
+void php_scope_attribute_exit(zend_object *exception, php_scope_request *request)
+{
+    /* Its class has no destructor, so that flag is free to say "attributed". */
+    if (!zend_is_unwind_exit(exception) || (OBJ_FLAGS(exception) & IS_OBJ_DESTRUCTOR_CALLED)) {
+        return;
+    }
+    GC_ADD_FLAGS(exception, IS_OBJ_DESTRUCTOR_CALLED);
+    if (request) {
+        php_scope_release_object(&request->exit);
+        request->exit = exception;
+        GC_ADDREF(exception);
+    }
+}
+
+void php_scope_note_exit(php_scope_request *out, php_scope_request *in)
+{
+    if (EG(exception)) {
+        php_scope_attribute_exit(EG(exception), out);
+    }
+    escaping = out && EG(exception) && out->exit == EG(exception) ? out : NULL;
+    php_scope_exit_is_due = escaping || (in && in->phase == PHP_SCOPE_EXITED);
+}
+
+void php_scope_set_muted(php_scope_request *request, bool muted)
+{
+    zend_output_globals *output =
+        request == php_scope_current_request ? &PHP_SCOPE_OUTPUT : &request->parked.output;
+    /* A fiber that is suspended in an output handler must come back to the same layer. */
+    if (request->is_muted == muted || output->running) {
+        return;
+    }
+    zend_output_globals other = request->other_output;
+    if (!other.flags) {
+        zend_stack_init(&other.handlers, sizeof(php_output_handler *));
+        other.flags = PHP_OUTPUT_ACTIVATED | PHP_OUTPUT_DISABLED;
+    }
+    request->other_output = *output;
+    *output = other;
+    request->is_muted = muted;
+}
+
+static void stop_at_boundary(php_scope_request *request)
+{
+    if (request->phase <= PHP_SCOPE_EXITED) {
+        request->phase = PHP_SCOPE_EXITED;
+        php_scope_set_muted(request, true);
+    }
+}
+
+static zend_object *new_exit(php_scope_request *request)
+{
+    zend_object *exception = zend_create_unwind_exit();
+    php_scope_attribute_exit(exception, request);
+    return exception;
+}
+
+void php_scope_throw_exit(void)
+{
+    if (!EG(exception)) {
+        zend_throw_exception_internal(new_exit(php_scope_current_request));
+    }
+}
+
+static bool is_exited_handler(const php_scope_request *request, const zend_fiber_context *context)
+{
+    return request && request->phase == PHP_SCOPE_EXITED && request->context == context;
+}
+
+void php_scope_settle_exit(zval *result)
+{
+    php_scope_exit_is_due = false;
+    if (escaping && EG(exception) && zend_is_unwind_exit(EG(exception))) {
+        OBJ_RELEASE(php_scope_take_exception());
+        stop_at_boundary(escaping);
+        if (result && Z_ISUNDEF_P(result)) {
+            ZVAL_NULL(result);
+        }
+    }
+    escaping = NULL;
+    php_scope_request *request = php_scope_current_request;
+    if (is_exited_handler(request, EG(current_fiber_context))) {
+        php_scope_set_muted(request, false);
+        /* An exit replaces any other exception. */
+        zend_throw_exception_internal(new_exit(request));
+    }
+}
+
+static php_scope_request *request_of_context(zend_fiber_context *context)
+{
+    return php_scope_request_of(php_scope_suspended_scope(context));
+}
+
+static void run_fiber(zend_fiber_transfer *transfer)
+{
+    zend_fiber *fiber = EG(active_fiber);
+    engine_fiber_body(transfer);
+    php_scope_request *request = php_scope_current_request;
+    if (!(transfer->flags & ZEND_FIBER_TRANSFER_FLAG_ERROR) || !request) {
+        return;
+    }
+    zend_object *exception = Z_OBJ(transfer->value);
+    php_scope_attribute_exit(exception, request);
+    if (exception == request->exit && request_of_context(transfer->context) != request) {
+        OBJ_RELEASE(exception);
+        ZVAL_NULL(&transfer->value);
+        transfer->flags = 0;
+        fiber->flags &= ~ZEND_FIBER_FLAG_THREW;
+        ZVAL_NULL(&fiber->result);
+        stop_at_boundary(request);
+    }
+}
+
+static void on_fiber_init(zend_fiber_context *context)
+{
+    if (context->kind == zend_ce_fiber && request_of_context(context)) {
+        engine_fiber_body = context->function;
+        context->function = run_fiber;
+    }
+}
+
+/* The engine keeps a pending exception aside around these switches, and would lose ours. */
+static bool is_run_by_engine(zend_fiber_context *context)
+{
+    const zend_fiber *fiber =
+        context->kind == zend_ce_fiber ? zend_fiber_from_context(context) : NULL;
+    return fiber && ((fiber->flags & ZEND_FIBER_FLAG_DESTROYED) || php_scope_is_collector(fiber));
+}
+
+static void on_fiber_switch(zend_fiber_context *from, zend_fiber_context *to)
+{
+    php_scope_request *request = php_scope_current_request;
+    if (UNEXPECTED(is_exited_handler(request, to)) && !EG(exception) && !CG(unclean_shutdown) &&
+        !is_run_by_engine(from) && !is_run_by_engine(to)) {
+        php_scope_set_muted(request, false);
+        /* It continues in a method of Fiber, whose caller then finds this. */
+        EG(exception) = new_exit(request);
+    }
+}
+
+/* An exit gets here when a fiber hands it to its resumer. run_fiber() has attributed a request's.
+ */
+static void on_throw(zend_object *exception)
+{
+    if (exception) {
+        php_scope_attribute_exit(exception, NULL);
+    }
+    if (next_throw_hook) {
+        next_throw_hook(exception);
+    }
+}
+
+void php_scope_watch_fibers(void)
+{
+    static bool is_watching;
+    if (!is_watching) {
+        is_watching = true;
+        zend_observer_fiber_init_register(on_fiber_init);
+        zend_observer_fiber_switch_register(on_fiber_switch);
+        next_throw_hook = zend_throw_exception_hook;
+        zend_throw_exception_hook = on_throw;
+    }
+}
+
+/* Only a process that serves pays for the hooks, unless threads make it unsafe to add them later.
+ */
+static bool watch_before_threads(void)
+{
+#ifdef ZTS
+    php_scope_watch_fibers();
+#endif
+    return true;
+}
+
+static void remove_throw_hook(void)
+{
+    if (zend_throw_exception_hook == on_throw) {
+        zend_throw_exception_hook = next_throw_hook;
+    }
+}
+
+const php_scope_part php_scope_exit_part = {
+    .startup = watch_before_threads,
+    .shutdown = remove_throw_hook,
+};

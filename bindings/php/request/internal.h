@@ -1,0 +1,331 @@
+/* What the files of Scope\serve() share. */
+#ifndef PHP_SCOPE_REQUEST_INTERNAL_H
+#define PHP_SCOPE_REQUEST_INTERNAL_H
+
+#include "request.h"
+
+#include "SAPI.h"
+#include "ext/standard/basic_functions.h"
+#include "zend_exceptions.h"
+#include "zend_smart_str.h"
+
+#pragma GCC visibility push(hidden)
+
+/* The ini entries whose values move at every switch. All but the first are those that the CLI
+ * overrides. */
+enum {
+    PHP_SCOPE_ERROR_REPORTING,
+    PHP_SCOPE_HTML_ERRORS,
+    PHP_SCOPE_OUTPUT_BUFFERING,
+    PHP_SCOPE_IMPLICIT_FLUSH,
+    PHP_SCOPE_REGISTER_ARGC_ARGV,
+    PHP_SCOPE_PINNED_COUNT
+};
+
+typedef struct php_scope_ini_change {
+    zend_ini_entry *entry;
+    zend_string *value;
+} php_scope_ini_change;
+
+typedef struct php_scope_ini {
+    zend_string *pinned[PHP_SCOPE_PINNED_COUNT];
+    HashTable *modified; /* its EG(modified_ini_directives) */
+    php_scope_ini_change *changes;
+    uint32_t change_count;
+    uint32_t capacity;
+} php_scope_ini;
+
+/* ext/zlib does not install its header. */
+typedef struct php_scope_zlib_globals {
+    zend_long output_compression;
+    zend_long output_compression_level;
+    char *output_handler;
+    void *ob_gzhandler;
+    zend_long output_compression_default;
+    bool handler_registered;
+    int compression_coding;
+} php_scope_zlib_globals;
+
+/* What PHP keeps in globals while it parses a body. */
+typedef struct php_scope_parser_globals {
+    HashTable protected_variables;
+#if PHP_VERSION_ID >= 80400
+    sapi_request_parse_body_context options;
+#endif
+} php_scope_parser_globals;
+
+/* A request's share of PHP's globals, or the server's, while it is not the current one. */
+typedef struct php_scope_globals {
+    zend_output_globals output;
+    sapi_request_info request_info;
+    sapi_headers_struct sapi_headers;
+    int64_t read_post_bytes;
+    unsigned char post_read;
+    unsigned char headers_sent;
+    HashTable *rfc1867_uploaded_files;
+    double global_request_time;
+    zval callback_func;
+
+    int user_error_handler_error_reporting;
+    zval user_error_handler;
+    zval user_exception_handler;
+    zend_stack user_error_handlers_error_reporting;
+    zend_stack user_error_handlers;
+    zend_stack user_exception_handlers;
+    zend_error_handling_t error_handling;
+    zend_class_entry *exception_class;
+    int exit_status;
+    zval last_fatal_error_backtrace;
+
+    int last_error_type;
+    int last_error_lineno;
+    zend_string *last_error_message;
+    zend_string *last_error_file;
+    short connection_status;
+    bool during_request_startup;
+    bool html_errors;
+    HashTable *user_shutdown_function_names;
+
+    php_scope_ini ini;
+    php_scope_zlib_globals zlib;
+    url_adapt_state_ex_t *rewriters; /* the session's and the script's, or NULL if both are idle */
+} php_scope_globals;
+
+/* Output that the Exchange has yet to get: first what is in the file, then what is in memory. */
+typedef struct php_scope_backlog {
+    smart_str memory;
+    zend_off_t file_start;
+    zend_off_t file_end; /* 0 if there is no file */
+    int file;
+} php_scope_backlog;
+
+typedef enum php_scope_phase {
+    PHP_SCOPE_HANDLING,
+    PHP_SCOPE_EXITED, /* elsewhere than in the handler, which has yet to be unwound */
+    PHP_SCOPE_SHUTTING_DOWN,
+    PHP_SCOPE_FLUSHING,
+    PHP_SCOPE_ENDED
+} php_scope_phase;
+
+struct php_scope_request {
+    php_scope_globals parked;
+    php_scope_request *self; /* NULL in the instance that stands for the server */
+    php_scope_phase phase;
+
+    /* Borrowed from the call of serve(), and NULL once it is over. */
+    scope_t *scope;
+    scope_t *caller;
+    zend_object *exchange;
+    zend_fiber_context *context;
+    zend_execute_data *frame;
+
+    zend_array *variables;
+    zval boot_error_handler;
+    zval boot_exception_handler;
+    int boot_error_types;
+
+    zend_object *exit;    /* the last that was thrown in its scope */
+    zend_object *failure; /* for serve() to throw; the Exchange is not called again */
+    bool is_muted;
+    zend_output_globals other_output; /* the layer that is not in use: muted, or the real one */
+
+    zend_long unread; /* how much more of the body there can be */
+    zend_resource *body;
+    bool is_reading;
+    bool is_parsing;
+    php_scope_parser_globals parser;
+
+    int status;
+    zend_array *headers; /* from when PHP sends them until the Exchange gets them */
+    php_scope_backlog backlog;
+    zend_object *courier;
+    uint32_t write_count;
+    bool is_writing;
+    bool wants_flush;
+    bool client_is_gone;
+    bool writer_is_stuck;
+    bool is_in_fatal_error;
+};
+
+/* ---- globals.c ---- */
+
+extern scope_key_t php_scope_request_key;
+
+/* The request that `scope` is part of, or NULL. */
+php_scope_request *php_scope_request_of(scope_t *scope);
+/* The server's globals. Only valid inside a request. */
+php_scope_globals *php_scope_server_globals(void);
+/* Call before the first request. */
+void php_scope_find_globals(void);
+void php_scope_exchange_parser_globals(php_scope_request *request);
+
+/* ---- lifetime.c ---- */
+
+void php_scope_visit_request(void *state, scope_visitor_t *visitor, void *context);
+void php_scope_destroy_request(void *state, void *context);
+
+/* ---- slots.c ---- */
+
+scope_status_t php_scope_claim_added_slots(scope_t *scope);
+void php_scope_finalize_added_slots(scope_t *scope);
+
+/* ---- ending.c ---- */
+
+/* Everything after the handler. Takes the pending exception, and leaves none. */
+void php_scope_end_request(php_scope_request *request);
+
+/* ---- variables.c ---- */
+
+/* A copy of `server` without references, or NULL after throwing a ValueError. */
+zend_array *php_scope_check_variables(zend_array *server);
+/* NULL unless it is there and is a string. */
+char *php_scope_variable(const php_scope_request *request, const char *name, size_t length);
+
+/* ---- input.c ---- */
+
+void php_scope_read_request(php_scope_request *request);
+void php_scope_build_superglobals(php_scope_request *request);
+/* Fills `buffer` unless the body ends first. */
+size_t php_scope_read_body(php_scope_request *request, char *buffer, size_t length);
+/* Set on a body's stream for as long as its request exists and holds it. */
+#define PHP_SCOPE_BODY_HAS_REQUEST PHP_STREAM_FLAG_NO_FCLOSE
+/* Takes over the stream in which PHP keeps the body, if it has made one. */
+void php_scope_adopt_body(php_scope_request *request);
+void php_scope_drop_body(php_scope_request *request);
+void php_scope_release_input(php_scope_request *request);
+
+/* ---- exchange.c ---- */
+
+/* These return false, or NULL, if the Exchange threw or must no longer be called. */
+zend_string *php_scope_exchange_read(php_scope_request *request, size_t length);
+bool php_scope_exchange_start(php_scope_request *request, int status, zend_array *headers);
+bool php_scope_exchange_write(php_scope_request *request, zend_string *bytes);
+bool php_scope_exchange_sleep(php_scope_request *request, double seconds);
+/* One sleep of a wait for another fiber. Also false once `waited`, which starts at 0, is too long.
+ */
+bool php_scope_wait_a_little(php_scope_request *request, double *waited);
+/* Makes `exception`, or else a new Error, what serve() will throw. */
+void php_scope_fail(php_scope_request *request, zend_object *exception);
+void php_scope_fail_with_error(php_scope_request *request, const char *message);
+/* Whether the running code could call a method that suspends. */
+bool php_scope_can_suspend(void);
+
+/* ---- response.c ---- */
+
+void php_scope_start_output(void);
+/* Makes PHP see that nobody is listening. */
+void php_scope_lose_client(php_scope_request *request);
+
+/* ---- delivery.c ---- */
+
+void php_scope_send(php_scope_request *request, const char *bytes, size_t length);
+void php_scope_flush(php_scope_request *request);
+void php_scope_deliver_if_due(php_scope_request *request);
+void php_scope_deliver_rest(php_scope_request *request);
+
+/* ---- backlog.c ---- */
+
+static zend_always_inline size_t php_scope_backlog_size(const php_scope_backlog *backlog)
+{
+    return (backlog->memory.s ? ZSTR_LEN(backlog->memory.s) : 0) +
+           (size_t)(backlog->file_end - backlog->file_start);
+}
+
+void php_scope_backlog_add(php_scope_backlog *backlog, const char *bytes, size_t length);
+/* The oldest piece of a backlog that is not empty. NULL if its file cannot be read. */
+zend_string *php_scope_backlog_take(php_scope_backlog *backlog);
+/* Leaves `earlier` empty. */
+void php_scope_backlog_prepend(php_scope_backlog *backlog, php_scope_backlog *earlier);
+void php_scope_backlog_clear(php_scope_backlog *backlog);
+
+/* ---- exit.c ---- */
+
+/* Removes the pending exception, and hands over its reference. */
+zend_object *php_scope_take_exception(void);
+/* Says whose an exit is, unless that is known. `request` is NULL for the process. */
+void php_scope_attribute_exit(zend_object *exception, php_scope_request *request);
+/* Call at a switch, when an exception is pending or `in` has exited. */
+void php_scope_note_exit(php_scope_request *out, php_scope_request *in);
+/* As `exit`, in the current request. */
+void php_scope_throw_exit(void);
+void php_scope_watch_fibers(void);
+/* Switches between the request's output layer and one that discards everything. */
+void php_scope_set_muted(php_scope_request *request, bool muted);
+
+/* ---- handlers.c ---- */
+
+void php_scope_note_boot_handlers(php_scope_request *request);
+/* Replaces the request's error and exception handlers with those set at boot. */
+void php_scope_reset_handlers(php_scope_request *request);
+void php_scope_free_handler_stack(zend_stack *stack);
+/* Gives the pending Throwable to the exception handler, or reports it. May leave another. */
+void php_scope_handle_uncaught(void);
+
+/* ---- ini.c ---- */
+
+extern TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
+
+/* Call outside requests. */
+void php_scope_prepare_ini(php_scope_request *request);
+/* The halves of a switch, for a side that has changed settings. */
+void php_scope_leave_ini(php_scope_request *out);
+void php_scope_enter_ini(php_scope_request *in);
+void php_scope_free_ini(php_scope_ini *ini);
+/* Outside requests, shows the engine again which settings the server has changed. */
+void php_scope_list_server_ini(void);
+/* ini_restore('error_reporting'), in a request. */
+void php_scope_restore_error_level(void);
+/* The error_reporting level that a new fiber would start with. */
+int php_scope_standing_error_level(void);
+
+/* ---- cli_ini.c ---- */
+
+/* Sets each setting that the CLI overrides to what it would be otherwise; leaves the rest. */
+void php_scope_find_overridden_ini(zend_string *values[PHP_SCOPE_PINNED_COUNT]);
+
+/* ---- compression.c ---- */
+
+/* Never NULL: without ext/zlib it points to a stand-in. */
+php_scope_zlib_globals *php_scope_find_zlib(void);
+void php_scope_start_compression(void);
+void php_scope_free_compression(php_scope_zlib_globals *parked);
+
+/* ---- rewriter.c ---- */
+
+void php_scope_swap_rewriters(php_scope_globals *out, php_scope_globals *in);
+void php_scope_free_rewriters(php_scope_globals *parked);
+
+static zend_always_inline void php_scope_release_object(zend_object **holder)
+{
+    zend_object *object = *holder;
+    if (object) {
+        *holder = NULL;
+        OBJ_RELEASE(object);
+    }
+}
+
+/* Since 8.4 the collector runs destructors in a fiber of its own, which nobody else can resume. */
+static zend_always_inline bool php_scope_is_collector(const zend_fiber *fiber)
+{
+    /* Any other has a callable, which it only marks as undefined when it ends. */
+    return !Z_PTR(fiber->fci.function_name);
+}
+
+/* A frame with no callers, as PHP has before and after a script. With none at all, a throw would
+ * be fatal. */
+static zend_always_inline void php_scope_enter_bare_frame(zend_execute_data *frame)
+{
+    static const zend_internal_function nameless = {.type = ZEND_INTERNAL_FUNCTION};
+    *frame = (zend_execute_data){.func = (zend_function *)&nameless};
+    EG(current_execute_data) = frame;
+}
+
+#ifdef ZTS
+#define PHP_SCOPE_OUTPUT (*TSRMG_BULK_STATIC(output_globals_id, zend_output_globals *))
+#else
+#define PHP_SCOPE_OUTPUT output_globals
+#endif
+
+#pragma GCC visibility pop
+
+#endif

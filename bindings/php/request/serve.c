@@ -1,0 +1,175 @@
+/* Scope\serve(): a request's scope, and its life up to the end of the handler. */
+#include "internal.h"
+
+#include "zend_closures.h"
+
+zend_class_entry *php_scope_exchange_ce;
+
+static const char *missing_setting;
+ZEND_TLS bool has_served;
+
+typedef struct serve_call {
+    php_scope_call call;
+    php_scope_request *request;
+    zend_object *handler;
+} serve_call;
+
+static void call_function(zend_fcall_info_cache *function)
+{
+    zend_call_known_function(function->function_handler, function->object, function->called_scope,
+                             NULL, 0, NULL, NULL);
+}
+
+static void auto_start_session(void)
+{
+    if (zend_ini_long(ZEND_STRL("session.auto_start"), false)) {
+        zend_fcall_info_cache start = {.function_handler = zend_hash_str_find_ptr(
+                                           EG(function_table), ZEND_STRL("session_start"))};
+        if (start.function_handler) {
+            call_function(&start);
+        }
+    }
+}
+
+/* In the order of php_request_startup(), and like it with no script to blame for a warning. */
+static void start_request(php_scope_request *request)
+{
+    zend_execute_data bare;
+    php_scope_enter_bare_frame(&bare);
+    PG(during_request_startup) = true;
+    php_output_activate();
+    php_scope_read_request(request);
+    php_scope_start_output();
+    php_scope_build_superglobals(request);
+    php_scope_start_compression();
+    if (!request->failure && !EG(exception)) {
+        auto_start_session();
+    }
+    PG(during_request_startup) = false;
+    EG(current_execute_data) = request->frame;
+    php_scope_reset_handlers(request);
+}
+
+static void run_request(void *argument)
+{
+    const serve_call *call = argument;
+    php_scope_request *request = call->request;
+    EG(error_reporting) = php_scope_standing_error_level();
+    start_request(request);
+    /* A handler must not take part of a body for the whole. */
+    if (!request->failure && !EG(exception)) {
+        zend_fcall_info_cache handler;
+        call->handler->handlers->get_closure(call->handler, &handler.called_scope,
+                                             &handler.function_handler, &handler.object, false);
+        call_function(&handler);
+    }
+    php_scope_end_request(request);
+}
+
+static void copy_boot_state(void *request)
+{
+    php_scope_prepare_ini(request);
+    php_scope_note_boot_handlers(request);
+}
+
+static php_scope_request *new_request(scope_t *scope)
+{
+    if (UNEXPECTED(!has_served)) {
+        has_served = true;
+        php_scope_find_globals();
+        php_scope_watch_fibers();
+    }
+    void *state = NULL;
+    if (!php_scope_check(scope_claim(scope, php_scope_request_key, &state))) {
+        return NULL;
+    }
+    php_scope_request *request = state;
+    request->self = request;
+    if (php_scope_current_request) {
+        php_scope_run(php_scope_root(), copy_boot_state, request);
+    } else {
+        copy_boot_state(request);
+    }
+    return php_scope_check(php_scope_claim_added_slots(scope)) ? request : NULL;
+}
+
+static void serve(serve_call *call, zend_array *variables, zend_object *exchange)
+{
+    scope_t *scope = php_scope_of(call->call.held);
+    int error_level = EG(error_reporting);
+    php_scope_request *request = EG(exception) ? NULL : new_request(scope);
+    if (!request) {
+        zend_array_release(variables);
+        OBJ_RELEASE(call->call.held);
+        return;
+    }
+    request->variables = variables;
+    request->scope = scope;
+    request->caller = php_scope_current();
+    request->exchange = exchange;
+    request->context = EG(current_fiber_context);
+    request->frame = call->call.frame;
+    call->request = request;
+    php_scope_run_call(scope, run_request, &call->call);
+    EG(error_reporting) = error_level;
+
+    zend_object *failure = request->failure;
+    request->failure = NULL;
+    OBJ_RELEASE(call->call.held);
+    if (failure) {
+        zend_throw_exception_internal(failure);
+    }
+}
+
+ZEND_FUNCTION(Scope_serve)
+{
+    zend_object *handler = NULL;
+    zend_array *server = NULL;
+    zend_object *exchange = NULL;
+    ZEND_PARSE_PARAMETERS_START(3, 3)
+    Z_PARAM_OBJ_OF_CLASS(handler, zend_ce_closure)
+    Z_PARAM_ARRAY_HT(server)
+    Z_PARAM_OBJ_OF_CLASS(exchange, php_scope_exchange_ce)
+    ZEND_PARSE_PARAMETERS_END();
+
+    if (UNEXPECTED(missing_setting)) {
+        zend_throw_error(NULL, "Scope\\serve() cannot keep requests apart while %s is off",
+                         missing_setting);
+        RETURN_THROWS();
+    }
+    zend_array *variables = php_scope_check_variables(server);
+    if (!variables) {
+        RETURN_THROWS();
+    }
+    zend_object *scope = php_scope_ce->create_object(php_scope_ce);
+    serve_call call = {{.frame = execute_data, .held = scope}, .handler = handler};
+    serve(&call, variables, exchange);
+    /* A request that called serve() may have exited meanwhile. */
+    php_scope_after_call(return_value);
+}
+
+static bool check_settings(void)
+{
+    static const char *const needed[] = {"scope.superglobals", "scope.locale_timezone",
+                                         "scope.session"};
+    bool has_sessions = zend_hash_str_exists(&module_registry, ZEND_STRL("session"));
+    missing_setting = NULL;
+    for (int i = has_sessions ? 2 : 1; i >= 0; i--) {
+        const zend_ini_entry *entry =
+            zend_hash_str_find_ptr(EG(ini_directives), needed[i], strlen(needed[i]));
+        if (!zend_ini_parse_bool(entry->value)) {
+            missing_setting = needed[i];
+        }
+    }
+    return true;
+}
+
+static void forget_serving(void)
+{
+    has_served = false;
+}
+
+const php_scope_part php_scope_serve_part = {
+    .startup = check_settings,
+    .post_deactivate = forget_serving,
+};
