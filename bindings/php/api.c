@@ -1,10 +1,45 @@
 /* The table of php_scope.h, which other extensions and the files in state/ call. */
 #include "binding.h"
 
+/* Other extensions start after this one, so theirs are the last keys. */
+static scope_key_t last_own_key;
+static scope_key_t last_key;
+
 static scope_status_t register_slot(const scope_slot_t *slot, scope_key_t *key)
 {
-    return scope_registry_add(php_scope_registry, slot, key);
+    scope_status_t status = scope_registry_add(php_scope_registry, slot, key);
+    if (status == SCOPE_OK) {
+        last_key = *key;
+        if (EG(current_module) && strcmp(EG(current_module)->name, "scope") == 0) {
+            last_own_key = *key;
+        }
+    }
+    return status;
 }
+
+static void finalize_root(void)
+{
+    zend_try
+    {
+        scope_finalize(php_scope_root());
+    }
+    zend_end_try();
+    php_scope_recover();
+}
+
+/* The root scope outlives the engine's objects and resources, which this state may hold. */
+static void end_foreign_root_state(void)
+{
+    if (last_key == last_own_key) {
+        return;
+    }
+    finalize_root();
+    for (scope_key_t key = last_key; key > last_own_key; key--) {
+        scope_drop(php_scope_root(), key);
+    }
+}
+
+const php_scope_part php_scope_api_part = {.request_shutdown = end_foreign_root_state};
 
 static scope_t *current(void)
 {

@@ -4,6 +4,7 @@
 #define PHP_SCOPE_PARTS(X)                                                                         \
     X(runtime)                                                                                     \
     X(recovery)                                                                                    \
+    X(api)                                                                                         \
     X(root_object)                                                                                 \
     X(fibers)                                                                                      \
     X(generators)                                                                                  \
