@@ -52,8 +52,8 @@ static void replace_cell(scope_t *scope, scope_cell_t *out, scope_cell_t *in)
 }
 
 /* The `init` of `cell` may have run host code that destroyed the scope, or that got there first. */
-static SCOPE_NOINLINE scope_status_t adopt_cell(scope_t *scope, scope_cell_t *cell, void **state,
-                                                scope_runtime_t *runtime)
+static SCOPE_NOINLINE scope_status_t adopt_cell(scope_runtime_t *runtime, scope_t *scope,
+                                                scope_cell_t *cell, void **state)
 {
     const scope_slot_use_t *use = cell->use;
     scope_cell_t *seen = scope_cell_seen_by(scope, use);
@@ -85,7 +85,7 @@ SCOPE_INLINE scope_status_t build_own_state(scope_t *scope, scope_slot_use_t *us
     }
     cell->owner = scope;
     if (SCOPE_UNLIKELY(use->base || scope->first_entry || !scope->runtime)) {
-        return adopt_cell(scope, cell, state, runtime);
+        return adopt_cell(runtime, scope, cell, state);
     }
     scope_cells_start(scope, cell + 1);
     *state = cell + 1;

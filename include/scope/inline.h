@@ -26,6 +26,11 @@ SCOPE_API scope_status_t scope_internal_leave(scope_member_t *member);
 SCOPE_API bool scope_internal_is_resumed(const scope_runtime_t *runtime,
                                          const scope_member_t *member);
 
+/* gcc cannot see that a member on the caller's stack is unlinked again when it leaves. */
+#if defined(__GNUC__) && __GNUC__ >= 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
 static inline void scope_internal_append(struct scope_link *head, struct scope_link *link)
 {
     struct scope_link *last = head->previous;
@@ -34,6 +39,9 @@ static inline void scope_internal_append(struct scope_link *head, struct scope_l
     last->next = link;
     head->previous = link;
 }
+#if defined(__GNUC__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
+#endif
 
 static inline void scope_internal_remove(struct scope_link *link)
 {
