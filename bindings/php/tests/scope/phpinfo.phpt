@@ -16,5 +16,6 @@ Registered slots => superglobals, %Stimezone%S
 Directive => Local Value => Master Value
 scope.superglobals => On => On
 scope.session => On => On
+scope.session_lock_timeout => 30 => 30
 scope.locale_timezone => On => On
 scope.fiber_capture => Start => Start
