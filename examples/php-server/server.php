@@ -1,0 +1,50 @@
+<?php
+
+declare(strict_types=1);
+
+use Example\Options;
+use Example\RedisSessions;
+use React\EventLoop\Loop;
+use Scope\Adapters\Http\Listener;
+use Scope\Adapters\Http\Server;
+
+require __DIR__ . '/vendor/autoload.php';
+
+Scope\Adapters\install();
+
+try {
+    $options = Options::parse(array_slice($argv, 1));
+    if ($options === null) {
+        exit(Options::USAGE);
+    }
+    if ($options->redis !== null) {
+        session_set_save_handler(RedisSessions::connect($options->redis), false);
+    }
+    $handler = require $options->app;
+    if (!$handler instanceof Closure) {
+        throw new InvalidArgumentException("$options->app must return a Closure");
+    }
+    $listener = new Listener($options->listen, $options->connections);
+} catch (Exception | ValueError $error) {
+    fwrite(STDERR, $error->getMessage() . "\n");
+    exit(2);
+}
+
+$server = new Server($handler, [
+    'SCRIPT_NAME' => '/index.php',
+    'SCRIPT_FILENAME' => dirname($options->app) . '/index.php',
+]);
+$server->listen($listener);
+
+// Requests under way get ten seconds to finish. The signal itself may interrupt any of them.
+$stop = static function () use ($listener, $server): void {
+    $listener->close();
+    Loop::addPeriodicTimer(0.05, static fn () => $server->requests() > 0 || Loop::addTimer(0.05, Loop::stop(...)));
+    Loop::addTimer(10, Loop::stop(...));
+};
+foreach ([SIGINT, SIGTERM] as $signal) {
+    Loop::addSignal($signal, static fn () => Loop::futureTick($stop));
+}
+
+fwrite(STDERR, 'Listening on ' . str_replace('tcp:', 'http:', (string) $listener->getAddress()) . "\n");
+Loop::run();

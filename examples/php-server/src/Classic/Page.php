@@ -1,0 +1,52 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Example\Classic;
+
+use Example\Host;
+
+/** What the classic pages share. It is a class because a page runs many times, and may declare nothing. */
+final class Page
+{
+    /** @param array<mixed> $input */
+    public static function text(array $input, string $key): string
+    {
+        return is_string($input[$key] ?? null) ? $input[$key] : '';
+    }
+
+    public static function begin(string $title): void
+    {
+        $title = htmlspecialchars($title);
+        echo "<!DOCTYPE html>\n<html lang=\"en\">\n<title>$title</title>\n<h1>$title</h1>\n";
+    }
+
+    public static function tokenField(): string
+    {
+        return '<input type="hidden" name="token" value="' . htmlspecialchars(self::text($_SESSION, 'token')) . '">';
+    }
+
+    public static function redirect(string $path): never
+    {
+        header("Location: $path", true, 303);
+        exit;
+    }
+
+    public static function refuse(int $status, string $reason): never
+    {
+        http_response_code($status);
+        self::begin($reason);
+        exit;
+    }
+
+    public static function requireUser(): string
+    {
+        return isset($_SESSION['user']) ? self::text($_SESSION, 'user') : self::redirect('/login');
+    }
+
+    /** Each login keeps one file, under a name that the client has no say in. */
+    public static function filePath(): string
+    {
+        return Host::dataPath('upload-' . self::text($_SESSION, 'locker'));
+    }
+}

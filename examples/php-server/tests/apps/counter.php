@@ -1,0 +1,37 @@
+<?php
+
+// Counts in the session, with a suspension between the read and the write.
+
+use Example\Host;
+use Example\RedisSessions;
+
+if (get_cfg_var('counter.redis')) {
+    $redis = new Redis();
+    $redis->connect(...sscanf(get_cfg_var('counter.redis'), '%[^:]:%d'));
+    session_set_save_handler(new RedisSessions($redis, get_cfg_var('counter.wait'), get_cfg_var('counter.lease')), false);
+}
+
+return static function (): void {
+    try {
+        session_start();
+    } catch (RuntimeException $error) {
+        http_response_code(503);
+        exit($error->getMessage());
+    }
+    $count = $_SESSION['count'] ?? 0;
+    if (isset($_GET['hold'])) {
+        // The test knows by this file that the lock is held, and removes it to let go.
+        touch($signal = Host::dataPath('held'));
+        while (glob($signal) !== []) {
+            Host::sleep(0.005);
+        }
+    }
+    Host::sleep(mt_rand(0, 2) / 1000);
+    echo $_SESSION['count'] = $count + 1;
+    match ($_GET['ending'] ?? 'return') {
+        'return' => null,
+        'close' => session_write_close(),
+        'exit' => exit,
+        'throw' => [ini_set('log_errors', '0'), throw new RuntimeException()],
+    };
+};
