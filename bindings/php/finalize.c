@@ -30,9 +30,29 @@ void php_scope_despite_exception(void (*body)(void *argument), void *argument)
     }
 }
 
-static void finalize(void *scope)
+static void close_session(void *argument)
+{
+    (void)argument;
+    php_scope_session_close();
+}
+
+static void finalize_session(void *scope)
+{
+    php_scope_run(scope, close_session, NULL);
+}
+
+static void finalize_slots(void *scope)
 {
     scope_finalize(scope);
+}
+
+/* The session first: its handler may use any other state. */
+static void finalize(scope_t *scope)
+{
+    if (php_scope_session_is_pending(scope)) {
+        php_scope_despite_exception(finalize_session, scope);
+    }
+    php_scope_despite_exception(finalize_slots, scope);
 }
 
 /* The collector and shutdown destruct objects that are still referred to, in no useful order. The
@@ -61,7 +81,7 @@ void php_scope_finalize_object(zend_object *object)
     if (object == php_scope_root_object || (GC_REFCOUNT(object) > 1 && postpone(object))) {
         return;
     }
-    php_scope_despite_exception(finalize, php_scope_of(object));
+    finalize(php_scope_of(object));
 }
 
 static void finalize_collected(void)
@@ -72,7 +92,7 @@ static void finalize_collected(void)
     zend_fiber_switch_block();
     zval *object = NULL;
     ZEND_HASH_FOREACH_VAL (objects, object) {
-        php_scope_despite_exception(finalize, php_scope_of(Z_OBJ_P(object)));
+        finalize(php_scope_of(Z_OBJ_P(object)));
     }
     ZEND_HASH_FOREACH_END();
     zend_fiber_switch_unblock();
@@ -109,7 +129,7 @@ static void finalize_despite_errors(scope_t *scope)
 {
     zend_try
     {
-        php_scope_despite_exception(finalize, scope);
+        finalize(scope);
     }
     zend_end_try();
     php_scope_recover();

@@ -91,10 +91,9 @@ void php_scope_find_overridden_ini(zend_string *values[PHP_SCOPE_PINNED_COUNT])
     }
     /* PHP has already warned of any mistakes in them. */
     search state = {0};
-    int captured = EG(capture_warnings_during_sccp);
-    EG(capture_warnings_during_sccp) = 1;
+    int errors = php_scope_ignore_errors();
     read_configuration(&state);
-    EG(capture_warnings_during_sccp) = captured;
+    php_scope_heed_errors(errors);
 
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         if (state.is_overridden[i]) {

@@ -5,8 +5,6 @@
  * to. A switch then undoes one request's list and redoes the other's. */
 #include "internal.h"
 
-#include "ext/session/php_session.h"
-
 TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
 
 typedef struct configured_value {
@@ -21,10 +19,9 @@ ZEND_TLS struct {
     zend_string *without_cli[PHP_SCOPE_PINNED_COUNT];
     zend_string *configured_level;
     bool is_set_at_boot[PHP_SCOPE_PINNED_COUNT];
-    zend_ini_entry *locale;       /* state/locale.c moves it */
-    zend_ini_entry *save_handler; /* each scope has its own session module */
+    zend_ini_entry *locale;
+    zend_ini_entry *save_handler;
     zend_ini_entry *timezone;
-    php_ps_globals *session;
 } ini;
 
 static zend_ini_entry *find_entry(const char *name)
@@ -41,6 +38,12 @@ int php_scope_standing_error_level(void)
 {
     const zend_string *level = level_entry()->value;
     return level ? (int)strtol(ZSTR_VAL(level), NULL, 10) : E_ALL;
+}
+
+/* Each scope has its own value of these, which a file in state/ moves and restores. */
+static bool belongs_to_scopes(const zend_ini_entry *entry)
+{
+    return entry == ini.locale || entry == ini.save_handler;
 }
 
 static void mark_modified(zend_ini_entry *entry)
@@ -88,7 +91,7 @@ static void keep_server_changes(void)
     if (list) {
         zend_ini_entry *entry = NULL;
         ZEND_HASH_FOREACH_PTR (list, entry) {
-            if (entry != ini.locale) {
+            if (!belongs_to_scopes(entry)) {
                 keep_as_boot_value(entry);
             }
         }
@@ -136,7 +139,7 @@ static void put_value(zend_ini_entry *entry, zend_string *value)
         /* Some versions of its handler also forget date_default_timezone_set(). */
         OnUpdateString(entry, value, entry->mh_arg1, entry->mh_arg2, NULL,
                        ZEND_INI_STAGE_DEACTIVATE);
-    } else if (entry->on_modify && entry != ini.save_handler) {
+    } else if (entry->on_modify) {
         entry->on_modify(entry, value, entry->mh_arg1, entry->mh_arg2, entry->mh_arg3,
                          ZEND_INI_STAGE_DEACTIVATE);
     }
@@ -152,6 +155,9 @@ static void undo_changes(php_scope_ini *own)
     }
     zend_ini_entry *entry = NULL;
     ZEND_HASH_FOREACH_PTR (own->modified, entry) {
+        if (belongs_to_scopes(entry)) {
+            continue;
+        }
         if (entry->modified && entry->value != entry->orig_value) {
             own->changes[own->change_count++] = (php_scope_ini_change){entry, entry->value};
             put_value(entry, entry->orig_value);
@@ -175,22 +181,6 @@ static void redo_changes(php_scope_ini *own)
     own->change_count = 0;
 }
 
-/* Handlers repeat their deprecations, and ext/session's refuse while a session is active. */
-static zend_always_inline void quietly(void (*apply)(php_scope_ini *own), php_scope_ini *own)
-{
-    int captured = EG(capture_warnings_during_sccp);
-    php_session_status status = ini.session ? ini.session->session_status : php_session_none;
-    EG(capture_warnings_during_sccp) = 1;
-    if (ini.session) {
-        ini.session->session_status = php_session_none;
-    }
-    apply(own);
-    if (ini.session) {
-        ini.session->session_status = status;
-    }
-    EG(capture_warnings_during_sccp) = captured;
-}
-
 void php_scope_leave_ini(php_scope_request *out)
 {
     if (!out->self) {
@@ -199,14 +189,19 @@ void php_scope_leave_ini(php_scope_request *out)
     }
     out->parked.ini.modified = EG(modified_ini_directives);
     EG(modified_ini_directives) = NULL;
-    quietly(undo_changes, &out->parked.ini);
+    int errors = php_scope_ignore_errors();
+    undo_changes(&out->parked.ini);
+    php_scope_heed_errors(errors);
 }
 
 void php_scope_enter_ini(php_scope_request *in)
 {
     EG(modified_ini_directives) = in->parked.ini.modified;
     in->parked.ini.modified = NULL;
-    quietly(redo_changes, &in->parked.ini);
+    /* Handlers repeat their deprecations. */
+    int errors = php_scope_ignore_errors();
+    redo_changes(&in->parked.ini);
+    php_scope_heed_errors(errors);
 }
 
 /* The engine's rule: the configured value of a modified entry is not counted. */
@@ -233,9 +228,6 @@ static void get_ready(void)
     ini.locale = find_entry("intl.default_locale");
     ini.save_handler = find_entry("session.save_handler");
     ini.timezone = find_entry("date.timezone");
-    const zend_module_entry *session =
-        zend_hash_str_find_ptr(&module_registry, ZEND_STRL("session"));
-    ini.session = session ? php_scope_module_globals(session) : NULL;
     ini.is_ready = true;
     keep_server_changes();
     ini.configured_level = level_entry()->orig_value;

@@ -304,6 +304,17 @@ static zend_always_inline void php_scope_release_object(zend_object **holder)
     }
 }
 
+/* Drops errors before any handler or log sees them, as the optimizer does. */
+static zend_always_inline int php_scope_ignore_errors(void)
+{
+    return EG(capture_warnings_during_sccp)++;
+}
+
+static zend_always_inline void php_scope_heed_errors(int as_before)
+{
+    EG(capture_warnings_during_sccp) = as_before;
+}
+
 /* Since 8.4 the collector runs destructors in a fiber of its own, which nobody else can resume. */
 static zend_always_inline bool php_scope_is_collector(const zend_fiber *fiber)
 {

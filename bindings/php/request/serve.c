@@ -1,6 +1,7 @@
 /* Scope\serve(): a request's scope, and its life up to the end of the handler. */
 #include "internal.h"
 
+#include "../state/session.h"
 #include "zend_closures.h"
 
 zend_class_entry *php_scope_exchange_ce;
@@ -14,23 +15,6 @@ typedef struct serve_call {
     zend_object *handler;
 } serve_call;
 
-static void call_function(zend_fcall_info_cache *function)
-{
-    zend_call_known_function(function->function_handler, function->object, function->called_scope,
-                             NULL, 0, NULL, NULL);
-}
-
-static void auto_start_session(void)
-{
-    if (zend_ini_long(ZEND_STRL("session.auto_start"), false)) {
-        zend_fcall_info_cache start = {.function_handler = zend_hash_str_find_ptr(
-                                           EG(function_table), ZEND_STRL("session_start"))};
-        if (start.function_handler) {
-            call_function(&start);
-        }
-    }
-}
-
 /* In the order of php_request_startup(), and like it with no script to blame for a warning. */
 static void start_request(php_scope_request *request)
 {
@@ -43,7 +27,7 @@ static void start_request(php_scope_request *request)
     php_scope_build_superglobals(request);
     php_scope_start_compression();
     if (!request->failure && !EG(exception)) {
-        auto_start_session();
+        php_scope_session_auto_start();
     }
     PG(during_request_startup) = false;
     EG(current_execute_data) = request->frame;
@@ -61,7 +45,8 @@ static void run_request(void *argument)
         zend_fcall_info_cache handler;
         call->handler->handlers->get_closure(call->handler, &handler.called_scope,
                                              &handler.function_handler, &handler.object, false);
-        call_function(&handler);
+        zend_call_known_function(handler.function_handler, handler.object, handler.called_scope,
+                                 NULL, 0, NULL, NULL);
     }
     php_scope_end_request(request);
 }

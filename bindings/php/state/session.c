@@ -30,6 +30,13 @@ static zend_always_inline void swap_handler(session_handler *restrict out,
     SWAP(mod);
     SWAP(default_mod);
     SWAP(mod_user_class_name);
+    /* A user handler always has the first. */
+    if (Z_ISUNDEF_P((zval *)&live->mod_user_names) && Z_ISUNDEF(in->callbacks[0])) {
+        if (UNEXPECTED(!Z_ISUNDEF(out->callbacks[0]))) {
+            memset(out->callbacks, 0, sizeof(out->callbacks));
+        }
+        return;
+    }
     swap_bytes(out->callbacks, &live->mod_user_names, in->callbacks, sizeof(in->callbacks));
 }
 
@@ -168,6 +175,7 @@ session_state *php_scope_session_claim(void)
         PS(session_status) = php_scope_idle_session->session_status;
     }
     if (state) {
+        php_scope_session_relink_variable();
         php_scope_session_inherit_handler(state);
     }
     return state;
@@ -221,7 +229,6 @@ static bool register_session(void)
         .state_size = sizeof(session_state),
         .init = init_session,
         .swap = swap_session,
-        .finalize = php_scope_session_finalize,
         .visit = visit_session,
         .destroy = destroy_session,
     };

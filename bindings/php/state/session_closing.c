@@ -87,9 +87,8 @@ static void reopen_if_changed(session_state *state)
     zend_error(E_WARNING, "Failed to write session data that changed during shutdown");
 }
 
-void php_scope_session_finalize(void *own, void *context)
+static void close_current(void *own)
 {
-    (void)context;
     session_state *state = own;
     zend_try
     {
@@ -108,19 +107,10 @@ void php_scope_session_finalize(void *own, void *context)
     mark_closed(state);
 }
 
-static void close_current(void *argument)
-{
-    (void)argument;
-    session_state *state = php_scope_session_peek();
-    if (state) {
-        php_scope_session_finalize(state, NULL);
-    }
-}
-
 void php_scope_session_close(void)
 {
     if (php_scope_session_is_pending(php_scope.current())) {
-        php_scope_despite_exception(close_current, NULL);
+        php_scope_despite_exception(close_current, php_scope_session_peek());
     }
 }
 
@@ -131,7 +121,7 @@ static void close_if_user_handled(void *argument)
     if (PS(session_status) != php_session_active || PS(mod) != php_scope_ext_session.user) {
         return;
     }
-    php_scope_session_finalize(state, NULL);
+    close_current(state);
     if (!EG(exception)) {
         state->written = encode_data();
     }

@@ -108,7 +108,6 @@ void php_scope_session_drop_if_idle(void);
 
 /* Call after anything that may have opened or closed the current scope's session. */
 void php_scope_session_settle(session_state *state);
-void php_scope_session_finalize(void *state, void *context);
 /* Writes the sessions whose handlers shutdown's destructors could break. */
 void php_scope_session_close_before_destructors(void);
 
@@ -191,6 +190,7 @@ void php_scope_session_free_progress(php_session_rfc1867_progress *progress);
 
 bool php_scope_session_register_variable(void);
 void php_scope_session_link_variable(void);
+void php_scope_session_relink_variable(void);
 void php_scope_session_return_variable(void);
 /* The $_SESSION of a scope that is not current. */
 zval *php_scope_session_variable_of(scope_t *scope);

@@ -17,32 +17,9 @@ static int call_engine(zend_ini_entry *entry, zend_string *value, int stage)
     return handler(entry, value, entry->mh_arg1, entry->mh_arg2, NULL, stage);
 }
 
-/* The values were accepted before, and ext/session would repeat its deprecations for these. */
-static bool reapply_deprecated(zend_ini_entry *entry, zend_string *value)
-{
-    const zend_string *name = entry->name;
-    if (zend_string_equals_literal(name, "session.use_only_cookies")) {
-        PS(use_only_cookies) = zend_ini_parse_bool(value);
-    } else if (zend_string_equals_literal(name, "session.use_trans_sid")) {
-        PS(use_trans_sid) = zend_ini_parse_bool(value);
-    } else if (zend_string_equals_literal(name, "session.referer_check")) {
-        PS(extern_referer_chk) = ZSTR_VAL(value);
-    } else if (zend_string_equals_literal(name, "session.sid_length")) {
-        PS(sid_length) = ZEND_STRTOL(ZSTR_VAL(value), NULL, 10);
-    } else if (zend_string_equals_literal(name, "session.sid_bits_per_character")) {
-        PS(sid_bits_per_character) = ZEND_STRTOL(ZSTR_VAL(value), NULL, 10);
-    } else {
-        return false;
-    }
-    return true;
-}
-
 /* A switch between requests puts values back at the DEACTIVATE stage, with any session open. */
 static int reapply(zend_ini_entry *entry, zend_string *value)
 {
-    if (reapply_deprecated(entry, value)) {
-        return SUCCESS;
-    }
     php_session_status status = PS(session_status);
     PS(session_status) = php_session_none;
     int result = call_engine(entry, value, ZEND_INI_STAGE_DEACTIVATE);

@@ -19,6 +19,13 @@ static zval *find_entry(void)
     return zend_hash_str_find(&EG(symbol_table), ZEND_STRL("_SESSION"));
 }
 
+/* The table may have grown. Shutdown, or `static $_SESSION` in global code, may take the entry. */
+static zend_always_inline bool is_linked(void)
+{
+    return EG(symbol_table).arData == variable.data && Z_TYPE_P(variable.entry) == IS_INDIRECT &&
+           Z_INDIRECT_P(variable.entry) == &variable.value;
+}
+
 static void link_entry(void)
 {
     zval *entry = find_entry();
@@ -44,10 +51,12 @@ static void link_entry(void)
 /* Leaves the value to the symbol table, to free with the rest. */
 static void unlink_entry(void)
 {
-    if (!Z_ISUNDEF(variable.value)) {
+    if (Z_ISUNDEF(variable.value)) {
+        zend_hash_str_del(&EG(symbol_table), ZEND_STRL("_SESSION"));
+    } else {
         ZVAL_COPY_VALUE(find_entry(), &variable.value);
-        ZVAL_UNDEF(&variable.value);
     }
+    ZVAL_NULL(&variable.value); /* keeps switches off the short cut */
     variable.data = NULL;
 }
 
@@ -67,9 +76,11 @@ static zend_never_inline void swap_unlinked(zval *out, const zval *in)
 static void swap_variable(void *out, void *in, void *context)
 {
     (void)context;
-    if (UNEXPECTED(EG(symbol_table).arData != variable.data ||
-                   Z_TYPE_P(variable.entry) != IS_INDIRECT ||
-                   Z_INDIRECT_P(variable.entry) != &variable.value)) {
+    if (EXPECTED((Z_TYPE_INFO(variable.value) | Z_TYPE_INFO_P((zval *)in)) == IS_UNDEF)) {
+        ZVAL_UNDEF((zval *)out);
+        return;
+    }
+    if (UNEXPECTED(!is_linked())) {
         swap_unlinked(out, in);
         return;
     }
@@ -111,6 +122,13 @@ void php_scope_session_link_variable(void)
     ZVAL_UNDEF(&variable.deleted);
     variable.is_returned = false;
     link_entry();
+}
+
+void php_scope_session_relink_variable(void)
+{
+    if (!is_linked()) {
+        link_entry();
+    }
 }
 
 void php_scope_session_return_variable(void)
