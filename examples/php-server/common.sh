@@ -10,11 +10,11 @@ php=$("${PHP_CONFIG:-php-config}" --php-binary)
 # A waiting request holds a socket, and often a session file and a database too.
 ulimit -Sn 8192 2>/dev/null || ulimit -Sn hard
 
-# install_packages FOLDER
+# install_packages FOLDER [COMPOSER_OPTION...]
 install_packages() {
     local log
     log=$(COMPOSER_ALLOW_SUPERUSER=1 "$php" -d "extension=$extension" "$(command -v composer)" update \
-        --no-interaction --no-progress --working-dir="$1" 2>&1) || {
+        --no-interaction --no-progress --working-dir="$1" "${@:2}" 2>&1) || {
         echo "$log" >&2
         return 1
     }

@@ -61,7 +61,8 @@ final class ClassicTest extends TestCase
         // Past upload_max_filesize, then past post_max_size.
         foreach ([5, 9] as $megabytes) {
             $file = new \CURLStringFile(str_repeat('x', $megabytes << 20), 'large');
-            $this->assertSame(413, $this->user->post('/file', ['file' => $file])->status);
+            $reply = $this->user->post('/file', ['file' => $file]);
+            $this->assertSame([413, ''], [$reply->status, $reply->error]);
         }
         $this->assertSame(404, $this->user->get('/file')->status);
         $this->assertSame([], glob("{$this->site->data}/tmp/*"));

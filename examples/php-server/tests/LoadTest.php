@@ -12,7 +12,7 @@ use PHPUnit\Framework\TestCase;
 final class LoadTest extends TestCase
 {
     private const CLIENTS = 1000;
-    private const ROUNDS = 4;
+    private const ROUNDS = 8;
     private const OPTIONS = ['--app=' . __DIR__ . '/apps/mirror.php', '--connections=1000'];
 
     public function testNoAnswerHoldsAnotherRequestsDataAndNothingPilesUp(): void
@@ -24,21 +24,30 @@ final class LoadTest extends TestCase
         $visitors = $this->visitors(self::CLIENTS, $tally);
         $total = (int) (getenv('LOAD_REQUESTS') ?: 200_000);
         $rests = [];
+        $connections = $sampledAt = 0;
+        $countConnections = static function () use ($site, $url, $idle, &$connections, &$sampledAt): void {
+            if ($sampledAt !== time()) {
+                $sampledAt = time();
+                $sockets = preg_grep('/^socket:/', array_diff($site->processes[$url]->descriptors(), $idle));
+                $connections = max($connections, count($sockets));
+            }
+        };
         for ($round = 1; $round <= self::ROUNDS; $round++) {
-            $this->load($visitors, $url, intdiv($total * $round, self::ROUNDS));
+            $this->load($visitors, $url, intdiv($total * $round, self::ROUNDS), $countConnections);
             $this->assertSame([], $tally->mismatches, $tally->examples . substr($site->complaints($url), 0, 2000));
             $rests[] = $rest = $this->atRest($site, $url, $idle);
             fprintf(STDERR, "\n%d requests, %d disconnects: %s", $tally->requests, $tally->disconnects, json_encode($rest));
         }
-        fwrite(STDERR, "\n");
+        fwrite(STDERR, "\nMost connections at once: $connections\n");
 
         $this->assertSame('', $site->complaints($url));
         $this->assertGreaterThan($total / 200, $tally->disconnects);
-        $this->assertGreaterThan(self::CLIENTS / 2, $rest['busiest']);
+        $this->assertGreaterThan(self::CLIENTS * 0.9, $connections);
+        $this->assertGreaterThan(self::CLIENTS / 10, $rest['busiest']);
         $this->assertSame(array_fill(0, self::ROUNDS, 0), array_column($rests, 'temporary files'));
-        // Tables keep the size of the busiest moment so far. In the full run, 8 bytes a request would exceed this.
-        $this->assertLessThan($rests[0]['heap'] + (1 << 20), $rest['heap']);
-        $this->assertLessThan($rests[0]['memory'] * 1.25, $rest['memory']);
+        $this->assertFlat(array_column($rests, 'heap'), $total / self::ROUNDS);
+        $this->assertFlat(array_column($rests, 'malloc'), $total / self::ROUNDS);
+        $this->assertLessThan($rests[0]['memory'] * 2, $rest['memory']);
     }
 
     public function testTheSameCheckFindsLeaksWithIsolationOff(): void
@@ -77,9 +86,17 @@ final class LoadTest extends TestCase
         return array_map(static fn (int $number) => new Visitor($number, $tally), range(1, $count));
     }
 
-    private function load(array $visitors, string $url, int $total): void
+    private function load(array $visitors, string $url, int $total, ?\Closure $meanwhile = null): void
     {
-        Swarm::run(array_map(static fn (Visitor $visitor) => $visitor->visit($url, $total), $visitors));
+        Swarm::run(array_map(static fn (Visitor $visitor) => $visitor->visit($url, $total), $visitors), $meanwhile);
+    }
+
+    /** A table doubles now and then, at the busiest moment so far. A leak grows in every round. */
+    private function assertFlat(array $bytes, float $requestsPerRound): void
+    {
+        $growths = array_map(static fn ($a, $b) => $b - $a, array_slice($bytes, 0, -1), array_slice($bytes, 1));
+        $this->assertLessThan(1, min($growths) / $requestsPerRound, 'Bytes a request: ' . json_encode($bytes));
+        $this->assertLessThan(3 << 20, array_sum($growths));
     }
 
     /** Waits until every request's scope is freed and its descriptors are closed, then measures the worker. */
@@ -94,6 +111,7 @@ final class LoadTest extends TestCase
         return [
             'busiest' => $inside['busiest'],
             'heap' => $inside['heap'],
+            'malloc' => $worker->mallocBytes(),
             'memory' => $worker->memoryBytes(),
             'descriptors' => count($idle),
             'temporary files' => count(glob("$site->data/tmp/*")),

@@ -83,6 +83,12 @@ final class Process
         return $this->sum('smaps_rollup', '/^Pss: +(\d+) kB/m') * 1024;
     }
 
+    /** What it holds through malloc(), less large blocks. memory_get_usage() does not see it. */
+    public function mallocBytes(): int
+    {
+        return $this->sum('smaps', '/\[heap\]\nSize: +(\d+) kB/') * 1024;
+    }
+
     /** @return list<int> */
     public function children(): array
     {

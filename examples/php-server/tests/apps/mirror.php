@@ -51,6 +51,8 @@ return static function () use ($scopes, &$busiest, $shared, $withState, $pause, 
     $order = json_decode(getallheaders()['X-Order'] ?? 'null', true);
     if ($order === null) {
         gc_collect_cycles();
+        // Each upload's name stays in PHP's realpath cache, up to realpath_cache_size.
+        clearstatcache(true);
         echo json_encode(['heap' => memory_get_usage(), 'scopes' => count($scopes), 'busiest' => $busiest]);
         return;
     }

@@ -28,6 +28,7 @@ final class ReactExchange implements Exchange
     /** @var array<string, list<string>> */
     private array $headers = [];
     private string $held = '';
+    private bool $isFinishing = false;
 
     /** Set once the status and headers are final. */
     private ?Response $response = null;
@@ -96,6 +97,8 @@ final class ReactExchange implements Exchange
     /** Ends the response after serve() has returned. */
     public function finish(): void
     {
+        // Nothing leaves before the body is in: on seeing an error, curl stops sending and waits.
+        $this->isFinishing = true;
         $this->body->discard();
         $this->body->check();
         if ($this->response === null) {
@@ -126,7 +129,7 @@ final class ReactExchange implements Exchange
 
     private function beginStreaming(): void
     {
-        if ($this->response !== null) {
+        if ($this->response !== null || $this->isFinishing) {
             return;
         }
         $held = $this->held;
