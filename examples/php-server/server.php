@@ -18,7 +18,7 @@ try {
         exit(Options::USAGE);
     }
     if ($options->redis !== null) {
-        session_set_save_handler(RedisSessions::connect($options->redis), false);
+        session_set_save_handler(new RedisSessions($options->redis), false);
     }
     $handler = require $options->app;
     if (!$handler instanceof Closure) {

@@ -23,6 +23,8 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
         if holder and holder ~= ARGV[1] then return 0 end
         redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
         return redis.call('GET', KEYS[2]) or ''";
+    // A new session has only its lock until its first request ends.
+    private const EXISTS = "return redis.call('EXISTS', KEYS[1], KEYS[2])";
     private const IF_HELD = "if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end ";
     private const WRITE = self::IF_HELD . "redis.call('SET', KEYS[2], ARGV[2], 'EX', ARGV[3]) return 1";
     private const DESTROY = self::IF_HELD . "redis.call('DEL', KEYS[2]) return 1";
@@ -35,29 +37,16 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
      * @var \WeakMap<Scope, array{id: string, token: string, renewal: TimerInterface}>
      */
     private \WeakMap $locks;
+    private ?Redis $redis;
 
+    /** @param string $address HOST:PORT */
     public function __construct(
-        private readonly Redis $redis,
+        private readonly string $address,
         private readonly float $longestWait = 30.0,
         private readonly float $lease = 15.0,
     ) {
         $this->locks = new \WeakMap();
-    }
-
-    /** @param string $address HOST:PORT */
-    public static function connect(string $address): self
-    {
-        $parts = parse_url("tcp://$address");
-        if (!isset($parts['host'], $parts['port'])) {
-            throw new \InvalidArgumentException("The address of Redis must be HOST:PORT, not \"$address\"");
-        }
-        $redis = new Redis();
-        try {
-            $redis->connect($parts['host'], $parts['port'], 2.0, null, 0, 2.0);
-        } catch (\RedisException $error) {
-            throw new RuntimeException("Cannot reach Redis at $address: {$error->getMessage()}", 0, $error);
-        }
-        return new self($redis);
+        $this->redis = $this->connect();
     }
 
     public function open(string $path, string $name): bool
@@ -111,8 +100,7 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
 
     public function validateId(string $id): bool
     {
-        // A new session has only its lock until its first request ends.
-        return $this->redis->exists(self::keys($id)) > 0;
+        return $this->run(self::EXISTS, $id, '') !== 0;
     }
 
     /** Redis expires sessions by itself. */
@@ -130,7 +118,7 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
                 if ($holder->get() === null || $this->run(self::RENEW, $id, $token, $lease) === 0) {
                     Loop::cancelTimer($timer);
                 }
-            } catch (\RedisException | RuntimeException $error) {
+            } catch (RuntimeException $error) {
                 error_log("Cannot renew a session lock: {$error->getMessage()}");
             }
         };
@@ -147,13 +135,29 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
 
     private function run(string $script, string $id, string $token, string|int ...$arguments): mixed
     {
-        $result = $this->redis->eval($script, [...self::keys($id), $token, ...$arguments], 2);
-        return $result !== false ? $result : throw new RuntimeException("Redis: {$this->redis->getLastError()}");
+        $redis = $this->redis ??= $this->connect();
+        try {
+            $result = $redis->eval($script, ["session-lock:$id", "session:$id", $token, ...$arguments], 2);
+        } catch (\RedisException $error) {
+            // php-redis never revives a failed connection, and a late reply would pass for the next request's.
+            $this->redis = null;
+            throw new RuntimeException("Redis: {$error->getMessage()}", 0, $error);
+        }
+        return $result !== false ? $result : throw new RuntimeException("Redis: {$redis->getLastError()}");
     }
 
-    /** @return list<string> */
-    private static function keys(string $id): array
+    private function connect(): Redis
     {
-        return ["session-lock:$id", "session:$id"];
+        $parts = parse_url("tcp://$this->address");
+        if (!isset($parts['host'], $parts['port'])) {
+            throw new \InvalidArgumentException("The address of Redis must be HOST:PORT, not \"$this->address\"");
+        }
+        $redis = new Redis();
+        try {
+            $redis->connect($parts['host'], $parts['port'], 2.0, null, 0, 2.0);
+        } catch (\RedisException $error) {
+            throw new RuntimeException("Cannot reach Redis at $this->address: {$error->getMessage()}", 0, $error);
+        }
+        return $redis;
     }
 }

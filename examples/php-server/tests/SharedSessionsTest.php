@@ -96,6 +96,17 @@ final class SharedSessionsTest extends TestCase
         $this->assertStringContainsString('Failed to write session data', $this->site->complaints($stalled));
     }
 
+    public function testAWorkerOutlivesARestartOfRedis(): void
+    {
+        $redis = $this->site->redis();
+        $url = $this->site->worker([self::APP, "--redis=$redis"]);
+        $this->assertSame('1', Swarm::fetch($url)->body);
+        $this->site->processes[$redis]->stop();
+        $this->assertSame([503, 503], [Swarm::fetch($url)->status, Swarm::fetch($url)->status]);
+        $this->site->redis($redis);
+        $this->assertSame('2', Swarm::fetch($url, [CURLOPT_COOKIE => $this->newSession($url)])->body);
+    }
+
     private function twoWorkers(string $store): array
     {
         $options = $store === 'redis' ? [self::APP, '--redis=' . $this->site->redis()] : [self::APP];

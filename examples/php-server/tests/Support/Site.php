@@ -50,9 +50,9 @@ final class Site
     }
 
     /** Returns its address. */
-    public function redis(): string
+    public function redis(?string $address = null): string
     {
-        $address = Process::freeAddress();
+        $address ??= Process::freeAddress();
         [$host, $port] = explode(':', $address);
         $command = ['redis-server', '--bind', $host, '--port', $port, '--save', '', '--dir', $this->data];
         $this->processes[$address] = new Process($command, "$this->data/redis.log");

@@ -6,9 +6,8 @@ use Example\Host;
 use Example\RedisSessions;
 
 if (get_cfg_var('counter.redis')) {
-    $redis = new Redis();
-    $redis->connect(...sscanf(get_cfg_var('counter.redis'), '%[^:]:%d'));
-    session_set_save_handler(new RedisSessions($redis, get_cfg_var('counter.wait'), get_cfg_var('counter.lease')), false);
+    $settings = array_map(get_cfg_var(...), ['counter.redis', 'counter.wait', 'counter.lease']);
+    session_set_save_handler(new RedisSessions(...$settings), false);
 }
 
 return static function (): void {
