@@ -116,6 +116,56 @@ abstract class LoopTestCase extends TestCase
         $this->assertSame(['task' => null, 'fired' => null, 'cancelled' => null], $this->seen);
     }
 
+    public function testATasksSessionIsWrittenAndUnlockedWhileTheLoopGoesOn(): void
+    {
+        Scope\Adapters\install();
+        gc_disable();
+        $folder = sys_get_temp_dir();
+        $path = "$folder/sess_" . $id = bin2hex(random_bytes(16));
+        $scope = $this->request('a', fn () => $this->spawn(function () use ($folder, $id) {
+            session_id($id);
+            session_start(['save_path' => $folder, 'use_cookies' => 0, 'cache_limiter' => '', 'use_strict_mode' => 0]);
+            $this->pause(0);
+            $_SESSION['n'] = 1;
+        }));
+        $this->spawn(function () use ($scope, $path) {
+            for ($turn = 0; $turn < 100 && $scope->get() !== null; $turn++) {
+                $this->pause(0.001);
+            }
+            $this->seen = [file_get_contents($path), flock(fopen($path, 'r'), LOCK_EX | LOCK_NB)];
+        });
+        $this->runLoop();
+        unlink($path);
+        $this->assertSame(['n|i:1;', true], $this->seen);
+    }
+
+    public function testExitInATaskOrATimerEndsItsOwnRequestAlone(): void
+    {
+        Scope\Adapters\install();
+        $exchange = $this->createStub(Scope\Exchange::class);
+        $exchange->method('write')->willReturnCallback(fn (string $bytes) => (bool) $this->seen[] = $bytes);
+        $handler = function () {
+            ob_start();
+            $exit = static function () {
+                exit($_GET['in']);
+            };
+            match ($_GET['in']) {
+                'task' => $this->spawn($exit),
+                'timer' => $this->later(0, $exit),
+                'none' => null,
+            };
+            $this->pause(0.001);
+            $this->pause(0.001);
+            echo 'went on';
+        };
+        foreach (['task', 'timer', 'none'] as $in) {
+            $server = ['REQUEST_METHOD' => 'GET', 'QUERY_STRING' => "in=$in"];
+            $this->spawn(fn () => Scope\serve($handler, $server, $exchange));
+        }
+        $this->runLoop();
+        $this->assertEqualsCanonicalizing(['task', 'timer', 'went on'], $this->seen);
+    }
+
     public function testInstallingTwiceIsHarmless(): void
     {
         Scope\Adapters\install();
