@@ -37,7 +37,7 @@ foreach(source IN LISTS core_sources)
     endif()
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c state/*.c request/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c state/*.c request/*.c request/hidden/*.c)
 add_library(scope_php MODULE ${sources})
 set_target_properties(scope_php PROPERTIES OUTPUT_NAME scope PREFIX "")
 target_link_libraries(scope_php PRIVATE php_extension)

@@ -28,6 +28,7 @@ typedef struct php_scope_part {
     bool (*startup)(void);   /* MINIT; false, from php_scope_refuse(), refuses to load */
     void (*request_startup)(void);
     void (*first_scope)(void);      /* before a request's first Scope is built */
+    void (*first_request)(void);    /* before its first Scope\serve() */
     void (*request_shutdown)(void); /* after scopes are finalized; before session's and filter's */
     void (*post_deactivate)(void);  /* after every scope is destroyed */
     void (*shutdown)(void);
@@ -52,8 +53,17 @@ void php_scope_wrap(zend_class_entry *ce, const char *name, zif_handler wrapper,
 bool php_scope_inspect_instance(zend_class_entry *ce, bool (*inspect)(zend_object *sample));
 /* False if the engine's allocation shows that `object` is not of that size. */
 bool php_scope_has_size(zend_object *object, size_t size);
-/* The calling thread's instance of the module global that a STD_PHP_INI_ENTRY updates. */
+/* NULL if there is none, or `name` is NULL. */
+zend_ini_entry *php_scope_ini_entry(const char *name);
+/* For a STD_PHP_INI_ENTRY: whether it updates the field at `offset`; the calling thread's globals
+ * that hold the field; and the field. */
+bool php_scope_ini_is_at(const zend_ini_entry *entry, size_t offset);
+void *php_scope_ini_globals(const zend_ini_entry *entry);
 void *php_scope_ini_target(const zend_ini_entry *entry);
+/* NULL unless it is loaded. */
+const zend_module_entry *php_scope_module(const char *name);
+/* Stores in `*function` one that `module` exports or links to, if there is one. */
+bool php_scope_find_export(const zend_module_entry *module, const char *name, void *function);
 /* The calling thread's globals of `module`. */
 void *php_scope_module_globals(const zend_module_entry *module);
 /* `name` is in lower case. */
@@ -66,6 +76,14 @@ static zend_always_inline void php_scope_object_dtor(zend_object *object)
 {
     if (UNEXPECTED(object->properties || (GC_FLAGS(object) & IS_OBJ_WEAKLY_REFERENCED))) {
         zend_object_std_dtor(object);
+    }
+}
+
+static zend_always_inline void php_scope_release_string(zend_string **string)
+{
+    if (*string) {
+        zend_string_release(*string);
+        *string = NULL;
     }
 }
 
@@ -247,6 +265,8 @@ void php_scope_filter_set_server(zend_array *variables);
 extern zend_class_entry *php_scope_exchange_ce;
 extern TSRM_TLS bool php_scope_exit_is_due;
 void php_scope_settle_exit(zval *result);
+/* Call on being back in the root scope after a fatal error. */
+void php_scope_unpin_shutdown_functions(void);
 
 /* Call on coming back from another scope: a request's `exit` stops there. `result` may be NULL. */
 static zend_always_inline void php_scope_after_call(zval *result)

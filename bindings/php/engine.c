@@ -1,6 +1,8 @@
 /* Reaching into the engine and other extensions. */
 #include "binding.h"
 
+#include <dlfcn.h>
+
 bool php_scope_refuse(const char *structure)
 {
     zend_error(E_CORE_WARNING,
@@ -48,11 +50,37 @@ bool php_scope_has_size(zend_object *object, size_t size)
     return same;
 }
 
+zend_ini_entry *php_scope_ini_entry(const char *name)
+{
+    return name ? zend_hash_str_find_ptr(EG(ini_directives), name, strlen(name)) : NULL;
+}
+
+bool php_scope_ini_is_at(const zend_ini_entry *entry, size_t offset)
+{
+    return entry && (size_t)entry->mh_arg1 == offset;
+}
+
+void *php_scope_ini_globals(const zend_ini_entry *entry)
+{
+    void *mh_arg2 = entry->mh_arg2;
+    return ZEND_INI_GET_BASE();
+}
+
 void *php_scope_ini_target(const zend_ini_entry *entry)
 {
-    void *mh_arg1 = entry->mh_arg1;
-    void *mh_arg2 = entry->mh_arg2;
-    return ZEND_INI_GET_ADDR();
+    return (char *)php_scope_ini_globals(entry) + (size_t)entry->mh_arg1;
+}
+
+const zend_module_entry *php_scope_module(const char *name)
+{
+    return zend_hash_str_find_ptr(&module_registry, name, strlen(name));
+}
+
+bool php_scope_find_export(const zend_module_entry *module, const char *name, void *function)
+{
+    void *symbol = DL_FETCH_SYMBOL(module->handle ? module->handle : RTLD_DEFAULT, name);
+    memcpy(function, (const void *)&symbol, sizeof(symbol));
+    return symbol != NULL;
 }
 
 void *php_scope_module_globals(const zend_module_entry *module)

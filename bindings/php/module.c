@@ -113,10 +113,16 @@ static PHP_MINFO_FUNCTION(scope)
 /* clang-format off */
 static const zend_module_dep dependencies[] = {
     ZEND_MOD_REQUIRED("date")
+    ZEND_MOD_REQUIRED("pcre")
+    ZEND_MOD_REQUIRED("random")
     ZEND_MOD_REQUIRED("reflection")
     ZEND_MOD_REQUIRED("standard")
     ZEND_MOD_OPTIONAL("filter")
     ZEND_MOD_OPTIONAL("intl")
+    ZEND_MOD_OPTIONAL("libxml")
+    ZEND_MOD_OPTIONAL("mbstring")
+    ZEND_MOD_OPTIONAL("mysqli")
+    ZEND_MOD_OPTIONAL("pgsql")
     ZEND_MOD_OPTIONAL("session")
     ZEND_MOD_OPTIONAL("zlib")
     ZEND_MOD_END

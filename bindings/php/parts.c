@@ -19,12 +19,20 @@
     X(timezone)                                                                                    \
     X(locale)                                                                                      \
     X(request)                                                                                     \
-    X(request_slots)                                                                               \
     X(serve)                                                                                       \
     X(variables)                                                                                   \
     X(input)                                                                                       \
     X(input_stream)                                                                                \
     X(response)                                                                                    \
+    X(pieces)                                                                                      \
+    X(hidden_standard)                                                                             \
+    X(hidden_streams)                                                                              \
+    X(hidden_process)                                                                              \
+    X(hidden_errors)                                                                               \
+    X(hidden_libxml)                                                                               \
+    X(hidden_mbstring)                                                                             \
+    X(hidden_databases)                                                                            \
+    X(connections)                                                                                 \
     X(compression)                                                                                 \
     X(exchange)                                                                                    \
     X(exit)                                                                                        \
@@ -44,9 +52,7 @@ static enum { PART_OFF, PART_LACKS_MODULE, PART_ON } states[PART_COUNT];
 static bool is_switched_on(const php_scope_part *part)
 {
     for (size_t i = 0; i < sizeof(part->settings) / sizeof(part->settings[0]); i++) {
-        const char *name = part->settings[i];
-        const zend_ini_entry *entry =
-            name ? zend_hash_str_find_ptr(EG(ini_directives), name, strlen(name)) : NULL;
+        const zend_ini_entry *entry = php_scope_ini_entry(part->settings[i]);
         if (entry && !zend_ini_parse_bool(entry->value)) {
             return false;
         }
@@ -56,8 +62,7 @@ static bool is_switched_on(const php_scope_part *part)
 
 static bool has_module(const php_scope_part *part)
 {
-    return !part->module ||
-           zend_hash_str_exists(&module_registry, part->module, strlen(part->module));
+    return !part->module || php_scope_module(part->module);
 }
 
 bool php_scope_parts_startup(void)

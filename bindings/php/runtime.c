@@ -34,6 +34,7 @@ void php_scope_recover(void)
     if (scope_unwind(&php_scope_runtime, outermost) != SCOPE_OK) {
         scope_runtime_abandon(&php_scope_runtime);
     }
+    php_scope_unpin_shutdown_functions();
 }
 
 void php_scope_begin_use(void)

@@ -118,8 +118,9 @@ void php_scope_end_request(php_scope_request *request)
     php_scope_lose_client(request);
     php_scope_release_object(&request->courier);
     php_scope_release_input(request);
-    php_scope_finalize_added_slots(request->scope);
+    php_scope_end_pieces(request);
     settle(request);
+    php_scope_return_connections();
     request->scope = NULL;
     request->caller = NULL;
     request->context = NULL;

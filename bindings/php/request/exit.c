@@ -177,7 +177,7 @@ static void on_throw(zend_object *exception)
     }
 }
 
-void php_scope_watch_fibers(void)
+static void watch_fibers(void)
 {
     static bool is_watching;
     if (!is_watching) {
@@ -194,7 +194,7 @@ void php_scope_watch_fibers(void)
 static bool watch_before_threads(void)
 {
 #ifdef ZTS
-    php_scope_watch_fibers();
+    watch_fibers();
 #endif
     return true;
 }
@@ -208,5 +208,6 @@ static void remove_throw_hook(void)
 
 const php_scope_part php_scope_exit_part = {
     .startup = watch_before_threads,
+    .first_request = watch_fibers,
     .shutdown = remove_throw_hook,
 };

@@ -1,8 +1,13 @@
 /* A fatal error in a request ends the process. It is not lost, and its request gets an answer. */
 #include "internal.h"
 
+enum { FATAL_STATUS = 255 };
+
 static void (*engine_report)(int type, zend_string *file, uint32_t line, zend_string *message);
+TSRM_TLS HashTable **php_scope_shutdown_functions;
+ZEND_TLS HashTable *set_aside;
 ZEND_TLS php_scope_request *victim;
+ZEND_TLS bool is_serving;
 
 static void replace_string(zend_string **holder, zend_string *value)
 {
@@ -14,8 +19,8 @@ static void replace_string(zend_string **holder, zend_string *value)
 
 static void tell_server(int type, zend_string *file, uint32_t line, zend_string *message)
 {
-    php_scope_globals *server = php_scope_server_globals();
-    server->exit_status = 255;
+    php_scope_globals *server = &php_scope_server()->parked;
+    server->exit_status = FATAL_STATUS;
     server->last_error_type = type;
     server->last_error_lineno = (int)line;
     replace_string(&server->last_error_message, message);
@@ -29,19 +34,70 @@ static void tell_server(int type, zend_string *file, uint32_t line, zend_string 
     }
 }
 
-static void report(int type, zend_string *file, uint32_t line, zend_string *message)
+/* The jump out of a fatal error may end in a request's scope, where the engine must still find the
+ * server's shutdown functions. Until the first of those has recovered, switches leave them be. */
+static void pin_server_shutdown_functions(void)
+{
+    if (php_scope_shutdown_functions != &BG(user_shutdown_function_names)) {
+        return;
+    }
+    set_aside = BG(user_shutdown_function_names);
+    php_scope_shutdown_functions = &set_aside;
+    if (php_scope_current_request) {
+        BG(user_shutdown_function_names) = php_scope_server()->parked.user_shutdown_function_names;
+    }
+}
+
+void php_scope_unpin_shutdown_functions(void)
+{
+    php_scope_shutdown_functions = &BG(user_shutdown_function_names);
+}
+
+static void note_fatal_error(int type, zend_string *file, uint32_t line, zend_string *message)
 {
     php_scope_request *request = php_scope_current_request;
-    if (UNEXPECTED(request && (type & E_FATAL_ERRORS) && !(type & E_DONT_BAIL))) {
-        request->is_in_fatal_error = true;
-        tell_server(type & E_ALL, file ? file : ZSTR_KNOWN(ZEND_STR_UNKNOWN_CAPITALIZED), line,
-                    message);
-        if (!victim && request->phase < PHP_SCOPE_FLUSHING) {
-            victim = request;
-            php_scope_hold(request->scope);
-        }
+    pin_server_shutdown_functions();
+    if (!request) {
+        return;
     }
-    engine_report(type, file, line, message);
+    tell_server(type & E_ALL, file ? file : ZSTR_KNOWN(ZEND_STR_UNKNOWN_CAPITALIZED), line,
+                message);
+    if (!victim && request->phase < PHP_SCOPE_FLUSHING) {
+        victim = request;
+        php_scope_hold(request->scope);
+    }
+}
+
+static void set_in_fatal_error(bool is_in)
+{
+    if (php_scope_current_request) {
+        php_scope_current_request->is_in_fatal_error = is_in;
+    }
+}
+
+static void report(int type, zend_string *file, uint32_t line, zend_string *message)
+{
+    if (EXPECTED(!(type & E_FATAL_ERRORS) || (type & E_DONT_BAIL) || !is_serving)) {
+        engine_report(type, file, line, message);
+        return;
+    }
+    set_in_fatal_error(true);
+    zend_try
+    {
+        engine_report(type, file, line, message);
+    }
+    zend_catch
+    {
+        /* ext/soap turns some into exceptions, and catches the jump. */
+        if (EG(exit_status) == FATAL_STATUS) {
+            note_fatal_error(type, file, line, message);
+        } else {
+            set_in_fatal_error(false);
+        }
+        zend_bailout();
+    }
+    zend_end_try();
+    set_in_fatal_error(false);
 }
 
 static void end_request(void *argument)
@@ -76,8 +132,15 @@ static void answer_victim(void)
     }
 }
 
+static void begin_serving(void)
+{
+    is_serving = true;
+    php_scope_unpin_shutdown_functions();
+}
+
 static void forget_victim(void)
 {
+    is_serving = false;
     victim = NULL;
 }
 
@@ -95,6 +158,7 @@ static void unhook_errors(void)
 
 const php_scope_part php_scope_fatal_part = {
     .startup = hook_errors,
+    .first_request = begin_serving,
     .request_shutdown = answer_victim,
     .post_deactivate = forget_victim,
     .shutdown = unhook_errors,

@@ -1,10 +1,8 @@
 /* The slot that holds a request, and what moves when the current request changes. */
-#include "internal.h"
+#include "hidden/hidden.h"
 
 TSRM_TLS php_scope_request *php_scope_current_request;
 scope_key_t php_scope_request_key;
-
-ZEND_TLS php_scope_zlib_globals *zlib;
 
 static php_scope_request *state_of(scope_t *scope)
 {
@@ -19,14 +17,9 @@ php_scope_request *php_scope_request_of(scope_t *scope)
     return state ? state->self : NULL;
 }
 
-php_scope_globals *php_scope_server_globals(void)
+php_scope_request *php_scope_server(void)
 {
-    return &state_of(php_scope_root())->parked;
-}
-
-void php_scope_find_globals(void)
-{
-    zlib = php_scope_find_zlib();
+    return state_of(php_scope_root());
 }
 
 /* While a request parses, its storage holds what was in these globals before. */
@@ -43,7 +36,6 @@ void php_scope_exchange_parser_globals(php_scope_request *request)
 
 #define MOVE_AS(field, live) (out->field = (live), (live) = in->field)
 #define MOVE(globals, field) MOVE_AS(field, globals(field))
-#define ZLIB(field) MOVE_AS(zlib.field, live_zlib->field)
 
 static zend_always_inline void move_fields(php_scope_globals *restrict out,
                                            const php_scope_globals *restrict in)
@@ -78,23 +70,14 @@ static zend_always_inline void move_fields(php_scope_globals *restrict out,
     MOVE(PG, connection_status);
     MOVE(PG, during_request_startup);
     MOVE(PG, html_errors);
-    MOVE(BG, user_shutdown_function_names);
+    HashTable **shutdown_functions = php_scope_shutdown_functions;
+    MOVE_AS(user_shutdown_function_names, *shutdown_functions);
 
 #pragma GCC unroll 5
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         zend_ini_entry *entry = php_scope_pinned_entries[i];
         MOVE_AS(ini.pinned[i], entry->value);
     }
-}
-
-static zend_always_inline void move_zlib(php_scope_globals *restrict out,
-                                         const php_scope_globals *restrict in)
-{
-    php_scope_zlib_globals *live_zlib = zlib;
-    ZLIB(output_compression);
-    ZLIB(ob_gzhandler);
-    ZLIB(handler_registered);
-    ZLIB(compression_coding);
 }
 
 /* Between fibers the engine itself saves and restores the level, after this has run. */
@@ -110,6 +93,10 @@ static void swap_requests(void *out_state, void *in_state, void *context)
     (void)context;
     php_scope_request *out = out_state;
     php_scope_request *in = in_state;
+    /* Outside the ini changes, whose handlers reset some of it. */
+    if (UNEXPECTED(php_scope_any_piece_in_use() || out->hidden.owned)) {
+        php_scope_leave_pieces(out);
+    }
     if (UNEXPECTED(EG(modified_ini_directives))) {
         php_scope_leave_ini(out);
     }
@@ -117,17 +104,15 @@ static void swap_requests(void *out_state, void *in_state, void *context)
         php_scope_exchange_parser_globals(out);
     }
     move_fields(&out->parked, &in->parked);
-    move_zlib(&out->parked, &in->parked);
     php_scope_current_request = in->self;
     if (UNEXPECTED(in->is_parsing)) {
         php_scope_exchange_parser_globals(in);
     }
-    if (UNEXPECTED(BG(url_adapt_session_ex).active || BG(url_adapt_output_ex).active ||
-                   in->parked.rewriters)) {
-        php_scope_swap_rewriters(&out->parked, &in->parked);
-    }
     if (UNEXPECTED(in->parked.ini.modified)) {
         php_scope_enter_ini(in);
+    }
+    if (UNEXPECTED(in->hidden.parked)) {
+        php_scope_enter_pieces(in);
     }
     if (UNEXPECTED(out->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING] !=
                    in->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING])) {

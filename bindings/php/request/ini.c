@@ -24,11 +24,6 @@ ZEND_TLS struct {
     zend_ini_entry *timezone;
 } ini;
 
-static zend_ini_entry *find_entry(const char *name)
-{
-    return zend_hash_str_find_ptr(EG(ini_directives), name, strlen(name));
-}
-
 static zend_ini_entry *level_entry(void)
 {
     return php_scope_pinned_entries[PHP_SCOPE_ERROR_REPORTING];
@@ -221,13 +216,13 @@ static void get_ready(void)
                                                               "output_buffering", "implicit_flush",
                                                               "register_argc_argv"};
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
-        php_scope_pinned_entries[i] = find_entry(names[i]);
+        php_scope_pinned_entries[i] = php_scope_ini_entry(names[i]);
     }
     php_scope_find_overridden_ini(ini.without_cli);
     zend_hash_init(&ini.configured, 0, NULL, free_configured, true);
-    ini.locale = find_entry("intl.default_locale");
-    ini.save_handler = find_entry("session.save_handler");
-    ini.timezone = find_entry("date.timezone");
+    ini.locale = php_scope_ini_entry("intl.default_locale");
+    ini.save_handler = php_scope_ini_entry("session.save_handler");
+    ini.timezone = php_scope_ini_entry("date.timezone");
     ini.is_ready = true;
     keep_server_changes();
     ini.configured_level = level_entry()->orig_value;
@@ -280,7 +275,7 @@ void php_scope_list_server_ini(void)
 void php_scope_restore_error_level(void)
 {
     zend_ini_entry *entry = level_entry();
-    zend_string *boot = php_scope_server_globals()->ini.pinned[PHP_SCOPE_ERROR_REPORTING];
+    zend_string *boot = php_scope_server()->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING];
     if (is_counted(PHP_SCOPE_ERROR_REPORTING, boot)) {
         zend_string_addref(boot);
     }

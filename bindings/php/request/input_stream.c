@@ -40,7 +40,7 @@ static void fetch_more(void *argument)
         if (!EG(exception)) {
             zend_throw_error(NULL, "Cannot read the request body while another fiber does");
         }
-    } else if (end_of(job->body) < job->wanted_end) {
+    } else if (SG(read_post_bytes) < job->wanted_end) {
         size_t size = php_scope_read_body(request, job->buffer, job->length);
         SG(read_post_bytes) += (int64_t)size;
         end_of(job->body);

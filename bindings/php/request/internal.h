@@ -2,7 +2,7 @@
 #ifndef PHP_SCOPE_REQUEST_INTERNAL_H
 #define PHP_SCOPE_REQUEST_INTERNAL_H
 
-#include "request.h"
+#include "../binding.h"
 
 #include "SAPI.h"
 #include "ext/standard/basic_functions.h"
@@ -10,6 +10,8 @@
 #include "zend_smart_str.h"
 
 #pragma GCC visibility push(hidden)
+
+typedef struct php_scope_request php_scope_request;
 
 /* The ini entries whose values move at every switch. All but the first are those that the CLI
  * overrides. */
@@ -34,17 +36,6 @@ typedef struct php_scope_ini {
     uint32_t change_count;
     uint32_t capacity;
 } php_scope_ini;
-
-/* ext/zlib does not install its header. */
-typedef struct php_scope_zlib_globals {
-    zend_long output_compression;
-    zend_long output_compression_level;
-    char *output_handler;
-    void *ob_gzhandler;
-    zend_long output_compression_default;
-    bool handler_registered;
-    int compression_coding;
-} php_scope_zlib_globals;
 
 /* What PHP keeps in globals while it parses a body. */
 typedef struct php_scope_parser_globals {
@@ -87,9 +78,14 @@ typedef struct php_scope_globals {
     HashTable *user_shutdown_function_names;
 
     php_scope_ini ini;
-    php_scope_zlib_globals zlib;
-    url_adapt_state_ex_t *rewriters; /* the session's and the script's, or NULL if both are idle */
 } php_scope_globals;
+
+/* See hidden/hidden.h. The sets have a bit for each piece. */
+typedef struct php_scope_hidden {
+    uint64_t owned;  /* those that it has set */
+    uint64_t parked; /* those to put back when it is next current */
+    char *bytes;
+} php_scope_hidden;
 
 /* Output that the Exchange has yet to get: first what is in the file, then what is in memory. */
 typedef struct php_scope_backlog {
@@ -110,7 +106,9 @@ typedef enum php_scope_phase {
 struct php_scope_request {
     php_scope_globals parked;
     php_scope_request *self; /* NULL in the instance that stands for the server */
+    php_scope_hidden hidden;
     php_scope_phase phase;
+    zend_ulong number;
 
     /* Borrowed from the call of serve(), and NULL once it is over. */
     scope_t *scope;
@@ -150,24 +148,19 @@ struct php_scope_request {
 /* ---- globals.c ---- */
 
 extern scope_key_t php_scope_request_key;
+/* The request that the current scope is part of, even if it has ended; otherwise NULL. */
+extern TSRM_TLS php_scope_request *php_scope_current_request;
 
 /* The request that `scope` is part of, or NULL. */
 php_scope_request *php_scope_request_of(scope_t *scope);
-/* The server's globals. Only valid inside a request. */
-php_scope_globals *php_scope_server_globals(void);
-/* Call before the first request. */
-void php_scope_find_globals(void);
+/* What stands for the server. Its globals are parked there only inside a request. */
+php_scope_request *php_scope_server(void);
 void php_scope_exchange_parser_globals(php_scope_request *request);
 
 /* ---- lifetime.c ---- */
 
 void php_scope_visit_request(void *state, scope_visitor_t *visitor, void *context);
 void php_scope_destroy_request(void *state, void *context);
-
-/* ---- slots.c ---- */
-
-scope_status_t php_scope_claim_added_slots(scope_t *scope);
-void php_scope_finalize_added_slots(scope_t *scope);
 
 /* ---- ending.c ---- */
 
@@ -248,9 +241,13 @@ void php_scope_attribute_exit(zend_object *exception, php_scope_request *request
 void php_scope_note_exit(php_scope_request *out, php_scope_request *in);
 /* As `exit`, in the current request. */
 void php_scope_throw_exit(void);
-void php_scope_watch_fibers(void);
 /* Switches between the request's output layer and one that discards everything. */
 void php_scope_set_muted(php_scope_request *request, bool muted);
+
+/* ---- fatal.c ---- */
+
+/* Where a switch finds the list: in BG, except on the way out of a fatal error. */
+extern TSRM_TLS HashTable **php_scope_shutdown_functions;
 
 /* ---- handlers.c ---- */
 
@@ -283,17 +280,23 @@ int php_scope_standing_error_level(void);
 /* Sets each setting that the CLI overrides to what it would be otherwise; leaves the rest. */
 void php_scope_find_overridden_ini(zend_string *values[PHP_SCOPE_PINNED_COUNT]);
 
-/* ---- compression.c ---- */
+/* ---- hidden/ ---- */
 
-/* Never NULL: without ext/zlib it points to a stand-in. */
-php_scope_zlib_globals *php_scope_find_zlib(void);
+/* The halves of a switch, for a side that has any. */
+void php_scope_leave_pieces(php_scope_request *out);
+void php_scope_enter_pieces(php_scope_request *in);
+/* As the current request starts and ends, and when its scope dies. */
+void php_scope_inherit_pieces(void);
+void php_scope_end_pieces(php_scope_request *request);
+void php_scope_free_pieces(php_scope_request *request);
+
 void php_scope_start_compression(void);
-void php_scope_free_compression(php_scope_zlib_globals *parked);
 
-/* ---- rewriter.c ---- */
-
-void php_scope_swap_rewriters(php_scope_globals *out, php_scope_globals *in);
-void php_scope_free_rewriters(php_scope_globals *parked);
+/* To the current request, and from it. */
+void php_scope_lend_connections(void);
+void php_scope_return_connections(void);
+/* Makes returned connections that nothing refers to ready to lend. May run the collector. */
+void php_scope_reclaim_connections(void);
 
 static zend_always_inline void php_scope_release_object(zend_object **holder)
 {

@@ -136,8 +136,7 @@ void php_scope_destroy_request(void *state, void *context)
     free_sapi(parked);
     free_handlers(parked);
     php_scope_free_ini(&parked->ini);
-    php_scope_free_compression(&parked->zlib);
-    php_scope_free_rewriters(parked);
+    php_scope_free_pieces(request);
 
     php_scope_backlog_clear(&request->backlog);
     php_scope_release_object(&request->exit);

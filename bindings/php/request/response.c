@@ -77,6 +77,18 @@ static ZEND_NAMED_FUNCTION(wrap_ob_flush)
     }
 }
 
+/* As text, these would put the request's input into an HTML page unescaped. */
+#define DEFINE_PAGE(name)                                                                          \
+    static zif_handler engine_##name;                                                              \
+    static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
+    {                                                                                              \
+        sapi_module.phpinfo_as_text = engine.phpinfo_as_text && !php_scope_current_request;        \
+        engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
+        sapi_module.phpinfo_as_text = engine.phpinfo_as_text;                                      \
+    }
+DEFINE_PAGE(phpinfo)
+DEFINE_PAGE(phpcredits)
+
 static int keep_header(sapi_header_struct *header, sapi_header_op_enum operation,
                        sapi_headers_struct *headers)
 {
@@ -155,6 +167,8 @@ static bool hook_output(void)
     engine_set_file_option = php_stream_stdio_ops.set_option;
     php_stream_stdio_ops.set_option = set_file_option;
     php_scope_wrap(NULL, "ob_flush", wrap_ob_flush, &engine_ob_flush);
+    php_scope_wrap(NULL, "phpinfo", wrap_phpinfo, &engine_phpinfo);
+    php_scope_wrap(NULL, "phpcredits", wrap_phpcredits, &engine_phpcredits);
     return true;
 }
 

@@ -7,7 +7,7 @@
 zend_class_entry *php_scope_exchange_ce;
 
 static const char *missing_setting;
-ZEND_TLS bool has_served;
+ZEND_TLS zend_ulong request_count;
 
 typedef struct serve_call {
     php_scope_call call;
@@ -21,6 +21,8 @@ static void start_request(php_scope_request *request)
     zend_execute_data bare;
     php_scope_enter_bare_frame(&bare);
     PG(during_request_startup) = true;
+    php_scope_inherit_pieces();
+    php_scope_lend_connections();
     php_output_activate();
     php_scope_read_request(request);
     php_scope_start_output();
@@ -59,10 +61,8 @@ static void copy_boot_state(void *request)
 
 static php_scope_request *new_request(scope_t *scope)
 {
-    if (UNEXPECTED(!has_served)) {
-        has_served = true;
-        php_scope_find_globals();
-        php_scope_watch_fibers();
+    if (UNEXPECTED(!request_count++)) {
+        php_scope_parts_call(offsetof(php_scope_part, first_request));
     }
     void *state = NULL;
     if (!php_scope_check(scope_claim(scope, php_scope_request_key, &state))) {
@@ -70,12 +70,13 @@ static php_scope_request *new_request(scope_t *scope)
     }
     php_scope_request *request = state;
     request->self = request;
+    request->number = request_count;
     if (php_scope_current_request) {
         php_scope_run(php_scope_root(), copy_boot_state, request);
     } else {
         copy_boot_state(request);
     }
-    return php_scope_check(php_scope_claim_added_slots(scope)) ? request : NULL;
+    return request;
 }
 
 static void serve(serve_call *call, zend_array *variables, zend_object *exchange)
@@ -101,6 +102,7 @@ static void serve(serve_call *call, zend_array *variables, zend_object *exchange
     zend_object *failure = request->failure;
     request->failure = NULL;
     OBJ_RELEASE(call->call.held);
+    php_scope_reclaim_connections();
     if (failure) {
         zend_throw_exception_internal(failure);
     }
@@ -126,6 +128,7 @@ ZEND_FUNCTION(Scope_serve)
     if (!variables) {
         RETURN_THROWS();
     }
+    php_scope_reclaim_connections();
     zend_object *scope = php_scope_ce->create_object(php_scope_ce);
     serve_call call = {{.frame = execute_data, .held = scope}, .handler = handler};
     serve(&call, variables, exchange);
@@ -137,12 +140,10 @@ static bool check_settings(void)
 {
     static const char *const needed[] = {"scope.superglobals", "scope.locale_timezone",
                                          "scope.session"};
-    bool has_sessions = zend_hash_str_exists(&module_registry, ZEND_STRL("session"));
+    bool has_sessions = php_scope_module("session");
     missing_setting = NULL;
     for (int i = has_sessions ? 2 : 1; i >= 0; i--) {
-        const zend_ini_entry *entry =
-            zend_hash_str_find_ptr(EG(ini_directives), needed[i], strlen(needed[i]));
-        if (!zend_ini_parse_bool(entry->value)) {
+        if (!zend_ini_parse_bool(php_scope_ini_entry(needed[i])->value)) {
             missing_setting = needed[i];
         }
     }
@@ -151,7 +152,7 @@ static bool check_settings(void)
 
 static void forget_serving(void)
 {
-    has_served = false;
+    request_count = 0;
 }
 
 const php_scope_part php_scope_serve_part = {

@@ -14,11 +14,6 @@ enum { INPUT_COUNT = 4, ENV_INDEX = 3 };
 static scope_key_t key;
 ZEND_TLS filter_globals_start *globals;
 
-static zend_ini_entry *default_filter_entry(void)
-{
-    return zend_hash_str_find_ptr(EG(ini_directives), ZEND_STRL("filter.default"));
-}
-
 static void swap_inputs(void *out, void *in, void *context)
 {
     (void)context;
@@ -94,8 +89,8 @@ static bool register_filter(void)
         .swap = swap_inputs,
         .destroy = destroy_inputs,
     };
-    const zend_ini_entry *entry = default_filter_entry();
-    if (!entry || (size_t)entry->mh_arg1 != offsetof(filter_globals_start, default_filter) ||
+    if (!php_scope_ini_is_at(php_scope_ini_entry("filter.default"),
+                             offsetof(filter_globals_start, default_filter)) ||
         !sapi_module.input_filter_init) {
         return php_scope_refuse("zend_filter_globals");
     }
@@ -110,8 +105,7 @@ static bool register_filter(void)
 
 static void find_globals(void)
 {
-    char *default_filter = php_scope_ini_target(default_filter_entry());
-    globals = (void *)(default_filter - offsetof(filter_globals_start, default_filter));
+    globals = php_scope_ini_globals(php_scope_ini_entry("filter.default"));
 }
 
 static void remove_hooks(void)

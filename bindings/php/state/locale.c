@@ -8,11 +8,6 @@ ZEND_TLS struct {
     zend_string *initial;    /* differs where the SAPI set one for this request */
 } locale;
 
-static zend_ini_entry *locale_entry(void)
-{
-    return zend_hash_str_find_ptr(EG(ini_directives), ZEND_STRL("intl.default_locale"));
-}
-
 static zend_string *copy_value(zend_string *value)
 {
     return value == locale.configured ? value : zend_string_copy(value);
@@ -69,7 +64,7 @@ static bool register_locale(void)
         .swap = swap_locale,
         .destroy = destroy_locale,
     };
-    const zend_ini_entry *entry = locale_entry();
+    const zend_ini_entry *entry = php_scope_ini_entry("intl.default_locale");
     if (!entry || entry->on_modify != OnUpdateStringUnempty) {
         return php_scope_refuse("the intl.default_locale ini entry");
     }
@@ -79,7 +74,7 @@ static bool register_locale(void)
 
 static void note_initial_locale(void)
 {
-    zend_ini_entry *entry = locale_entry();
+    zend_ini_entry *entry = php_scope_ini_entry("intl.default_locale");
     locale.entry = entry;
     locale.in_intl = php_scope_ini_target(entry);
     locale.configured = entry->modified ? entry->orig_value : entry->value;

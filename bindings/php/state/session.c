@@ -6,8 +6,6 @@ bool (*php_scope_session_sleep)(double seconds);
 
 #ifdef PHP_SCOPE_HAS_SESSION
 
-#include <dlfcn.h>
-
 TSRM_TLS php_ps_globals *php_scope_ps;
 TSRM_TLS session_state *php_scope_idle_session;
 session_exports php_scope_ext_session;
@@ -197,25 +195,13 @@ bool php_scope_session_is_pending(scope_t *scope)
                                                                    : state->session_status);
 }
 
-static const zend_module_entry *session_module(void)
-{
-    return zend_hash_str_find_ptr(&module_registry, ZEND_STRL("session"));
-}
-
-static bool find_export(void *function, const char *name)
-{
-    void *handle = session_module()->handle;
-    void *symbol = DL_FETCH_SYMBOL(handle ? handle : RTLD_DEFAULT, name);
-    memcpy(function, (const void *)&symbol, sizeof(symbol));
-    return symbol != NULL;
-}
-
 static bool find_exports(session_exports *exports)
 {
-    return find_export((void *)&exports->start, "php_session_start") &&
-           find_export((void *)&exports->flush, "php_session_flush") &&
-           find_export((void *)&exports->valid_key, "php_session_valid_key") &&
-           find_export((void *)&exports->find_module, "_php_find_ps_module") &&
+    const zend_module_entry *module = php_scope_module("session");
+    return php_scope_find_export(module, "php_session_start", (void *)&exports->start) &&
+           php_scope_find_export(module, "php_session_flush", (void *)&exports->flush) &&
+           php_scope_find_export(module, "php_session_valid_key", (void *)&exports->valid_key) &&
+           php_scope_find_export(module, "_php_find_ps_module", (void *)&exports->find_module) &&
            (exports->files = exports->find_module("files")) &&
            (exports->user = exports->find_module("user"));
 }
@@ -232,7 +218,7 @@ static bool register_session(void)
         .visit = visit_session,
         .destroy = destroy_session,
     };
-    if (session_module()->globals_size != sizeof(php_ps_globals) ||
+    if (php_scope_module("session")->globals_size != sizeof(php_ps_globals) ||
         !find_exports(&php_scope_ext_session)) {
         return php_scope_refuse("php_ps_globals");
     }
@@ -249,7 +235,7 @@ static bool register_session(void)
 /* The globals hold the root's session so far. They become its own, and the shared state idle. */
 static void separate_root(void)
 {
-    php_scope_ps = php_scope_module_globals(session_module());
+    php_scope_ps = php_scope_module_globals(php_scope_module("session"));
     PS(rfc1867_progress) = NULL; /* ext/session does not initialize it in a new thread */
     php_scope_session_link_variable();
     zend_string *setting = php_scope_session_find_settings();

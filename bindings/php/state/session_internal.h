@@ -195,14 +195,6 @@ void php_scope_session_return_variable(void);
 /* The $_SESSION of a scope that is not current. */
 zval *php_scope_session_variable_of(scope_t *scope);
 
-static zend_always_inline void php_scope_release_string(zend_string **string)
-{
-    if (*string) {
-        zend_string_release(*string);
-        *string = NULL;
-    }
-}
-
 #pragma GCC visibility pop
 
 #endif

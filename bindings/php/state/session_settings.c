@@ -69,8 +69,7 @@ static ZEND_INI_MH(update_save_handler)
 
 void php_scope_session_wrap_settings(void)
 {
-    const zend_module_entry *session =
-        zend_hash_str_find_ptr(&module_registry, ZEND_STRL("session"));
+    const zend_module_entry *session = php_scope_module("session");
     size_t count = 0;
     zend_ini_entry *entry = NULL;
     ZEND_HASH_FOREACH_PTR (EG(ini_directives), entry) {
@@ -94,8 +93,7 @@ void php_scope_session_wrap_settings(void)
 zend_string *php_scope_session_find_settings(void)
 {
     php_scope_configured_serializer = PS(serializer);
-    php_scope_save_handler_entry =
-        zend_hash_str_find_ptr(EG(ini_directives), ZEND_STRL("session.save_handler"));
+    php_scope_save_handler_entry = php_scope_ini_entry("session.save_handler");
     return php_scope_save_handler_entry->value;
 }
 

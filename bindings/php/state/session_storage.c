@@ -33,11 +33,6 @@ static const session_guard *current_guard(void)
                                                                          : PS(mod));
 }
 
-static zend_ini_entry *find_setting(const char *name)
-{
-    return name ? zend_hash_str_find_ptr(EG(ini_directives), name, strlen(name)) : NULL;
-}
-
 static bool is_files(const session_guard *guard)
 {
     return guard->real == php_scope_ext_session.files;
@@ -46,7 +41,7 @@ static bool is_files(const session_guard *guard)
 /* NULL unless the module locks. */
 static zend_string *server_lock_key(const session_guard *guard, const zend_string *id)
 {
-    const zend_ini_entry *locking = find_setting(guard->locking_setting);
+    const zend_ini_entry *locking = php_scope_ini_entry(guard->locking_setting);
     if (!locking || !locking->value || !zend_ini_parse_bool(locking->value)) {
         return NULL;
     }
@@ -100,7 +95,7 @@ static PS_OPEN_FUNC(guarded)
     php_scope_session_close_storage(state);
 
     const zend_ini_entry *sharing =
-        open_counts[guard - guards] ? find_setting(guard->sharing_setting) : NULL;
+        open_counts[guard - guards] ? php_scope_ini_entry(guard->sharing_setting) : NULL;
     bool *is_shared = sharing ? php_scope_ini_target(sharing) : &(bool){false};
     bool was_shared = *is_shared;
     *is_shared = false;

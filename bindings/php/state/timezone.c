@@ -5,11 +5,6 @@
 
 ZEND_TLS char **live;
 
-static const zend_module_entry *date_module(void)
-{
-    return zend_hash_str_find_ptr(&module_registry, ZEND_STRL("date"));
-}
-
 static void swap_timezone(void *out, void *in, void *context)
 {
     (void)context;
@@ -36,7 +31,7 @@ static bool register_timezone(void)
         .swap = swap_timezone,
         .destroy = destroy_timezone,
     };
-    if (date_module()->globals_size != sizeof(zend_date_globals)) {
+    if (php_scope_module("date")->globals_size != sizeof(zend_date_globals)) {
         return php_scope_refuse("zend_date_globals");
     }
     scope_key_t key = 0;
@@ -45,7 +40,7 @@ static bool register_timezone(void)
 
 static void find_timezone(void)
 {
-    live = &((zend_date_globals *)php_scope_module_globals(date_module()))->timezone;
+    live = &((zend_date_globals *)php_scope_module_globals(php_scope_module("date")))->timezone;
 }
 
 const php_scope_part php_scope_timezone_part = {
