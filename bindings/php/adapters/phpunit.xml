@@ -4,4 +4,7 @@
         <directory>tests</directory>
         <exclude>tests/amp2</exclude>
     </testsuite>
+    <php>
+        <ini name="memory_limit" value="512M"/>
+    </php>
 </phpunit>

@@ -54,7 +54,8 @@ final class Workload
     private function command(array $settings, int $units): array
     {
         $php = $this->isCgi ? str_replace('bin/php', 'bin/php-cgi', PHP_BINARY) : PHP_BINARY;
-        // As in production: Amp 2's assertions would add to what the share is taken of.
-        return [$php, '-n', '-dzend.assertions=-1', ...$settings, ...str_replace('{units}', "$units", $this->arguments)];
+        // Amp 2's assertions and deprecations would add to what the share is taken of.
+        $production = ['-dzend.assertions=-1', '-derror_reporting=' . (E_ALL & ~E_DEPRECATED & ~E_USER_DEPRECATED)];
+        return [$php, '-n', ...$production, ...$settings, ...str_replace('{units}', "$units", $this->arguments)];
     }
 }

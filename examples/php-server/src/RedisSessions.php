@@ -45,6 +45,9 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
         private readonly float $longestWait = 30.0,
         private readonly float $lease = 15.0,
     ) {
+        if (!extension_loaded('redis')) {
+            throw new RuntimeException("Sessions in Redis need the redis extension: Debian's package is php-redis");
+        }
         $this->locks = new \WeakMap();
         $this->redis = $this->connect();
     }

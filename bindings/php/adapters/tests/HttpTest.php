@@ -243,7 +243,7 @@ final class HttpTest extends TestCase
             $this->tearDown();
         }
         $command = [PHP_BINARY, '-d', 'output_buffering=0', __DIR__ . '/http-server.php', $timeout, $connections];
-        $this->process = proc_open($command, [1 => ['pipe', 'w']], $pipes);
+        $this->process = proc_open($command, [['pipe', 'r'], ['pipe', 'w']], $pipes);
         $this->address = trim(fgets($pipes[1]));
         $this->connect();
     }

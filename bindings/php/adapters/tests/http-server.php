@@ -7,6 +7,9 @@ use React\Promise\Promise;
 use Scope\Adapters\Http\Listener;
 use Scope\Adapters\Http\Server;
 
+// react/async 4.0 uses syntax that PHP 8.4 deprecates.
+error_reporting(E_ALL & ~E_DEPRECATED);
+
 require __DIR__ . '/../vendor/autoload.php';
 
 $turn = static fn () => React\Async\await(new Promise(fn ($resolve) => Loop::addTimer(0.001, fn () => $resolve(null))));
@@ -61,4 +64,6 @@ $server = new Server(static function () use ($turn, $state, &$server): void {
 }, ['SCRIPT_NAME' => '/index.php'], 64 << 20, (float) $argv[1]);
 $server->listen($listener = new Listener('127.0.0.1:0', (int) $argv[2]));
 fwrite(STDOUT, $listener->getAddress() . "\n");
+// Ends with the test's process, even if that crashes.
+Loop::addReadStream(STDIN, Loop::stop(...));
 Loop::run();

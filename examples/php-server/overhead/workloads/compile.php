@@ -7,7 +7,6 @@ declare(strict_types=1);
 require __DIR__ . '/check-mode.php';
 require __DIR__ . '/../../vendor/autoload.php';
 
-error_reporting(E_ALL & ~E_DEPRECATED & ~E_USER_DEPRECATED);
 $loaded = 0;
 $classes = (array) require __DIR__ . '/../../vendor/composer/autoload_classmap.php';
 foreach ($argv[1] === '0' ? [] : array_keys($classes) as $class) {

@@ -21,7 +21,9 @@ final class Process
     public function __construct(array $command, private readonly string $log, array $environment = [])
     {
         $streams = [['file', '/dev/null', 'r'], ['file', $log, 'a'], ['file', $log, 'a']];
-        $this->handle = proc_open($command, $streams, $pipes, null, $environment + getenv())
+        // It must not outlive a test that crashes.
+        $bound = ['setpriv', '--pdeathsig', 'TERM', ...$command];
+        $this->handle = proc_open($bound, $streams, $pipes, null, $environment + getenv())
             ?: throw new RuntimeException("Cannot start $command[0]");
         $this->pid = proc_get_status($this->handle)['pid'];
     }

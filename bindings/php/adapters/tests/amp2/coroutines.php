@@ -6,6 +6,9 @@ use Amp\Deferred;
 use Amp\Delayed;
 use Amp\Loop;
 
+// Amp 2 uses syntax that PHP 8.4 deprecates.
+error_reporting(E_ALL & ~E_DEPRECATED);
+
 require __DIR__ . '/vendor/autoload.php';
 
 $seen = [];
