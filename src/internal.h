@@ -37,11 +37,13 @@ typedef struct scope_slot_use {
     scope_cell_t *spare;  /* a dead instance, kept for the next */
 } scope_slot_use_t;
 
-/* All that a switch reads of a swapped slot, packed. */
+/* All that a scope's birth, switches and death read of a swapped slot, packed. */
 struct scope_move {
     void (*swap)(void *out, void *in, void *context);
     size_t offset;
     void *context;
+    bool (*init)(void *state, void *context);
+    void (*destroy)(void *state, void *context);
 };
 
 typedef struct scope_slot_list {
@@ -53,6 +55,7 @@ typedef struct scope_slot_list {
 typedef struct scope_tables {
     size_t size;
     size_t swapped_size;
+    char *spare_swapped; /* a dead scope's block, kept for the next */
     scope_slot_list_t swapped;
     scope_slot_list_t shared_moving;
     scope_slot_list_t inherited;

@@ -14,21 +14,28 @@ static unsigned lowest_bit(uint64_t bits)
 #endif
 }
 
-static SCOPE_NOINLINE void move_claimed(scope_runtime_t *runtime, const scope_t *from,
-                                        const scope_t *to)
+SCOPE_INLINE void *shared_state(const scope_t *scope, const scope_slot_use_t *use)
 {
-    const scope_slot_list_t *slots = &runtime->tables->shared_moving;
+    void *own = *scope_cells_entry(scope, use->key);
+    return scope_internal_cell_of(own)->key == use->key ? own : use->base + 1;
+}
+
+SCOPE_INLINE void move_shared(const scope_slot_use_t *use, const scope_t *from, const scope_t *to)
+{
+    void *out = shared_state(from, use);
+    void *in = shared_state(to, use);
+    if (out != in) {
+        use->slot->swap(out, in, use->context);
+    }
+}
+
+static SCOPE_NOINLINE void move_all_claimed(const scope_slot_list_t *slots, const scope_t *from,
+                                            const scope_t *to)
+{
     for (uint64_t claims = from->claims | to->claims; claims; claims &= claims - 1) {
-        size_t i = lowest_bit(claims);
-        do {
-            const scope_slot_use_t *use = slots->uses[i];
-            scope_cell_t *out = scope_cell_seen_by(from, use);
-            scope_cell_t *in = scope_cell_seen_by(to, use);
-            if (out != in) {
-                use->slot->swap(out + 1, in + 1, use->context);
-            }
-            i += SCOPE_CLAIM_BITS;
-        } while (i < slots->count);
+        for (size_t i = lowest_bit(claims); i < slots->count; i += SCOPE_CLAIM_BITS) {
+            move_shared(slots->uses[i], from, to);
+        }
     }
 }
 
@@ -37,8 +44,14 @@ void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to)
     char *out = from->swapped;
     char *in = to->swapped;
     runtime->mode = SCOPE_MODE_SWAPPING;
-    if (from->claims | to->claims) {
-        move_claimed(runtime, from, to);
+    uint64_t claims = from->claims | to->claims;
+    if (SCOPE_UNLIKELY(claims)) {
+        const scope_slot_list_t *slots = &runtime->tables->shared_moving;
+        if ((claims & (claims - 1)) || slots->count > SCOPE_CLAIM_BITS) {
+            move_all_claimed(slots, from, to);
+        } else {
+            move_shared(slots->uses[lowest_bit(claims)], from, to);
+        }
     }
     for (const struct scope_move *move = runtime->moves; move->swap; move++) {
         move->swap(out + move->offset, in + move->offset, move->context);

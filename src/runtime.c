@@ -56,6 +56,9 @@ static void close_runtime(scope_runtime_t *runtime)
         runtime->spare = NULL;
     }
     scope_storage_destroy(runtime, &runtime->root, 0);
+    if (tables->spare_swapped) {
+        scope_deallocate(&runtime->allocator, tables->spare_swapped, tables->swapped_size);
+    }
     for (uint32_t i = tables->count; i-- > 0;) {
         scope_slot_use_t *use = &tables->uses[i];
         if (use->base) {

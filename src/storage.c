@@ -21,28 +21,35 @@ static scope_status_t inherit_cells(scope_runtime_t *runtime, scope_t *scope)
     return SCOPE_OK;
 }
 
-static scope_status_t build_swapped(scope_runtime_t *runtime, scope_t *scope, uint32_t *built)
+/* Returns how many slots it built. */
+static uint32_t init_swapped(const scope_runtime_t *runtime, char *swapped)
 {
-    const scope_tables_t *tables = runtime->tables;
-    scope->swapped = scope_allocate(&runtime->allocator, tables->swapped_size);
-    if (!scope->swapped) {
-        return SCOPE_ERROR_NO_MEMORY;
+    const struct scope_move *move = runtime->moves;
+    while (move->swap && (!move->init || move->init(swapped + move->offset, move->context))) {
+        move++;
     }
-    memset(scope->swapped, 0, tables->swapped_size);
-    for (; scope != &runtime->root && *built < tables->swapped.count; ++*built) {
-        const scope_slot_use_t *use = tables->swapped.uses[*built];
-        if (use->slot->init && !use->slot->init(scope->swapped + use->offset, use->context)) {
-            return SCOPE_ERROR_INIT_FAILED;
-        }
-    }
-    return SCOPE_OK;
+    return move->swap ? (uint32_t)(move - runtime->moves) : runtime->tables->swapped.count;
 }
 
 scope_status_t scope_storage_build(scope_runtime_t *runtime, scope_t *scope)
 {
+    scope_tables_t *tables = runtime->tables;
     uint32_t built = 0;
-    scope_status_t status =
-        runtime->tables->swapped.count ? build_swapped(runtime, scope, &built) : SCOPE_OK;
+    scope_status_t status = SCOPE_OK;
+    if (tables->swapped_size) {
+        scope->swapped = tables->spare_swapped
+                             ? tables->spare_swapped
+                             : scope_allocate(&runtime->allocator, tables->swapped_size);
+        tables->spare_swapped = NULL;
+        if (!scope->swapped) {
+            return SCOPE_ERROR_NO_MEMORY;
+        }
+        memset(scope->swapped, 0, tables->swapped_size);
+        if (scope != &runtime->root) {
+            built = init_swapped(runtime, scope->swapped);
+            status = built == tables->swapped.count ? SCOPE_OK : SCOPE_ERROR_INIT_FAILED;
+        }
+    }
     if (status == SCOPE_OK && scope_current(runtime)->first_entry) {
         status = inherit_cells(runtime, scope);
     }
@@ -63,44 +70,63 @@ static int compare_entries(const void *left, const void *right)
 static size_t sort_table(void **table, size_t size)
 {
     size_t count = 0;
+    bool is_sorted = true;
     for (size_t i = 0; i < size; i++) {
         if (table[i] != SCOPE_VACANT) {
+            is_sorted &= !count || compare_entries(&table[count - 1], &table[i]) < 0;
             table[count++] = table[i];
         }
     }
-    if (count > 1) {
+    if (!is_sorted) {
         qsort(table, count, sizeof(void *), compare_entries);
     }
     return count;
+}
+
+static inline void destroy_swapped(const struct scope_move *move, char *swapped)
+{
+    if (move->destroy) {
+        move->destroy(swapped + move->offset, move->context);
+    }
+}
+
+/* Also destroys the swapped slots that were registered after the first cell's. Returns how many
+ * are left. */
+static SCOPE_NOINLINE uint32_t destroy_cells(scope_runtime_t *runtime, scope_t *scope,
+                                             char *swapped, uint32_t swapped_count)
+{
+    void *first_entry = scope->table[0];
+    size_t size = (size_t)scope->table_mask + 1;
+    void **table = size > 1 ? scope->table : &first_entry;
+    scope_cells_init(scope);
+    for (size_t count = sort_table(table, size); count;) {
+        scope_cell_t *cell = scope_internal_cell_of(table[--count]);
+        while (swapped_count && runtime->tables->swapped.uses[swapped_count - 1]->key > cell->key) {
+            destroy_swapped(&runtime->moves[--swapped_count], swapped);
+        }
+        scope_cell_release(runtime, scope, cell);
+    }
+    if (size > 1) {
+        scope_deallocate(&runtime->allocator, table, size * sizeof(void *));
+    }
+    return swapped_count;
 }
 
 void scope_storage_destroy(scope_runtime_t *runtime, scope_t *scope, uint32_t swapped_count)
 {
     /* Callbacks may run host code, which must find the scope empty. */
     char *swapped = scope->swapped;
-    void *first_entry = scope->table[0];
-    size_t size = (size_t)scope->table_mask + 1;
-    void **table = size > 1 ? scope->table : &first_entry;
     scope->swapped = NULL;
-    scope_cells_init(scope);
-
-    size_t count = sort_table(table, size);
-    while (swapped_count) {
-        const scope_slot_use_t *use = runtime->tables->swapped.uses[--swapped_count];
-        while (count && scope_internal_cell_of(table[count - 1])->key > use->key) {
-            scope_cell_release(runtime, scope, scope_internal_cell_of(table[--count]));
-        }
-        if (use->slot->destroy) {
-            use->slot->destroy(swapped + use->offset, use->context);
-        }
+    if (scope->first_entry) {
+        swapped_count = destroy_cells(runtime, scope, swapped, swapped_count);
     }
-    while (count) {
-        scope_cell_release(runtime, scope, scope_internal_cell_of(table[--count]));
+    const struct scope_move *first = runtime->moves;
+    for (const struct scope_move *move = first + swapped_count; move != first;) {
+        destroy_swapped(--move, swapped);
     }
-    if (size > 1) {
-        scope_deallocate(&runtime->allocator, table, size * sizeof(void *));
-    }
-    if (swapped) {
+    if (!runtime->tables->spare_swapped) {
+        runtime->tables->spare_swapped = swapped;
+    } else if (swapped) {
         scope_deallocate(&runtime->allocator, swapped, runtime->tables->swapped_size);
     }
 }

@@ -26,7 +26,8 @@ static void sort_into_lists(scope_tables_t *tables, scope_slot_use_t *use, struc
     if (slot->kind == SCOPE_SLOT_SWAPPED) {
         use->offset = align_for(tables->swapped_size, slot->state_size);
         tables->swapped_size = use->offset + (slot->state_size ? slot->state_size : 1);
-        moves[tables->swapped.count] = (struct scope_move){slot->swap, use->offset, use->context};
+        moves[tables->swapped.count] =
+            (struct scope_move){slot->swap, use->offset, use->context, slot->init, slot->destroy};
         list_use(&tables->swapped, use);
     } else if (slot->swap && !slot->deferred) {
         use->claim_bit = UINT64_C(1) << (tables->shared_moving.count % SCOPE_CLAIM_BITS);

@@ -22,7 +22,7 @@ target_include_directories(php_extension INTERFACE ${PROJECT_SOURCE_DIR}/include
 target_include_directories(php_extension SYSTEM INTERFACE ${PHP_INCLUDE_DIR} ${PHP_INCLUDE_DIR}/main
     ${PHP_INCLUDE_DIR}/Zend ${PHP_INCLUDE_DIR}/TSRM ${PHP_INCLUDE_DIR}/ext/date/lib)
 target_compile_definitions(php_extension INTERFACE _GNU_SOURCE ZEND_ENABLE_STATIC_TSRMLS_CACHE=1)
-target_compile_options(php_extension INTERFACE -fno-plt -fno-strict-aliasing)
+target_compile_options(php_extension INTERFACE -fno-strict-aliasing)
 if(PHP_CONFIGURE_OPTIONS MATCHES --enable-address-sanitizer)
     target_compile_options(php_extension INTERFACE -fsanitize=address -fno-omit-frame-pointer)
     target_link_options(php_extension INTERFACE -fsanitize=address)

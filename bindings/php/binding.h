@@ -5,6 +5,8 @@
 /* The core is compiled in, and not exported. */
 #define SCOPE_API __attribute__((visibility("hidden")))
 
+#define SCOPE_EXPECT_MOVES 1
+
 #include "compat.h"
 #include "php_scope.h"
 
@@ -71,6 +73,28 @@ zend_class_entry *php_scope_find_class(const char *name);
 /* Where a Reflection object keeps the closure or generator that it reflects. */
 zval *php_scope_reflected(zend_object *reflector);
 
+/* zend_object_std_init(), inline while a handle is free. Property guards must be zeroed already. */
+static zend_always_inline void php_scope_object_init(zend_object *object, zend_class_entry *ce,
+                                                     const zend_object_handlers *handlers)
+{
+    int handle = EG(objects_store).free_list_head;
+    if (EXPECTED(handle != -1 && !(EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE))) {
+        zend_object **bucket = &EG(objects_store).object_buckets[handle];
+        EG(objects_store).free_list_head = (int)GET_OBJ_BUCKET_NUMBER(*bucket);
+        *bucket = object;
+        object->gc = (zend_refcounted_h){1, {GC_OBJECT}};
+        object->handle = handle;
+#if PHP_VERSION_ID >= 80400
+        object->extra_flags = 0;
+#endif
+        object->ce = ce;
+        object->properties = NULL;
+    } else {
+        zend_object_std_init(object, ce);
+    }
+    object->handlers = handlers;
+}
+
 /* zend_object_std_dtor() has nothing to do for most objects of a class without properties. */
 static zend_always_inline void php_scope_object_dtor(zend_object *object)
 {
@@ -102,6 +126,8 @@ extern TSRM_TLS scope_runtime_t php_scope_runtime;
 /* Whether this request has built a Scope other than the root. */
 extern TSRM_TLS bool php_scope_in_use;
 extern scope_registry_t *php_scope_registry;
+/* Whether another extension has registered a slot with a `finalize`. */
+extern bool php_scope_has_finalizers;
 
 static zend_always_inline scope_t *php_scope_current(void)
 {
@@ -173,6 +199,8 @@ static zend_always_inline void php_scope_release(scope_t *scope)
 /* ---- finalize.c ---- */
 
 void php_scope_finalize_object(zend_object *object);
+/* Has `scope` finalized when it dies, even if it has been, or had no need to be. */
+void php_scope_finalize_again(scope_t *scope);
 void php_scope_finalize_all(void);
 /* Finalizes scopes, the root too, until none has a session to write. */
 void php_scope_finalize_pending(void);
@@ -257,8 +285,10 @@ scope_t *php_scope_delegate_scope(zend_generator *generator);
 
 /* ---- state/filter.c ---- */
 
-/* Makes `variables` what filter_input(INPUT_SERVER) reads in the current scope. */
-void php_scope_filter_set_server(zend_array *variables);
+/* Makes `variables` what filter_input() reads in the current scope. `track` is a TRACK_VARS_. */
+void php_scope_filter_set(int track, zend_array *variables);
+/* Builds $_GET or $_COOKIE, and ext/filter's copy. */
+void php_scope_filter_parse(int track, const zend_auto_global *global);
 
 /* ---- request/ ---- */
 

@@ -19,6 +19,7 @@ static zend_always_inline void copy_signature(zend_internal_function *copy,
     memcpy(copy, original, shared);
     /* With the rest zero, no JIT guard on a user function's opcodes can match. */
     _Static_assert(offsetof(zend_op_array, opcodes) < sizeof(*copy), "opcodes are not cleared");
+    _Static_assert(offsetof(zend_op_array, filename) >= sizeof(*copy), "the file name overlaps");
     php_scope_clear((char *)copy + shared, sizeof(*copy) - shared);
     copy->type = ZEND_INTERNAL_FUNCTION;
     /* A debug build checks the arguments of any internal function that is not a fake closure. */
@@ -37,14 +38,18 @@ static zend_always_inline void bind_closure(zval *result, zend_object *closure, 
     bound->scope = scope;
     GC_ADDREF(scope);
     copy_signature(&own->func.internal_function, &wrapped->func);
+    /* Xdebug reads the file name and lines of whatever is named as a closure is. */
+    memcpy((void *)&own->func.op_array.filename, (const void *)&wrapped->func.op_array.filename,
+           sizeof(zend_string *) + 2 * sizeof(uint32_t));
     /* Borrowed from the wrapped closure, like the signature. */
     own->this_ptr = wrapped->this_ptr;
     own->called_scope = wrapped->called_scope;
     bound->wrapped = wrapped;
     GC_ADDREF(&wrapped->std);
-    zend_object_std_init(&own->std, zend_ce_closure);
-    own->std.handlers = &php_scope_bound_handlers;
     ZVAL_OBJ(result, &own->std);
+    php_scope_object_init(&own->std, wrapped->std.ce, &php_scope_bound_handlers);
+    /* Spares the engine looking for a destructor. */
+    GC_TYPE_INFO(&own->std) = GC_OBJECT | IS_OBJ_DESTRUCTOR_CALLED;
 }
 
 void php_scope_bind(zval *result, zend_object *closure, zend_object *scope)
@@ -124,7 +129,8 @@ static int compare_closures(zval *left, zval *right)
 static bool learn_handlers(zend_object *sample)
 {
     engine_handlers = (zend_object_handlers *)sample->handlers;
-    if (!php_scope_has_size(sample, sizeof(engine_closure))) {
+    if (!php_scope_has_size(sample, sizeof(engine_closure)) ||
+        (sample->ce->ce_flags & ZEND_ACC_USE_GUARDS)) {
         return false;
     }
     zend_function function = {0};

@@ -31,6 +31,17 @@ typedef int php_scope_output_result;
 #define php_scope_is_parsing_on_demand() false
 #endif
 
+/* Binding every import as the extension loads would be most of what loading costs, so only those of
+ * hot paths skip the lazy stub. */
+#if __has_attribute(noplt)
+#define PHP_SCOPE_HOT_IMPORT(function) extern __typeof__(function) function __attribute__((noplt));
+PHP_SCOPE_HOT_IMPORT(_efree)
+PHP_SCOPE_HOT_IMPORT(_emalloc)
+PHP_SCOPE_HOT_IMPORT(gc_possible_root)
+PHP_SCOPE_HOT_IMPORT(zend_init_func_execute_data)
+PHP_SCOPE_HOT_IMPORT(zend_objects_store_del)
+#endif
+
 #if PHP_VERSION_ID < 80500
 #define ZEND_ACC_NODISCARD 0
 #define zend_ast_is_decl(ast) (zend_ast_is_special(ast) && (ast)->kind >= ZEND_AST_FUNC_DECL)

@@ -12,7 +12,7 @@ if test "$PHP_SCOPE" != "no"; then
 
   dnl The flags of CMakeLists.txt.
   PHP_NEW_EXTENSION([scope], [$scope_sources], [$ext_shared],,
-    [-I@ext_srcdir@/../../include -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -fvisibility=hidden -fno-plt -fno-strict-aliasing])
+    [-I@ext_srcdir@/../../include -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -fvisibility=hidden -fno-strict-aliasing])
   PHP_ADD_BUILD_DIR([$ext_builddir/state $ext_builddir/request $ext_builddir/request/hidden])
 
   dnl PHP_INSTALL_HEADERS cannot reach outside this folder.

@@ -15,8 +15,7 @@ static zend_object *create_fiber(zend_class_entry *ce)
     php_scope_fiber *own = emalloc(sizeof(*own));
     zend_fiber *fiber = &own->fiber;
     php_scope_clear(own, sizeof(*own));
-    zend_object_std_init(&fiber->std, ce);
-    fiber->std.handlers = &handlers;
+    php_scope_object_init(&fiber->std, ce, &handlers);
     fiber->context.reserved[member_index] = &own->member;
     if (php_scope_fibers_join_at_construction) {
         php_scope_join(&own->member, php_scope_current());

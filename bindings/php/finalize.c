@@ -84,6 +84,13 @@ void php_scope_finalize_object(zend_object *object)
     finalize(php_scope_of(object));
 }
 
+void php_scope_finalize_again(scope_t *scope)
+{
+    if (scope != php_scope_root()) {
+        GC_DEL_FLAGS(php_scope_owner(scope), IS_OBJ_DESTRUCTOR_CALLED);
+    }
+}
+
 static void finalize_collected(void)
 {
     HashTable *objects = collected;

@@ -17,10 +17,20 @@ static zend_always_inline scope_t *own_scope(const zend_generator *generator)
     return scope_member_scope(php_scope_member_of(&generator->std));
 }
 
+/* For a generator that is delegating. NULL if the engine has yet to find it. */
+static zend_always_inline zend_generator *running_delegate(const zend_generator *generator)
+{
+    zend_generator *root = generator->node.ptr.root;
+    return root && root->execute_data ? root : NULL;
+}
+
 static zend_always_inline scope_t *step_scope(zend_generator *generator)
 {
-    return EXPECTED(!generator->node.parent) ? own_scope(generator)
-                                             : php_scope_delegate_scope(generator);
+    if (EXPECTED(!generator->node.parent)) {
+        return own_scope(generator);
+    }
+    const zend_generator *root = running_delegate(generator);
+    return EXPECTED(root) ? own_scope(root) : php_scope_delegate_scope(generator);
 }
 
 static zend_never_inline void change_scope(scope_t *scope)
@@ -62,8 +72,7 @@ static zend_always_inline zend_generator *paused_at(zend_generator *generator)
         return EXPECTED(!Z_ISUNDEF(generator->value)) || !generator->execute_data ? generator
                                                                                   : NULL;
     }
-    zend_generator *root = generator->node.ptr.root;
-    return root && root->execute_data ? root : NULL;
+    return running_delegate(generator);
 }
 
 /* ---- Methods ---- */
@@ -185,10 +194,10 @@ static zend_object *create_generator(zend_class_entry *ce)
 {
     own_generator *own = emalloc(sizeof(*own));
     zend_generator *generator = &own->generator;
-    php_scope_clear(generator, sizeof(*generator));
+    php_scope_clear(generator->std.properties_table,
+                    sizeof(*generator) - offsetof(zend_object, properties_table));
     generator->largest_used_integer_key = -1;
-    zend_object_std_init(&generator->std, ce);
-    generator->std.handlers = &handlers;
+    php_scope_object_init(&generator->std, ce, &handlers);
     php_scope_join(&own->member, php_scope_current());
     return &generator->std;
 }

@@ -4,6 +4,7 @@
 TSRM_TLS scope_runtime_t php_scope_runtime;
 TSRM_TLS bool php_scope_in_use;
 scope_registry_t *php_scope_registry;
+bool php_scope_has_finalizers;
 
 ZEND_TLS scope_mark_t outermost;
 ZEND_TLS bool has_runtime;
@@ -47,6 +48,10 @@ void php_scope_begin_use(void)
 static zend_result seal_registry(void)
 {
     scope_registry_seal(php_scope_registry);
+    const scope_slot_t *slot = NULL;
+    for (scope_key_t key = 1; (slot = scope_registry_slot(php_scope_registry, key)); key++) {
+        php_scope_has_finalizers |= slot->finalize != NULL;
+    }
     return next_post_startup ? next_post_startup() : SUCCESS;
 }
 

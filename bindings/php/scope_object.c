@@ -14,8 +14,9 @@ static php_scope_object *allocate_object(void)
 
 static zend_object *finish_object(php_scope_object *object)
 {
-    zend_object_std_init(&object->std, php_scope_ce);
-    object->std.handlers = &handlers;
+    php_scope_object_init(&object->std, php_scope_ce, &handlers);
+    /* A session clears this again. */
+    GC_ADD_FLAGS(&object->std, php_scope_has_finalizers ? 0 : IS_OBJ_DESTRUCTOR_CALLED);
     return &object->std;
 }
 

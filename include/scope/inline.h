@@ -14,7 +14,8 @@
 
 /* Calls `body` with a constant `moves`, so that each mode gets straight code of its own. */
 #define SCOPE_INTERNAL_BY_MODE(body, runtime, ...)                                                 \
-    ((runtime)->mode == SCOPE_MODE_STILL                  ? body(runtime, false, __VA_ARGS__)      \
+    (!SCOPE_EXPECT_MOVES && (runtime)->mode == SCOPE_MODE_STILL                                    \
+         ? body(runtime, false, __VA_ARGS__)                                                       \
      : SCOPE_UNLIKELY((runtime)->mode < SCOPE_MODE_STILL) ? SCOPE_ERROR_IN_SWAP                    \
                                                           : body(runtime, true, __VA_ARGS__))
 
@@ -313,9 +314,12 @@ SCOPE_INLINE scope_status_t scope_suspend(scope_runtime_t *runtime, scope_member
 SCOPE_INLINE scope_status_t scope_internal_transfer(scope_runtime_t *runtime, bool moves,
                                                     scope_member_t *member)
 {
-    scope_status_t status = scope_internal_can_continue(runtime, member);
-    if (status != SCOPE_OK) {
-        return status;
+    /* Waiting in the current scope proves all that the check would. */
+    if (!moves || member->parked.scope != runtime->place.scope) {
+        scope_status_t status = scope_internal_can_continue(runtime, member);
+        if (status != SCOPE_OK) {
+            return status;
+        }
     }
     scope_member_t *leaving = runtime->running;
     runtime->running = member;

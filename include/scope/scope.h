@@ -20,6 +20,12 @@
 #endif
 #endif
 
+/* A host that always has slots that move at a switch can define this as 1, for less code and one
+ * comparison fewer. */
+#ifndef SCOPE_EXPECT_MOVES
+#define SCOPE_EXPECT_MOVES 0
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -114,20 +114,25 @@ static bool may_write(const php_scope_request *request)
     return !request->client_is_gone && !EG(exception);
 }
 
+/* Sends the headers first, if they are waiting. `piece` may be NULL. */
 static void write_piece(php_scope_request *request, zend_string *piece)
 {
-    php_scope_exchange_write(request, piece);
-    zend_string_release(piece);
+    zend_array *headers = request->headers;
+    request->headers = NULL;
+    php_scope_exchange_send(request, headers, piece);
+    if (headers) {
+        zend_array_release(headers);
+    }
+    php_scope_release_string(&piece);
     request->write_count++;
 }
 
 static void write_backlog(php_scope_request *request, php_scope_backlog *backlog)
 {
-    zend_array *headers = request->headers;
-    if (headers && may_write(request)) {
-        request->headers = NULL;
-        php_scope_exchange_start(request, request->status, headers);
-        zend_array_release(headers);
+    /* Until the end, an exit may unwind start(), and the piece that went with it would be lost. */
+    if (request->headers && may_write(request) &&
+        (request->phase < PHP_SCOPE_FLUSHING || !php_scope_backlog_size(backlog))) {
+        write_piece(request, NULL);
     }
     while (php_scope_backlog_size(backlog) && may_write(request)) {
         zend_string *piece = php_scope_backlog_take(backlog);

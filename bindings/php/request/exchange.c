@@ -10,16 +10,22 @@ static const double shortest_sleep = 0.001;
 static const double longest_sleep = 0.05;
 static zend_string *method_names[METHOD_COUNT];
 
+typedef struct message {
+    int method;
+    uint32_t argument_count;
+    zval arguments[2];
+} message;
+
 typedef struct method_call {
     php_scope_call call;
     /* serve() may return while another fiber is in the call, so the call has references of its own.
      * As the arguments of a frame, the collector sees them. */
     zend_execute_data holder;
     zval exchange;
-    zend_function *method;
-    zval *arguments;
-    uint32_t argument_count;
-    zval *result;
+    const php_scope_request *request;
+    message *messages;
+    size_t message_count;
+    zval *result; /* of the last */
 } method_call;
 
 void php_scope_fail(php_scope_request *request, zend_object *exception)
@@ -42,12 +48,17 @@ static void invoke(void *argument)
 {
     const method_call *call = argument;
     zend_object *exchange = Z_OBJ(call->exchange);
-    zend_call_known_function(call->method, exchange, exchange->ce, call->result,
-                             call->argument_count, call->arguments, NULL);
+    for (size_t i = 0; i < call->message_count && !EG(exception) && !call->request->failure; i++) {
+        message *next = &call->messages[i];
+        zend_call_known_function(
+            zend_hash_find_ptr(&exchange->ce->function_table, method_names[next->method]), exchange,
+            exchange->ce, i + 1 == call->message_count ? call->result : NULL, next->argument_count,
+            next->arguments, NULL);
+    }
 }
 
-static bool call_method(php_scope_request *request, int method, zval *arguments, uint32_t count,
-                        zval *result)
+/* Several messages share one change of scope. */
+static bool call_exchange(php_scope_request *request, message *messages, size_t count, zval *result)
 {
     if (!request->exchange || request->failure || EG(exception)) {
         return false;
@@ -55,9 +66,9 @@ static bool call_method(php_scope_request *request, int method, zval *arguments,
     scope_t *caller = request->caller;
     method_call call = {
         .call = {.frame = &call.holder, .held = php_scope_owner(caller)},
-        .method = zend_hash_find_ptr(&request->exchange->ce->function_table, method_names[method]),
-        .arguments = arguments,
-        .argument_count = count,
+        .request = request,
+        .messages = messages,
+        .message_count = count,
         .result = result,
     };
     ZEND_CALL_NUM_ARGS(&call.holder) = 1;
@@ -91,10 +102,10 @@ static bool call_method(php_scope_request *request, int method, zval *arguments,
 
 zend_string *php_scope_exchange_read(php_scope_request *request, size_t length)
 {
-    zval argument;
+    message read = {.method = READ, .argument_count = 1};
     zval result;
-    ZVAL_LONG(&argument, (zend_long)length);
-    if (!call_method(request, READ, &argument, 1, &result)) {
+    ZVAL_LONG(&read.arguments[0], (zend_long)length);
+    if (!call_exchange(request, &read, 1, &result)) {
         return NULL;
     }
     if (Z_TYPE(result) == IS_STRING && Z_STRLEN(result) <= length) {
@@ -108,33 +119,34 @@ zend_string *php_scope_exchange_read(php_scope_request *request, size_t length)
     return NULL;
 }
 
-bool php_scope_exchange_start(php_scope_request *request, int status, zend_array *headers)
+void php_scope_exchange_send(php_scope_request *request, zend_array *headers, zend_string *bytes)
 {
-    zval arguments[2];
-    ZVAL_LONG(&arguments[0], status);
-    ZVAL_ARR(&arguments[1], headers);
-    return call_method(request, START, arguments, 2, NULL);
-}
-
-bool php_scope_exchange_write(php_scope_request *request, zend_string *bytes)
-{
-    zval argument;
-    zval result;
-    ZVAL_STR(&argument, bytes);
-    if (!call_method(request, WRITE, &argument, 1, &result)) {
-        return false;
+    message messages[2];
+    size_t count = 0;
+    if (headers) {
+        message *start = &messages[count++];
+        *start = (message){.method = START, .argument_count = 2};
+        ZVAL_LONG(&start->arguments[0], request->status);
+        ZVAL_ARR(&start->arguments[1], headers);
     }
-    if (Z_TYPE(result) == IS_FALSE) {
+    if (bytes) {
+        message *write = &messages[count++];
+        *write = (message){.method = WRITE, .argument_count = 1};
+        ZVAL_STR(&write->arguments[0], bytes);
+    }
+    zval result;
+    ZVAL_UNDEF(&result);
+    if (call_exchange(request, messages, count, bytes ? &result : NULL) &&
+        Z_TYPE(result) == IS_FALSE) {
         php_scope_lose_client(request);
     }
-    return Z_TYPE(result) == IS_TRUE;
 }
 
 bool php_scope_exchange_sleep(php_scope_request *request, double seconds)
 {
-    zval argument;
-    ZVAL_DOUBLE(&argument, seconds);
-    return call_method(request, SLEEP, &argument, 1, NULL) && !EG(exception);
+    message sleep = {.method = SLEEP, .argument_count = 1};
+    ZVAL_DOUBLE(&sleep.arguments[0], seconds);
+    return call_exchange(request, &sleep, 1, NULL) && !EG(exception);
 }
 
 bool php_scope_wait_a_little(php_scope_request *request, double *waited)

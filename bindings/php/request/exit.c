@@ -67,8 +67,11 @@ void php_scope_set_muted(php_scope_request *request, bool muted)
     request->is_muted = muted;
 }
 
+static void watch_switches(void);
+
 static void stop_at_boundary(php_scope_request *request)
 {
+    watch_switches();
     if (request->phase <= PHP_SCOPE_EXITED) {
         request->phase = PHP_SCOPE_EXITED;
         php_scope_set_muted(request, true);
@@ -165,6 +168,15 @@ static void on_fiber_switch(zend_fiber_context *from, zend_fiber_context *to)
     }
 }
 
+static void watch_switches(void)
+{
+    static bool is_watching;
+    if (!is_watching) {
+        is_watching = true;
+        zend_observer_fiber_switch_register(on_fiber_switch);
+    }
+}
+
 /* An exit gets here when a fiber hands it to its resumer. run_fiber() has attributed a request's.
  */
 static void on_throw(zend_object *exception)
@@ -183,18 +195,19 @@ static void watch_fibers(void)
     if (!is_watching) {
         is_watching = true;
         zend_observer_fiber_init_register(on_fiber_init);
-        zend_observer_fiber_switch_register(on_fiber_switch);
         next_throw_hook = zend_throw_exception_hook;
         zend_throw_exception_hook = on_throw;
     }
 }
 
-/* Only a process that serves pays for the hooks, unless threads make it unsafe to add them later.
+/* Only a process that needs the hooks pays for them, unless threads make it unsafe to add them
+ * later.
  */
 static bool watch_before_threads(void)
 {
 #ifdef ZTS
     watch_fibers();
+    watch_switches();
 #endif
     return true;
 }

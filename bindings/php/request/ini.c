@@ -98,6 +98,10 @@ static void keep_server_changes(void)
         mark_modified(level_entry());
         keep_as_boot_value(level_entry());
     }
+    zend_string **pinned = php_scope_server()->parked.ini.pinned;
+    for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
+        pinned[i] = php_scope_pinned_entries[i]->value;
+    }
 }
 
 /* Puts them back on the engine's list, for code that asks about the values in php.ini. */
@@ -243,8 +247,7 @@ void php_scope_prepare_ini(php_scope_request *request)
             zend_string_addref(pinned[i]);
         }
     }
-    zend_string *html_errors = pinned[PHP_SCOPE_HTML_ERRORS];
-    request->parked.html_errors = html_errors && zend_ini_parse_bool(html_errors);
+    request->parked.html_errors = php_scope_is_on(pinned[PHP_SCOPE_HTML_ERRORS]);
 }
 
 void php_scope_free_ini(php_scope_ini *own)

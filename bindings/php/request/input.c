@@ -5,14 +5,13 @@
 #include "php_variables.h"
 #include "rfc1867.h"
 
-enum { SUPERGLOBAL_COUNT = 6 };
+enum { GET, POST, COOKIE, SERVER, REQUEST, FILES, SUPERGLOBAL_COUNT };
 
 static sapi_module_struct engine;
 static zif_handler engine_request_parse_body;
-/* In the order in which PHP builds them. */
 static zend_auto_global superglobals[SUPERGLOBAL_COUNT];
 
-#define VARIABLE(request, name) php_scope_variable(request, ZEND_STRL(name))
+#define VARIABLE(request, name) php_scope_text_of(PHP_SCOPE_VARIABLE(request, name))
 
 /* ---- The body ---- */
 
@@ -118,7 +117,7 @@ static ZEND_NAMED_FUNCTION(wrap_request_parse_body)
 
 static char *read_cookies(void)
 {
-    return php_scope_current_request ? VARIABLE(php_scope_current_request, "HTTP_COOKIE")
+    return php_scope_current_request ? VARIABLE(php_scope_current_request, HTTP_COOKIE)
                                      : engine.read_cookies();
 }
 
@@ -129,15 +128,16 @@ static int activate(void)
 
 static void add_php_self(const php_scope_request *request, zval *variables)
 {
-    if (zend_hash_str_exists(request->variables, ZEND_STRL("PHP_SELF"))) {
+    if (PHP_SCOPE_VARIABLE(request, PHP_SELF)) {
         return;
     }
     const char *script = SG(request_info).request_uri;
-    const char *rest = VARIABLE(request, "PATH_INFO");
+    const char *rest = VARIABLE(request, PATH_INFO);
     if (script) {
-        add_assoc_str(
-            variables, "PHP_SELF",
-            zend_string_concat2(script, strlen(script), rest ? rest : "", rest ? strlen(rest) : 0));
+        zval self;
+        ZVAL_STR(&self, zend_string_concat2(script, strlen(script), rest ? rest : "",
+                                            rest ? strlen(rest) : 0));
+        zend_hash_add_new(Z_ARR_P(variables), php_scope_variable_names.PHP_SELF, &self);
     }
 }
 
@@ -157,8 +157,8 @@ static void register_server_variables(zval *variables)
 
 static void note_given_time(const php_scope_request *request)
 {
-    zval *time = zend_hash_str_find(request->variables, ZEND_STRL("REQUEST_TIME_FLOAT"));
-    time = time ? time : zend_hash_str_find(request->variables, ZEND_STRL("REQUEST_TIME"));
+    zval *time = PHP_SCOPE_VARIABLE(request, REQUEST_TIME_FLOAT);
+    time = time ? time : PHP_SCOPE_VARIABLE(request, REQUEST_TIME);
     if (time) {
         SG(global_request_time) = zval_get_double(time);
     }
@@ -167,17 +167,17 @@ static void note_given_time(const php_scope_request *request)
 void php_scope_read_request(php_scope_request *request)
 {
     sapi_request_info *info = &SG(request_info);
-    const char *method = VARIABLE(request, "REQUEST_METHOD");
-    const char *type = VARIABLE(request, "CONTENT_TYPE");
+    const char *method = VARIABLE(request, REQUEST_METHOD);
+    const char *type = VARIABLE(request, CONTENT_TYPE);
     info->request_method = method ? method : "GET";
     info->content_type = type ? type : "";
-    info->query_string = VARIABLE(request, "QUERY_STRING");
-    info->request_uri = VARIABLE(request, "SCRIPT_NAME");
-    info->path_translated = VARIABLE(request, "SCRIPT_FILENAME");
-    php_handle_auth_data(VARIABLE(request, "HTTP_AUTHORIZATION"));
+    info->query_string = VARIABLE(request, QUERY_STRING);
+    info->request_uri = VARIABLE(request, SCRIPT_NAME);
+    info->path_translated = VARIABLE(request, SCRIPT_FILENAME);
+    php_handle_auth_data(VARIABLE(request, HTTP_AUTHORIZATION));
 
     /* Without a length, as for a chunked body, the Exchange says where it ends. */
-    zval *length = zend_hash_str_find(request->variables, ZEND_STRL("CONTENT_LENGTH"));
+    zval *length = PHP_SCOPE_VARIABLE(request, CONTENT_LENGTH);
     bool has_length = length && !(Z_TYPE_P(length) == IS_STRING && !Z_STRLEN_P(length));
     info->content_length = has_length ? zval_get_long(length) : 0;
     request->unread = has_length ? info->content_length : ZEND_LONG_MAX;
@@ -196,21 +196,28 @@ void php_scope_read_request(php_scope_request *request)
     note_given_time(request);
 }
 
+static void build(int superglobal)
+{
+    superglobals[superglobal].auto_global_callback(superglobals[superglobal].name);
+}
+
+/* In the order in which PHP builds them. */
 void php_scope_build_superglobals(php_scope_request *request)
 {
     /* The parsers fill an array that is there, and this one is immutable. */
     ZVAL_UNDEF(&PG(http_globals)[TRACK_VARS_FILES]);
-    for (int i = 0; i < SUPERGLOBAL_COUNT; i++) {
-        zend_string *argv_setting = php_scope_pinned_entries[PHP_SCOPE_REGISTER_ARGC_ARGV]->value;
-        bool is_server = superglobals[i].name == ZSTR_KNOWN(ZEND_STR_AUTOGLOBAL_SERVER);
-        bool cli_setting = PG(register_argc_argv);
-        if (is_server) {
-            PG(register_argc_argv) = argv_setting && zend_ini_parse_bool(argv_setting);
-        }
-        superglobals[i].auto_global_callback(superglobals[i].name);
-        PG(register_argc_argv) = cli_setting;
-    }
-    php_scope_filter_set_server(request->variables);
+    php_scope_filter_parse(TRACK_VARS_GET, &superglobals[GET]);
+    build(POST);
+    php_scope_filter_parse(TRACK_VARS_COOKIE, &superglobals[COOKIE]);
+
+    zend_string *argv_setting = php_scope_pinned_entries[PHP_SCOPE_REGISTER_ARGC_ARGV]->value;
+    bool cli_setting = PG(register_argc_argv);
+    PG(register_argc_argv) = php_scope_is_on(argv_setting);
+    build(SERVER);
+    PG(register_argc_argv) = cli_setting;
+    php_scope_filter_set(TRACK_VARS_SERVER, request->variables);
+    build(REQUEST);
+    build(FILES);
     set_parsing(request, false);
 }
 

@@ -45,7 +45,8 @@ typedef struct php_scope_parser_globals {
 #endif
 } php_scope_parser_globals;
 
-/* A request's share of PHP's globals, or the server's, while it is not the current one. */
+/* A request's share of PHP's globals, or the server's, while it is not the current one. Fields that
+ * are neighbours there are neighbours here. */
 typedef struct php_scope_globals {
     zend_output_globals output;
     sapi_request_info request_info;
@@ -56,6 +57,7 @@ typedef struct php_scope_globals {
     HashTable *rfc1867_uploaded_files;
     double global_request_time;
     zval callback_func;
+    php_stream_context *default_context;
 
     int user_error_handler_error_reporting;
     zval user_error_handler;
@@ -75,6 +77,7 @@ typedef struct php_scope_globals {
     short connection_status;
     bool during_request_startup;
     bool html_errors;
+    bool has_incident; /* whether any of those that move_incidents() moves is set */
     HashTable *user_shutdown_function_names;
 
     php_scope_ini ini;
@@ -171,8 +174,27 @@ void php_scope_end_request(php_scope_request *request);
 
 /* A copy of `server` without references, or NULL after throwing a ValueError. */
 zend_array *php_scope_check_variables(zend_array *server);
-/* NULL unless it is there and is a string. */
-char *php_scope_variable(const php_scope_request *request, const char *name, size_t length);
+
+#define PHP_SCOPE_KNOWN_VARIABLES(X)                                                               \
+    X(CONTENT_LENGTH)                                                                              \
+    X(CONTENT_TYPE)                                                                                \
+    X(HTTP_AUTHORIZATION) X(HTTP_COOKIE) X(PATH_INFO) X(PHP_SELF) X(QUERY_STRING)                  \
+        X(REQUEST_METHOD) X(REQUEST_TIME) X(REQUEST_TIME_FLOAT) X(SCRIPT_FILENAME) X(SCRIPT_NAME)
+#define PHP_SCOPE_DECLARE_NAME(name) zend_string *name;
+
+/* Interned, so that looking them up takes no hashing. */
+extern struct php_scope_variable_names {
+    PHP_SCOPE_KNOWN_VARIABLES(PHP_SCOPE_DECLARE_NAME)
+} php_scope_variable_names;
+
+#define PHP_SCOPE_VARIABLE(request, name)                                                          \
+    zend_hash_find_known_hash((request)->variables, php_scope_variable_names.name)
+
+/* NULL unless `value` is a string. */
+static zend_always_inline char *php_scope_text_of(const zval *value)
+{
+    return value && Z_TYPE_P(value) == IS_STRING ? Z_STRVAL_P(value) : NULL;
+}
 
 /* ---- input.c ---- */
 
@@ -191,9 +213,9 @@ void php_scope_release_input(php_scope_request *request);
 
 /* These return false, or NULL, if the Exchange threw or must no longer be called. */
 zend_string *php_scope_exchange_read(php_scope_request *request, size_t length);
-bool php_scope_exchange_start(php_scope_request *request, int status, zend_array *headers);
-bool php_scope_exchange_write(php_scope_request *request, zend_string *bytes);
 bool php_scope_exchange_sleep(php_scope_request *request, double seconds);
+/* start() unless `headers` is NULL, and then write() unless `bytes` is. */
+void php_scope_exchange_send(php_scope_request *request, zend_array *headers, zend_string *bytes);
 /* One sleep of a wait for another fiber. Also false once `waited`, which starts at 0, is too long.
  */
 bool php_scope_wait_a_little(php_scope_request *request, double *waited);
@@ -305,6 +327,14 @@ static zend_always_inline void php_scope_release_object(zend_object **holder)
         *holder = NULL;
         OBJ_RELEASE(object);
     }
+}
+
+/* zend_ini_parse_bool() is slow to read a digit. */
+static zend_always_inline bool php_scope_is_on(zend_string *setting)
+{
+    return setting &&
+           (ZSTR_LEN(setting) == 1 ? ZSTR_VAL(setting)[0] >= '1' && ZSTR_VAL(setting)[0] <= '9'
+                                   : zend_ini_parse_bool(setting));
 }
 
 /* Drops errors before any handler or log sees them, as the optimizer does. */

@@ -137,6 +137,10 @@ void php_scope_destroy_request(void *state, void *context)
     free_handlers(parked);
     php_scope_free_ini(&parked->ini);
     php_scope_free_pieces(request);
+    /* Shutdown frees contexts before it frees scopes. */
+    if (parked->default_context && !(EG(flags) & EG_FLAGS_IN_RESOURCE_SHUTDOWN)) {
+        zend_list_delete(parked->default_context->res);
+    }
 
     php_scope_backlog_clear(&request->backlog);
     php_scope_release_object(&request->exit);

@@ -23,9 +23,12 @@ void php_scope_start_output(void)
                                      sizeof(SAPI_PHP_VERSION_HEADER) - 1};
         zend_llist_add_element(&SG(sapi_headers).headers, &header);
     }
+    zend_string *buffering = pinned_value(PHP_SCOPE_OUTPUT_BUFFERING);
     zend_long size =
-        zend_ini_parse_quantity_warn(pinned_value(PHP_SCOPE_OUTPUT_BUFFERING),
-                                     php_scope_pinned_entries[PHP_SCOPE_OUTPUT_BUFFERING]->name);
+        zend_string_equals_literal(buffering, "0")
+            ? 0
+            : zend_ini_parse_quantity_warn(
+                  buffering, php_scope_pinned_entries[PHP_SCOPE_OUTPUT_BUFFERING]->name);
     if (PG(output_handler) && PG(output_handler)[0]) {
         zval name;
         ZVAL_STRING(&name, PG(output_handler));
@@ -33,7 +36,7 @@ void php_scope_start_output(void)
         zval_ptr_dtor(&name);
     } else if (size) {
         php_output_start_user(NULL, size > 1 ? size : 0, PHP_OUTPUT_HANDLER_STDFLAGS);
-    } else if (zend_ini_parse_bool(pinned_value(PHP_SCOPE_IMPLICIT_FLUSH))) {
+    } else if (php_scope_is_on(pinned_value(PHP_SCOPE_IMPLICIT_FLUSH))) {
         php_output_set_implicit_flush(true);
     }
 }

@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include "../state/session.h"
+#include "ext/standard/file.h"
 #include "zend_closures.h"
 
 zend_class_entry *php_scope_exchange_ce;
@@ -15,12 +16,23 @@ typedef struct serve_call {
     zend_object *handler;
 } serve_call;
 
+static void inherit_stream_options(void)
+{
+    const php_stream_context *boot = php_scope_server()->parked.default_context;
+    if (boot && zend_hash_num_elements(Z_ARR(boot->options))) {
+        FG(default_context) = php_stream_context_alloc();
+        zval_ptr_dtor(&FG(default_context)->options);
+        ZVAL_COPY(&FG(default_context)->options, &boot->options);
+    }
+}
+
 /* In the order of php_request_startup(), and like it with no script to blame for a warning. */
 static void start_request(php_scope_request *request)
 {
     zend_execute_data bare;
     php_scope_enter_bare_frame(&bare);
     PG(during_request_startup) = true;
+    inherit_stream_options();
     php_scope_inherit_pieces();
     php_scope_lend_connections();
     php_output_activate();

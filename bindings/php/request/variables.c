@@ -1,6 +1,8 @@
 /* The CGI variables that serve() is given: checking them, and reading them back. */
 #include "internal.h"
 
+struct php_scope_variable_names php_scope_variable_names;
+
 static char *(*engine_getenv)(const char *name, size_t length);
 static zif_handler engine_getallheaders;
 static zif_handler engine_apache_request_headers;
@@ -38,25 +40,24 @@ static bool may_be_number(const zend_string *name)
 /* What the value must be, if it is not; otherwise NULL. */
 static const char *unmet_rule(const zend_string *name, const zval *value)
 {
-    bool is_length = zend_string_equals_literal(name, "CONTENT_LENGTH");
-    if (EXPECTED(Z_TYPE_P(value) == IS_STRING)) {
-        if (zend_str_has_nul_byte(Z_STR_P(value))) {
-            return "must not contain any null bytes";
-        }
-        if (zend_string_equals_literal(name, "REQUEST_METHOD") && !is_token(Z_STR_P(value))) {
-            return "must be an HTTP method";
-        }
-        if (!is_length || consists_of(Z_STR_P(value), "0123456789")) {
-            return NULL;
-        }
-    }
-    if (is_length) {
-        return Z_TYPE_P(value) == IS_LONG && Z_LVAL_P(value) >= 0 ? NULL
-                                                                  : "must be a number of bytes";
+    if (Z_TYPE_P(value) == IS_STRING) {
+        return zend_str_has_nul_byte(Z_STR_P(value)) ? "must not contain any null bytes" : NULL;
     }
     bool is_number = Z_TYPE_P(value) == IS_LONG || Z_TYPE_P(value) == IS_DOUBLE;
     bool is_argv = Z_TYPE_P(value) == IS_ARRAY && zend_string_equals_literal(name, "argv");
     return (is_number && may_be_number(name)) || is_argv ? NULL : "must be a string";
+}
+
+static zend_array *refuse(const zend_string *name, const char *rule)
+{
+    zend_argument_value_error(2, "key \"%s\" %s", ZSTR_VAL(name), rule);
+    return NULL;
+}
+
+static bool is_length(const zval *value)
+{
+    return Z_TYPE_P(value) == IS_STRING ? consists_of(Z_STR_P(value), "0123456789")
+                                        : Z_TYPE_P(value) == IS_LONG && Z_LVAL_P(value) >= 0;
 }
 
 zend_array *php_scope_check_variables(zend_array *server)
@@ -71,17 +72,24 @@ zend_array *php_scope_check_variables(zend_array *server)
                                       (zend_long)index);
             return NULL;
         }
-        has_references |= Z_ISREF_P(value);
-        ZVAL_DEREF(value);
-        const char *rule = !ZSTR_LEN(name) || zend_str_has_nul_byte(name)
-                               ? "must be a variable's name"
-                               : unmet_rule(name, value);
+        if (UNEXPECTED(Z_ISREF_P(value))) {
+            has_references = true;
+            value = Z_REFVAL_P(value);
+        }
+        const char *rule = ZSTR_LEN(name) ? unmet_rule(name, value) : "must be a variable's name";
         if (UNEXPECTED(rule)) {
-            zend_argument_value_error(2, "key \"%s\" %s", ZSTR_VAL(name), rule);
-            return NULL;
+            return refuse(name, rule);
         }
     }
     ZEND_HASH_FOREACH_END();
+    name = php_scope_variable_names.REQUEST_METHOD;
+    if ((value = zend_hash_find_deref(server, name)) && !is_token(Z_STR_P(value))) {
+        return refuse(name, "must be an HTTP method");
+    }
+    name = php_scope_variable_names.CONTENT_LENGTH;
+    if ((value = zend_hash_find_deref(server, name)) && !is_length(value)) {
+        return refuse(name, "must be a number of bytes");
+    }
 
     if (EXPECTED(!has_references)) {
         GC_TRY_ADDREF(server);
@@ -98,16 +106,11 @@ zend_array *php_scope_check_variables(zend_array *server)
     return copy;
 }
 
-char *php_scope_variable(const php_scope_request *request, const char *name, size_t length)
-{
-    const zval *value = zend_hash_str_find(request->variables, name, length);
-    return value && Z_TYPE_P(value) == IS_STRING ? Z_STRVAL_P(value) : NULL;
-}
-
 static char *get_variable(const char *name, size_t length)
 {
     if (php_scope_current_request) {
-        return php_scope_variable(php_scope_current_request, name, length);
+        return php_scope_text_of(
+            zend_hash_str_find(php_scope_current_request->variables, name, length));
     }
     return engine_getenv ? engine_getenv(name, length) : NULL;
 }
@@ -182,6 +185,9 @@ static bool hook_variables(void)
          .arg_info = headers_info},
         ZEND_FE_END,
     };
+#define INTERN(name)                                                                               \
+    php_scope_variable_names.name = zend_string_init_interned(ZEND_STRL(#name), true);
+    PHP_SCOPE_KNOWN_VARIABLES(INTERN)
     engine_getenv = sapi_module.getenv;
     sapi_module.getenv = get_variable;
     if (strcmp(sapi_module.name, "cli") == 0 &&

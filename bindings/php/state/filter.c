@@ -2,17 +2,19 @@
 #include "../binding.h"
 
 #include "SAPI.h"
+#include "php_variables.h"
 
 /* The start of zend_filter_globals, whose header is not installed without the extension. */
 typedef struct filter_globals_start {
-    zval arrays[5];
+    zval arrays[5]; /* POST, GET, COOKIE, ENV, SERVER */
     zend_long default_filter;
 } filter_globals_start;
 
-enum { INPUT_COUNT = 4, ENV_INDEX = 3 };
+enum { INPUT_COUNT = 4, ENV_INDEX = 3, UNSAFE_RAW = 0x0204 };
 
 static scope_key_t key;
 ZEND_TLS filter_globals_start *globals;
+ZEND_TLS bool is_sharing;
 
 static void swap_inputs(void *out, void *in, void *context)
 {
@@ -56,6 +58,10 @@ static unsigned int (*engine_reset)(void);
 static unsigned int record_input(int source, const char *name, char **value, size_t length,
                                  size_t *new_length)
 {
+    if (is_sharing && source != PARSE_STRING) {
+        *new_length = length;
+        return true;
+    }
     load_inputs();
     return engine_record(source, name, value, length, new_length);
 }
@@ -66,15 +72,27 @@ static unsigned int reset_inputs(void)
     return engine_reset();
 }
 
-void php_scope_filter_set_server(zend_array *variables)
+void php_scope_filter_set(int track, zend_array *variables)
 {
-    if (globals) {
+    if (globals && zend_hash_num_elements(variables)) {
         load_inputs();
-        zval *server = &globals->arrays[ENV_INDEX + 1];
-        zval_ptr_dtor(server);
-        ZVAL_ARR(server, variables);
-        Z_TYPE_INFO_P(server) = GC_FLAGS(variables) & GC_IMMUTABLE ? IS_ARRAY : IS_ARRAY_EX;
-        Z_TRY_ADDREF_P(server);
+        zval *input = &globals->arrays[track == TRACK_VARS_SERVER ? ENV_INDEX + 1 : track];
+        zval_ptr_dtor(input);
+        ZVAL_ARR(input, variables);
+        Z_TYPE_INFO_P(input) = GC_FLAGS(variables) & GC_IMMUTABLE ? IS_ARRAY : IS_ARRAY_EX;
+        Z_TRY_ADDREF_P(input);
+    }
+}
+
+void php_scope_filter_parse(int track, const zend_auto_global *global)
+{
+    /* By default ext/filter would build the same array a second time. */
+    bool shares = globals && globals->default_filter == UNSAFE_RAW;
+    is_sharing = shares;
+    global->auto_global_callback(global->name);
+    is_sharing = false;
+    if (shares) {
+        php_scope_filter_set(track, Z_ARR(PG(http_globals)[track]));
     }
 }
 
@@ -105,6 +123,7 @@ static bool register_filter(void)
 
 static void find_globals(void)
 {
+    is_sharing = false;
     globals = php_scope_ini_globals(php_scope_ini_entry("filter.default"));
 }
 

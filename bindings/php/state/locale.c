@@ -37,13 +37,16 @@ static void swap_locale(void *out, void *in, void *context)
 {
     (void)context;
     zend_ini_entry *entry = locale.entry;
+    *(zend_string **)out = entry->value;
+    if (EXPECTED(entry->value == *(zend_string **)in)) {
+        return;
+    }
     /* Otherwise the next change would take one scope's value for the configured one. */
     if (UNEXPECTED(!entry->modified)) {
         entry->orig_value = entry->value;
         entry->orig_modifiable = entry->modifiable;
         entry->modified = true;
     }
-    *(zend_string **)out = entry->value;
     put_value(*(zend_string **)in);
 }
 

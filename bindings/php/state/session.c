@@ -124,6 +124,7 @@ static void rescue_session(session_state *orphan)
     scope_t *scope = php_scope.from_object(Z_OBJ(heir));
     void *state = NULL;
     if (php_scope_check(php_scope.claim(scope, key, &state))) {
+        php_scope_finalize_again(scope);
         orphan->scope = scope;
         *(session_state *)state = *orphan;
         ZVAL_COPY(php_scope_session_variable_of(scope), &orphan->http_session_vars);
@@ -163,6 +164,7 @@ static session_state *claim_blank_state(void)
     }
     session_state *state = own;
     state->scope = php_scope.current();
+    php_scope_finalize_again(state->scope);
     return state;
 }
 

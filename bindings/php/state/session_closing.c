@@ -35,8 +35,8 @@ void php_scope_session_settle(session_state *state)
     }
     php_scope_release_string(&state->written);
     /* A destructor may have opened it after the scope's own had run. */
-    if (state->scope != php_scope.root() && !CG(unclean_shutdown)) {
-        GC_DEL_FLAGS(php_scope.object(state->scope), IS_OBJ_DESTRUCTOR_CALLED);
+    if (!CG(unclean_shutdown)) {
+        php_scope_finalize_again(state->scope);
     }
     if (state->has_own_handler) {
         hold_back_destructor(state);

@@ -70,10 +70,9 @@ extern TSRM_TLS php_scope_places php_scope_watched;
     X(HTTP_HEADERS, PHP_SCOPE_HAS_HTTP_HEADERS)                                                    \
     X(SESSION_REWRITER, BG(url_adapt_session_ex).active)                                           \
     X(OUTPUT_REWRITER, BG(url_adapt_output_ex).active)                                             \
-    X(STREAM_CONTEXT, FG(default_context))                                                         \
     X(OPENING_STREAM, FG(user_stream_current_filename))                                            \
     X(WRAPPER_ERRORS, FG(wrapper_errors))                                                          \
-    X(USER_INCLUDE, PG(in_user_include))                                                           \
+    X(USER_INCLUDE, FG(user_stream_current_filename))                                              \
     X(JSON_ERROR, JSON_G(error_code))                                                              \
     X(PCRE_ERROR, PCRE_G(error_code))                                                              \
     X(COMPRESSION, php_scope_watched.zlib->output_compression)                                     \
@@ -158,8 +157,17 @@ void php_scope_release_resource(void *resource);
 
 static zend_always_inline bool php_scope_any_piece_in_use(void)
 {
-#define PHP_SCOPE_OR_IN_USE(name, in_use) | (uintptr_t)(in_use)
-    return 0 PHP_SCOPE_WATCHED_PIECES(PHP_SCOPE_OR_IN_USE);
+    /* By width, so that each takes one instruction. */
+    uintptr_t words = 0;
+    unsigned numbers = 0;
+#define PHP_SCOPE_OR_IN_USE(name, in_use)                                                          \
+    if (sizeof(__typeof__(in_use)) > sizeof(numbers)) {                                            \
+        words |= (uintptr_t)(in_use);                                                              \
+    } else {                                                                                       \
+        numbers |= (unsigned)(uintptr_t)(in_use);                                                  \
+    }
+    PHP_SCOPE_WATCHED_PIECES(PHP_SCOPE_OR_IN_USE)
+    return words || numbers;
 }
 
 #pragma GCC visibility pop

@@ -1,28 +1,8 @@
-/* What streams remember: the default context, the last directory, and a wrapper's work in hand. */
+/* What streams remember: the last directory, and a wrapper's work in hand. */
 #include "hidden.h"
 
 /* ext/standard's own, which readdir() and its like use when given none, cannot be reached. */
 ZEND_TLS zend_resource *last_directory;
-
-static void separate_context(void *state)
-{
-    php_stream_context **context = state;
-    const zval *options = &(*context)->options;
-    *context = NULL;
-    if (zend_hash_num_elements(Z_ARR_P(options))) {
-        *context = php_stream_context_alloc();
-        zval_ptr_dtor(&(*context)->options);
-        ZVAL_COPY(&(*context)->options, options);
-    }
-}
-
-static void release_context(void *state)
-{
-    /* Shutdown frees contexts before it frees scopes. */
-    if (!(EG(flags) & EG_FLAGS_IN_RESOURCE_SHUTDOWN)) {
-        zend_list_delete((*(php_stream_context **)state)->res);
-    }
-}
 
 static void release_wrapper_errors(void *state)
 {
@@ -82,8 +62,6 @@ DIRECTORY_USERS(DEFINE_USER)
 
 static void describe_pieces(void)
 {
-    PHP_SCOPE_DESCRIBE(STREAM_CONTEXT, PHP_SCOPE_POINTER(FG(default_context)),
-                       .separate = separate_context, .release = release_context);
     PHP_SCOPE_DESCRIBE(OPENING_STREAM, PHP_SCOPE_POINTER(FG(user_stream_current_filename)));
     PHP_SCOPE_DESCRIBE(WRAPPER_ERRORS, PHP_SCOPE_POINTER(FG(wrapper_errors)),
                        .release = release_wrapper_errors);

@@ -6,8 +6,6 @@ require __DIR__ . '/child.inc';
 skip_unless_built();
 loading('xdebug') || exit('skip Xdebug is not installed for this PHP');
 ?>
---XFAIL--
-Xdebug reads the file name and lines of any function called {closure}; bind() leaves them unset
 --FILE--
 <?php
 require __DIR__ . '/child.inc';
