@@ -4,25 +4,27 @@
 
 declare(strict_types=1);
 
-const VARIABLES = [
-    'GATEWAY_INTERFACE' => 'CGI/1.1',
-    'SERVER_SOFTWARE' => 'bench',
+const FEW_VARIABLES = [
     'SERVER_PROTOCOL' => 'HTTP/1.1',
     'SERVER_NAME' => 'shop.example',
-    'SERVER_ADDR' => '192.0.2.1',
     'SERVER_PORT' => '443',
     'REMOTE_ADDR' => '192.0.2.77',
-    'REMOTE_PORT' => '51234',
-    'HTTPS' => 'on',
-    'DOCUMENT_ROOT' => '/srv/shop/public',
-    'SCRIPT_FILENAME' => '/srv/shop/public/index.php',
     'SCRIPT_NAME' => '/index.php',
-    'REQUEST_SCHEME' => 'https',
     'REQUEST_METHOD' => 'GET',
     'REQUEST_URI' => '/hello?name=Ada&page=2',
     'QUERY_STRING' => 'name=Ada&page=2',
     'HTTP_HOST' => 'shop.example',
     'HTTP_USER_AGENT' => 'Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0',
+];
+const VARIABLES = FEW_VARIABLES + [
+    'GATEWAY_INTERFACE' => 'CGI/1.1',
+    'SERVER_SOFTWARE' => 'bench',
+    'SERVER_ADDR' => '192.0.2.1',
+    'REMOTE_PORT' => '51234',
+    'HTTPS' => 'on',
+    'DOCUMENT_ROOT' => '/srv/shop/public',
+    'SCRIPT_FILENAME' => '/srv/shop/public/index.php',
+    'REQUEST_SCHEME' => 'https',
     'HTTP_ACCEPT' => 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
     'HTTP_ACCEPT_LANGUAGE' => 'en-GB,en;q=0.5',
     'HTTP_ACCEPT_ENCODING' => 'gzip, deflate, br',
@@ -63,13 +65,14 @@ function greet(): void
     echo 'Hello, ', $_GET['name'], "\n";
 }
 
-function requests(int $count, Closure $handler, string $form = ''): void
+/** @param array<string, string> $variables */
+function requests(int $count, Closure $handler, array $variables = VARIABLES, string $form = ''): void
 {
-    $variables = $form === '' ? VARIABLES : [
+    $variables = $form === '' ? $variables : [
         'REQUEST_METHOD' => 'POST',
         'CONTENT_TYPE' => 'application/x-www-form-urlencoded',
         'CONTENT_LENGTH' => (string) strlen($form),
-    ] + VARIABLES;
+    ] + $variables;
     $exchange = new CountingExchange();
     for ($i = 0; $i < $count; $i++) {
         $exchange->input = $form;
@@ -122,10 +125,20 @@ function in_request(Closure $body): void
     Scope\serve($body, VARIABLES, new CountingExchange());
 }
 
-$count = (int) $argv[2];
-match ($argv[1]) {
-    'small_get' => requests($count, greet(...)),
-    'form_post' => requests($count, greet(...), 'user=ada&city=London&age=36&tags[]=a&tags[]=b'),
+function switches_after(int $count, Closure $prepare): void
+{
+    switches($count, directly(...), fn (Closure $body) => in_request(function () use ($prepare, $body): void {
+        $prepare();
+        $body();
+    }));
+}
+
+[$name, $count] = [$argv[1] ?? '', (int) ($argv[2] ?? 0)];
+$start = hrtime(true);
+match ($name) {
+    'small_get' => requests($count, fn (): int => print "Hello, $_GET[name]\n", FEW_VARIABLES),
+    'browser_get' => requests($count, greet(...)),
+    'form_post' => requests($count, greet(...), form: 'user=ada&city=London&age=36&tags[]=a&tags[]=b'),
     'session_get' => sessions($count),
     'megabyte' => requests($count, function (): void {
         for ($i = 0, $piece = str_repeat('x', 1024); $i < 1024; $i++) {
@@ -135,11 +148,12 @@ match ($argv[1]) {
     'plain_fibers' => switches($count, directly(...), directly(...)),
     'switch' => switches($count, in_request(...), in_request(...)),
     'switch_via_loop' => switches($count, directly(...), in_request(...)),
-    'switch_with_ini' => switches($count, directly(...), fn(Closure $body) => in_request(function () use ($body): void {
+    'switch_with_ini' => switches_after($count, function (): void {
         ini_set('display_errors', '0');
         ini_set('precision', '10');
         ini_set('session.cookie_lifetime', '60');
-        $body();
-    })),
-    default => throw new InvalidArgumentException("No workload is named $argv[1]"),
+    }),
+    'switch_with_hidden' => switches_after($count, fn (): array => [strtok('a b', ' '), json_decode('{')]),
+    default => throw new InvalidArgumentException("No workload is named $name"),
 };
+echo hrtime(true) - $start;
