@@ -79,10 +79,14 @@ final class Process
         return $this->sum('schedstat', '/^(\d+)/') / 1e9;
     }
 
-    /** The proportional set size, children included: a page that they share counts once. */
+    /**
+     * The proportional set size, children included: a page that they share counts once. Mapped files
+     * are left out, because their share changes whenever an unrelated PHP starts or ends.
+     */
     public function memoryBytes(): int
     {
-        return $this->sum('smaps_rollup', '/^Pss: +(\d+) kB/m') * 1024;
+        $kilobytes = fn (string $kind) => $this->sum('smaps_rollup', "/^Pss_$kind: +(\\d+) kB/m");
+        return ($kilobytes('Anon') + $kilobytes('Shmem')) * 1024;
     }
 
     /** What it holds through malloc(), less large blocks. memory_get_usage() does not see it. */
