@@ -177,8 +177,7 @@ static void watch_switches(void)
     }
 }
 
-/* An exit gets here when a fiber hands it to its resumer. run_fiber() has attributed a request's.
- */
+/* An exit gets here when a fiber hands it to its resumer; run_fiber() attributed a request's. */
 static void on_throw(zend_object *exception)
 {
     if (exception) {
@@ -200,9 +199,7 @@ static void watch_fibers(void)
     }
 }
 
-/* Only a process that needs the hooks pays for them, unless threads make it unsafe to add them
- * later.
- */
+/* Only a process that needs the hooks pays for them, but with threads they cannot come later. */
 static bool watch_before_threads(void)
 {
 #ifdef ZTS

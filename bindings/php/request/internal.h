@@ -110,8 +110,12 @@ struct php_scope_request {
     php_scope_globals parked;
     php_scope_request *self; /* NULL in the instance that stands for the server */
     php_scope_hidden hidden;
-    php_scope_phase phase;
     zend_ulong number;
+    php_scope_phase phase;
+    int boot_error_types;
+    zval boot_error_handler;
+    zval boot_exception_handler;
+    zend_array *variables;
 
     /* Borrowed from the call of serve(), and NULL once it is over. */
     scope_t *scope;
@@ -120,27 +124,23 @@ struct php_scope_request {
     zend_fiber_context *context;
     zend_execute_data *frame;
 
-    zend_array *variables;
-    zval boot_error_handler;
-    zval boot_exception_handler;
-    int boot_error_types;
-
-    zend_object *exit;    /* the last that was thrown in its scope */
-    zend_object *failure; /* for serve() to throw; the Exchange is not called again */
-    bool is_muted;
+    zend_object *exit;                /* the last that was thrown in its scope */
+    zend_object *failure;             /* for serve() to throw; the Exchange is not called again */
     zend_output_globals other_output; /* the layer that is not in use: muted, or the real one */
 
     zend_long unread; /* how much more of the body there can be */
     zend_resource *body;
-    bool is_reading;
-    bool is_parsing;
     php_scope_parser_globals parser;
 
-    int status;
     zend_array *headers; /* from when PHP sends them until the Exchange gets them */
     php_scope_backlog backlog;
     zend_object *courier;
+    int status;
     uint32_t write_count;
+
+    bool is_muted;
+    bool is_reading;
+    bool is_parsing;
     bool is_writing;
     bool wants_flush;
     bool client_is_gone;
@@ -178,8 +178,16 @@ zend_array *php_scope_check_variables(zend_array *server);
 #define PHP_SCOPE_KNOWN_VARIABLES(X)                                                               \
     X(CONTENT_LENGTH)                                                                              \
     X(CONTENT_TYPE)                                                                                \
-    X(HTTP_AUTHORIZATION) X(HTTP_COOKIE) X(PATH_INFO) X(PHP_SELF) X(QUERY_STRING)                  \
-        X(REQUEST_METHOD) X(REQUEST_TIME) X(REQUEST_TIME_FLOAT) X(SCRIPT_FILENAME) X(SCRIPT_NAME)
+    X(HTTP_AUTHORIZATION)                                                                          \
+    X(HTTP_COOKIE)                                                                                 \
+    X(PATH_INFO)                                                                                   \
+    X(PHP_SELF)                                                                                    \
+    X(QUERY_STRING)                                                                                \
+    X(REQUEST_METHOD)                                                                              \
+    X(REQUEST_TIME)                                                                                \
+    X(REQUEST_TIME_FLOAT)                                                                          \
+    X(SCRIPT_FILENAME)                                                                             \
+    X(SCRIPT_NAME)
 #define PHP_SCOPE_DECLARE_NAME(name) zend_string *name;
 
 /* Interned, so that looking them up takes no hashing. */
@@ -216,8 +224,7 @@ zend_string *php_scope_exchange_read(php_scope_request *request, size_t length);
 bool php_scope_exchange_sleep(php_scope_request *request, double seconds);
 /* start() unless `headers` is NULL, and then write() unless `bytes` is. */
 void php_scope_exchange_send(php_scope_request *request, zend_array *headers, zend_string *bytes);
-/* One sleep of a wait for another fiber. Also false once `waited`, which starts at 0, is too long.
- */
+/* One sleep of a wait for another fiber. Also false once `waited`, at first 0, is too long. */
 bool php_scope_wait_a_little(php_scope_request *request, double *waited);
 /* Makes `exception`, or else a new Error, what serve() will throw. */
 void php_scope_fail(php_scope_request *request, zend_object *exception);
@@ -289,7 +296,7 @@ void php_scope_prepare_ini(php_scope_request *request);
 /* The halves of a switch, for a side that has changed settings. */
 void php_scope_leave_ini(php_scope_request *out);
 void php_scope_enter_ini(php_scope_request *in);
-void php_scope_free_ini(php_scope_ini *ini);
+void php_scope_free_ini(php_scope_ini *own);
 /* Outside requests, shows the engine again which settings the server has changed. */
 void php_scope_list_server_ini(void);
 /* ini_restore('error_reporting'), in a request. */

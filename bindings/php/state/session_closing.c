@@ -60,7 +60,7 @@ static zend_string *encode_data(void)
         return NULL;
     }
     zend_string *data = PS(serializer)->encode();
-    return data ? data : ZSTR_EMPTY_ALLOC();
+    return data ? data : zend_string_init("", 0, false);
 }
 
 /* Opens the session again if destructors or `finally` blocks changed it after it was written. */

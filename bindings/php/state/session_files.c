@@ -57,8 +57,7 @@ static int open_file(const files_data *data, const zend_string *id)
         path[length++] = '/';
         path[length++] = ZSTR_VAL(id)[level];
     }
-    memcpy(path + length, "/sess_", strlen("/sess_"));
-    memcpy(path + length + strlen("/sess_"), ZSTR_VAL(id), ZSTR_LEN(id) + 1);
+    snprintf(path + length, sizeof(path) - length, "/sess_%s", ZSTR_VAL(id));
     return VCWD_OPEN_MODE(path, O_CREAT | O_RDWR | O_NOFOLLOW | O_CLOEXEC, data->filemode);
 }
 

@@ -88,7 +88,7 @@ static connection *adopt(zend_resource *entry, zend_string *name)
         php_scope_watched.other_connections++;
         return NULL;
     }
-    char alias[sizeof("scope 0x") + 2 * sizeof(item)];
+    char alias[sizeof("scope 0x") + 2 * sizeof(void *)];
     int length = snprintf(alias, sizeof(alias), "scope %p", (void *)item);
     *item = (connection){.entry = entry,
                          .kind = kind,

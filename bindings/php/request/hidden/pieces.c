@@ -17,7 +17,7 @@ ZEND_TLS struct {
 } table;
 
 #define FOR_EACH_PIECE(name, set)                                                                  \
-    for (uint64_t rest = (set), name = 0; rest && (name = __builtin_ctzll(rest), true);            \
+    for (uint64_t rest = (set), (name) = 0; rest && ((name) = __builtin_ctzll(rest), true);        \
          rest &= rest - 1)
 
 void php_scope_describe_piece(php_scope_piece_name name, php_scope_piece piece)
