@@ -26,8 +26,9 @@ static void swap_global(void *out, void *in, void *host)
 /* cmocka's assertions work on the main thread only. */
 static bool keeps_state(scope_runtime_t *runtime, worker_t *worker, long value)
 {
+    /* The runtime may still refer to it if a call fails. */
+    static _Thread_local scope_member_t member;
     scope_t *scope = NULL;
-    scope_member_t member;
     void *local = NULL;
     if (scope_new(runtime, &scope) != SCOPE_OK ||
         scope_claim(scope, local_key, &local) != SCOPE_OK) {

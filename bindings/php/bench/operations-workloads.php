@@ -37,12 +37,12 @@ function numbers(int $count): Generator
     }
 }
 
-function guarded(): Generator
+function guarded(int &$ended = 0): Generator
 {
     try {
         yield 1;
     } finally {
-        increment(1);
+        $ended++;
     }
 }
 
@@ -57,6 +57,7 @@ function drain(Generator $generator): void
     }
 }
 
+/** @return Fiber<void, void, never, void> */
 function idle_fiber(): Fiber
 {
     $fiber = new Fiber(function (): never {
@@ -77,8 +78,8 @@ function start_session(): void
 {
     $agree = fn (): bool => true;
     if (SCOPED) {
-        session_set_save_handler($agree, $agree, fn (): string => '', $agree, $agree, fn (): int => 0);
-        session_start(['use_cookies' => false, 'cache_limiter' => '']);
+        session_set_save_handler($agree, $agree, fn (): string => '', $agree, $agree, $agree);
+        session_start(['use_cookies' => false, 'gc_probability' => 0, 'cache_limiter' => '']);
     }
 }
 
@@ -90,6 +91,8 @@ function loop(string $setup, string $operation): Closure
 
 function round_of_scopes(int $size, string $prepare = 'time'): Closure
 {
+    // The collector's own work grows with the objects that are touched, whatever they are.
+    gc_disable();
     return loop(
         "\$subject = [[], increment(...)];
         for (\$i = 0; SCOPED && \$i < $size; \$i++) { (\$subject[0][] = new Scope())->run('$prepare'); }",

@@ -33,6 +33,9 @@ static zend_ini_entry *ini_entry(const char *name)
 
 static bool change(const char *structure)
 {
+    if (!structure) {
+        return true;
+    }
     if (strcmp(structure, "zend_fiber") == 0) {
         enlarge_objects(zend_ce_fiber);
     } else if (strcmp(structure, "zend_generator") == 0) {
@@ -50,5 +53,4 @@ static bool change(const char *structure)
     return true;
 }
 
-TEST_MODULE(other_engine, NULL, change(getenv("OTHER_ENGINE") ? getenv("OTHER_ENGINE") : ""),
-            ZEND_MOD_OPTIONAL("intl"))
+TEST_MODULE(other_engine, NULL, change(getenv("OTHER_ENGINE")), ZEND_MOD_OPTIONAL("intl"))

@@ -3,7 +3,9 @@ A million scopes, used and dropped with the collector off, leave memory flat
 --INI--
 zend.enable_gc=0
 --SKIPIF--
-<?php if (getenv('USE_ZEND_ALLOC') === '0') die('skip needs the engine\'s allocator'); ?>
+<?php if (getenv('USE_ZEND_ALLOC') === '0') {
+    die('skip needs the engine\'s allocator');
+} ?>
 --FILE--
 <?php
 function use_scopes(int $count): void

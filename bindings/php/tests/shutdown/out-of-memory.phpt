@@ -3,7 +3,9 @@ Running out of memory while making scopes ends the script cleanly
 --INI--
 memory_limit=4M
 --SKIPIF--
-<?php if (getenv('USE_ZEND_ALLOC') === '0') die('skip needs the memory limit'); ?>
+<?php if (getenv('USE_ZEND_ALLOC') === '0') {
+    die('skip needs the memory limit');
+} ?>
 --FILE--
 <?php
 require __DIR__ . '/../scopes.inc';

@@ -1,7 +1,9 @@
 --TEST--
 Switching scopes copies no array, and neither does the next write
 --SKIPIF--
-<?php if (getenv('USE_ZEND_ALLOC') === '0') die('skip needs the engine\'s allocator'); ?>
+<?php if (getenv('USE_ZEND_ALLOC') === '0') {
+    die('skip needs the engine\'s allocator');
+} ?>
 --FILE--
 <?php
 $scope = new Scope();
