@@ -3,6 +3,7 @@
 #define PHP_SCOPE_COMPAT_H
 
 #include "php.h"
+#include "zend_generators.h"
 
 #if PHP_VERSION_ID < 80200 || PHP_VERSION_ID >= 80600
 #error "The scope extension depends on the internals of PHP 8.2 to 8.5"
@@ -38,6 +39,7 @@ typedef int php_scope_output_result;
 PHP_SCOPE_HOT_IMPORT(_efree)
 PHP_SCOPE_HOT_IMPORT(_emalloc)
 PHP_SCOPE_HOT_IMPORT(gc_possible_root)
+PHP_SCOPE_HOT_IMPORT(zend_generator_resume)
 PHP_SCOPE_HOT_IMPORT(zend_init_func_execute_data)
 PHP_SCOPE_HOT_IMPORT(zend_objects_store_del)
 #endif

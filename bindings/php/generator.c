@@ -169,9 +169,21 @@ static void iterator_key(zend_object_iterator *iterator, zval *key)
     engine_iterator.get_current_key(iterator, key);
 }
 
-static void iterator_forward(zend_object_iterator *iterator)
+static zend_never_inline void forward_from_anywhere(zend_object_iterator *iterator)
 {
     IN_SCOPE(step_scope(iterated(iterator)), engine_iterator.move_forward(iterator));
+}
+
+/* For a generator that has started, the engine's own only resumes it. */
+static void iterator_forward(zend_object_iterator *iterator)
+{
+    zend_generator *generator = iterated(iterator);
+    const zend_generator *root = paused_at(generator);
+    if (EXPECTED(root)) {
+        IN_SCOPE(own_scope(root), zend_generator_resume(generator));
+    } else {
+        forward_from_anywhere(iterator);
+    }
 }
 
 static void iterator_rewind(zend_object_iterator *iterator)
