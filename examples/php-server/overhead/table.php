@@ -4,7 +4,8 @@ declare(strict_types=1);
 
 use Example\Overhead\Workload;
 
-require __DIR__ . '/vendor/autoload.php';
+require __DIR__ . '/Callgrind.php';
+require __DIR__ . '/Workload.php';
 
 [$extension, $filter] = [$argv[1], $argv[2] ?? ''];
 
