@@ -122,8 +122,10 @@ static const zend_module_dep dependencies[] = {
     ZEND_MOD_OPTIONAL("libxml")
     ZEND_MOD_OPTIONAL("mbstring")
     ZEND_MOD_OPTIONAL("mysqli")
+    ZEND_MOD_OPTIONAL("pdo")
     ZEND_MOD_OPTIONAL("pgsql")
     ZEND_MOD_OPTIONAL("session")
+    ZEND_MOD_OPTIONAL("soap")
     ZEND_MOD_OPTIONAL("zlib")
     ZEND_MOD_END
 };

@@ -114,10 +114,10 @@ const php_scope_connection_kind *php_scope_kind_of(zend_resource *entry, const z
 {
     static const php_scope_connection_kind kinds[] = {
 #if __has_include("ext/pdo/php_pdo_driver.h")
-        {"PDO persistent database", pdo_is_referenced, pdo_is_in_transaction, reset_pdo},
+        {"PDO persistent database", pdo_is_referenced, pdo_is_in_transaction, reset_pdo, true},
 #endif
-        {"persistent stream", stream_is_referenced, NULL, reset_stream},
-        {"pgsql link persistent", pgsql_is_referenced, pgsql_is_in_transaction, reset_pgsql},
+        {"persistent stream", stream_is_referenced, NULL, reset_stream, false},
+        {"pgsql link persistent", pgsql_is_referenced, pgsql_is_in_transaction, reset_pgsql, true},
         {0},
     };
     const char *type = zend_rsrc_list_get_rsrc_type(entry);

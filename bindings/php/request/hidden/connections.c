@@ -33,6 +33,11 @@ static void push(connection **list, connection *item)
     *list = item;
 }
 
+static void close_hidden(connection *item)
+{
+    zend_hash_del(&EG(persistent_list), item->alias);
+}
+
 /* NULL when the list is empty. Frees those whose entries have gone. */
 static connection *pop(connection **list)
 {
@@ -165,6 +170,12 @@ static uint32_t sort_out(connection **list, bool *has_transaction)
     *list = NULL;
     for (connection *item = NULL; (item = pop(&rest));) {
         const php_scope_connection_kind *kind = item->kind;
+        if (!item->entry->ptr) {
+            /* PDO leaves the entry of a dead connection behind if it cannot connect again. */
+            close_hidden(item);
+            push(&rest, item);
+            continue;
+        }
         if (!kind->is_referenced || !kind->is_referenced(item->entry->ptr)) {
             make_idle(item);
             continue;
@@ -194,17 +205,35 @@ void php_scope_reclaim_connections(void)
     }
 }
 
-void php_scope_lend_connections(void)
+/* One of each name, unless the current request has one. */
+static void lend(bool on_demand)
 {
+    zend_string *name = NULL;
     zval *list = NULL;
-    ZEND_HASH_FOREACH_VAL (&pool.idle, list) {
-        connection *item = pop((connection **)&Z_PTR_P(list));
+    ZEND_HASH_FOREACH_STR_KEY_VAL (&pool.idle, name, list) {
+        connection **idle = (connection **)&Z_PTR_P(list);
+        connection *item = *idle && (*idle)->kind->is_lent_on_demand == on_demand &&
+                                   !zend_hash_exists(&EG(persistent_list), name)
+                               ? pop(idle)
+                               : NULL;
         if (item) {
             set_visible(item, true);
             push(&pool.visible, item);
         }
     }
     ZEND_HASH_FOREACH_END();
+}
+
+void php_scope_lend_connections(void)
+{
+    lend(false);
+}
+
+void php_scope_lend_on_demand(void)
+{
+    if (php_scope_current_request) {
+        lend(true);
+    }
 }
 
 static void open_pool(void)
@@ -221,7 +250,7 @@ static void close_all(connection *list)
 {
     for (connection *item = NULL; (item = pop(&list));) {
         if (!item->is_visible) {
-            zend_hash_del(&EG(persistent_list), item->alias);
+            close_hidden(item);
         }
         item->entry = NULL;
         push(&list, item);

@@ -32,6 +32,7 @@ $writes = function () {
     show(connect());
 };
 $reads = function () {
+    connect();
     Fiber::suspend();
     show(connect());
 };

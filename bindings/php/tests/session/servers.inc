@@ -6,7 +6,7 @@ require_once __DIR__ . '/../compat/child.inc';
 
 function find_program(string $pattern): ?string
 {
-    foreach ([...explode(':', getenv('PATH')), '/usr/sbin'] as $folder) {
+    foreach ([...explode(':', getenv('PATH')), '/usr/sbin', '/usr/lib/postgresql/*/bin'] as $folder) {
         foreach (glob("$folder/$pattern") as $program) {
             return $program;
         }
