@@ -121,6 +121,8 @@ typedef struct php_scope_piece {
      * requests start from the server's instead of from zeroes. With `exchange`, it fills zeroed
      * bytes with a copy of the live state. */
     void (*separate)(void *state);
+    /* Mends the live state, after it has been put back. */
+    void (*refresh)(void *state);
     void (*release)(void *state);
     /* Release it as the request ends, not only with its scope. `release` must leave it valid. */
     bool ends_with_request;

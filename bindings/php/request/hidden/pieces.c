@@ -87,7 +87,11 @@ void php_scope_enter_pieces(php_scope_request *in)
 {
     FOR_EACH_PIECE(name, in->hidden.parked)
     {
-        exchange(&table.pieces[name], parked(in, name));
+        const php_scope_piece *piece = &table.pieces[name];
+        exchange(piece, parked(in, name));
+        if (piece->refresh) {
+            piece->refresh(piece->live);
+        }
     }
     in->hidden.parked = 0;
 }

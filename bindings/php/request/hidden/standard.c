@@ -42,11 +42,23 @@ static void release_rewriter(void *state)
     }
 }
 
+/* Inside a tag it points into `tags`, which is rebuilt whenever its setting is undone or redone. */
+static void find_tag_again(void *state)
+{
+    url_adapt_state_ex_t *rewriter = state;
+    if (rewriter->lookup_data && rewriter->tag.s) {
+        char *attribute = zend_hash_str_find_ptr(rewriter->tags, ZSTR_VAL(rewriter->tag.s),
+                                                 ZSTR_LEN(rewriter->tag.s));
+        rewriter->lookup_data = attribute ? attribute : ZSTR_VAL(ZSTR_EMPTY_ALLOC());
+    }
+}
+
 static php_scope_piece rewriter_piece(url_adapt_state_ex_t *rewriter)
 {
     /* From `tags` on it belongs to an ini entry. */
     return (php_scope_piece){.live = rewriter,
                              .size = offsetof(url_adapt_state_ex_t, tags),
+                             .refresh = find_tag_again,
                              .release = release_rewriter};
 }
 
