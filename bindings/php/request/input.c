@@ -93,6 +93,18 @@ void php_scope_release_input(php_scope_request *request)
     php_scope_drop_body(request);
 }
 
+/* PHP's parser starts a new list of uploads, and forgets the one that was there. */
+static void keep_uploads(HashTable *earlier)
+{
+    HashTable *uploads = SG(rfc1867_uploaded_files);
+    if (earlier && earlier != uploads) {
+        zend_hash_copy(uploads, earlier, NULL);
+        earlier->pDestructor = NULL;
+        zend_hash_destroy(earlier);
+        FREE_HASHTABLE(earlier);
+    }
+}
+
 static ZEND_NAMED_FUNCTION(wrap_request_parse_body)
 {
     php_scope_request *request = php_scope_current_request;
@@ -104,9 +116,16 @@ static ZEND_NAMED_FUNCTION(wrap_request_parse_body)
         zend_throw_error(NULL, "Cannot parse the request body while another fiber is reading it");
         RETURN_THROWS();
     }
+    /* PHP would overwrite it. */
+    if (SG(request_info).content_type_dup) {
+        efree(SG(request_info).content_type_dup);
+        SG(request_info).content_type_dup = NULL;
+    }
+    HashTable *uploads = SG(rfc1867_uploaded_files);
     set_parsing(request, true);
     engine_request_parse_body(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     set_parsing(request, false);
+    keep_uploads(uploads);
     php_scope_adopt_body(request);
     if (request->phase == PHP_SCOPE_ENDED) {
         php_scope_release_input(request);
