@@ -31,6 +31,7 @@
     X(hidden_errors)                                                                               \
     X(hidden_libxml)                                                                               \
     X(hidden_mbstring)                                                                             \
+    X(hidden_soap)                                                                                 \
     X(hidden_databases)                                                                            \
     X(connections)                                                                                 \
     X(compression)                                                                                 \
