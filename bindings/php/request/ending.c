@@ -17,7 +17,7 @@ static bool settle(php_scope_request *request)
         }
         goes_on = false;
         php_scope_attribute_exit(php_scope_take_exception(), request);
-        if (exception == request->exit) {
+        if (php_scope_is_exit_of(exception, request)) {
             OBJ_RELEASE(exception);
         } else {
             /* Its fiber was dropped, or the process is exiting: that goes on after the request. */

@@ -26,6 +26,11 @@ zend_object *php_scope_take_exception(void)
     return exception;
 }
 
+static int forget_if_finished(zval *exit)
+{
+    return Z_REFCOUNT_P(exit) == 1 ? ZEND_HASH_APPLY_REMOVE : ZEND_HASH_APPLY_KEEP;
+}
+
 void php_scope_attribute_exit(zend_object *exception, php_scope_request *request)
 {
     /* Its class has no destructor, so that flag is free to say "attributed". */
@@ -34,10 +39,17 @@ void php_scope_attribute_exit(zend_object *exception, php_scope_request *request
     }
     GC_ADD_FLAGS(exception, IS_OBJ_DESTRUCTOR_CALLED);
     if (request) {
-        php_scope_release_object(&request->exit);
-        request->exit = exception;
-        GC_ADDREF(exception);
+        zval held;
+        ZVAL_OBJ_COPY(&held, exception);
+        request->exits = request->exits ? request->exits : zend_new_array(0);
+        zend_hash_apply(request->exits, forget_if_finished);
+        zend_hash_index_add_new(request->exits, exception->handle, &held);
     }
+}
+
+bool php_scope_is_exit_of(const zend_object *exception, const php_scope_request *request)
+{
+    return request->exits && zend_hash_index_exists(request->exits, exception->handle);
 }
 
 void php_scope_note_exit(php_scope_request *out, php_scope_request *in)
@@ -45,7 +57,7 @@ void php_scope_note_exit(php_scope_request *out, php_scope_request *in)
     if (EG(exception)) {
         php_scope_attribute_exit(EG(exception), out);
     }
-    escaping = out && EG(exception) && out->exit == EG(exception) ? out : NULL;
+    escaping = out && EG(exception) && php_scope_is_exit_of(EG(exception), out) ? out : NULL;
     php_scope_exit_is_due = escaping || (in && in->phase == PHP_SCOPE_EXITED);
 }
 
@@ -131,7 +143,8 @@ static void run_fiber(zend_fiber_transfer *transfer)
     }
     zend_object *exception = Z_OBJ(transfer->value);
     php_scope_attribute_exit(exception, request);
-    if (exception == request->exit && request_of_context(transfer->context) != request) {
+    if (php_scope_is_exit_of(exception, request) &&
+        request_of_context(transfer->context) != request) {
         OBJ_RELEASE(exception);
         ZVAL_NULL(&transfer->value);
         transfer->flags = 0;

@@ -124,7 +124,7 @@ struct php_scope_request {
     zend_fiber_context *context;
     zend_execute_data *frame;
 
-    zend_object *exit;                /* the last that was thrown in its scope */
+    zend_array *exits;                /* thrown in its scope, by handle: several can be under way */
     zend_object *failure;             /* for serve() to throw; the Exchange is not called again */
     zend_output_globals other_output; /* the layer that is not in use: muted, or the real one */
 
@@ -266,6 +266,7 @@ void php_scope_backlog_clear(php_scope_backlog *backlog);
 zend_object *php_scope_take_exception(void);
 /* Says whose an exit is, unless that is known. `request` is NULL for the process. */
 void php_scope_attribute_exit(zend_object *exception, php_scope_request *request);
+bool php_scope_is_exit_of(const zend_object *exception, const php_scope_request *request);
 /* Call at a switch, when an exception is pending or `in` has exited. */
 void php_scope_note_exit(php_scope_request *out, php_scope_request *in);
 /* As `exit`, in the current request. */

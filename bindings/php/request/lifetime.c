@@ -81,6 +81,13 @@ static void free_string(zend_string *string)
     }
 }
 
+static void free_array(zend_array *array)
+{
+    if (array) {
+        zend_array_release(array);
+    }
+}
+
 static void free_output(zend_output_globals *output)
 {
     php_output_handler **handlers = output->handlers.elements;
@@ -143,16 +150,12 @@ void php_scope_destroy_request(void *state, void *context)
     }
 
     php_scope_backlog_clear(&request->backlog);
-    php_scope_release_object(&request->exit);
     php_scope_release_object(&request->failure);
     php_scope_release_object(&request->courier);
     zval_ptr_dtor(&request->boot_error_handler);
     zval_ptr_dtor(&request->boot_exception_handler);
     php_scope_drop_body(request);
-    if (request->headers) {
-        zend_array_release(request->headers);
-    }
-    if (request->variables) {
-        zend_array_release(request->variables);
-    }
+    free_array(request->exits);
+    free_array(request->headers);
+    free_array(request->variables);
 }
