@@ -268,6 +268,13 @@ static zend_always_inline php_scope_fiber *php_scope_fiber_of(const zend_fiber *
     return (php_scope_fiber *)((char *)fiber - offsetof(php_scope_fiber, fiber));
 }
 
+/* Since 8.4 the collector runs destructors in a fiber of its own, which nobody else can resume. */
+static zend_always_inline bool php_scope_is_collector(const zend_fiber *fiber)
+{
+    /* Any other has a callable, which it only marks as undefined when it ends. */
+    return !Z_PTR(fiber->fci.function_name);
+}
+
 /* False under scope.fiber_capture=start. */
 extern bool php_scope_fibers_join_at_construction;
 

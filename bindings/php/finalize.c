@@ -106,12 +106,34 @@ static void finalize_collected(void)
     zend_array_destroy(objects);
 }
 
+/* Since 8.4 a collection in a fiber runs destructors in another, which the engine keeps for the
+ * next. That one belongs to the scope that is collecting, and between collections to the root. */
+static void move_collector_fiber(scope_t *from, scope_t *to)
+{
+    if (PHP_VERSION_ID < 80400 || from == to || !EG(active_fiber)) {
+        return;
+    }
+    for (scope_member_t *member = NULL; (member = scope_member_next(from, member));) {
+        const zend_fiber *fiber = (const zend_fiber *)(member + 1);
+        /* One that a destructor has suspended is no longer the engine's. */
+        if (GC_TYPE(&fiber->std) == IS_OBJECT && fiber->std.ce == zend_ce_fiber &&
+            php_scope_is_collector(fiber) && fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED &&
+            !fiber->caller && fiber->execute_data->func == fiber->fci_cache.function_handler) {
+            php_scope_leave(member);
+            php_scope_join(member, to);
+            return;
+        }
+    }
+}
+
 static int collect(void)
 {
     int count = 0;
     for (bool again = true; again;) {
         collections++;
+        move_collector_fiber(php_scope_root(), php_scope_current());
         count += engine_collect();
+        move_collector_fiber(php_scope_current(), php_scope_root());
         again = --collections == 0 && collected;
         if (again) {
             finalize_collected();

@@ -356,13 +356,6 @@ static zend_always_inline void php_scope_heed_errors(int as_before)
     EG(capture_warnings_during_sccp) = as_before;
 }
 
-/* Since 8.4 the collector runs destructors in a fiber of its own, which nobody else can resume. */
-static zend_always_inline bool php_scope_is_collector(const zend_fiber *fiber)
-{
-    /* Any other has a callable, which it only marks as undefined when it ends. */
-    return !Z_PTR(fiber->fci.function_name);
-}
-
 /* A frame with no callers, as PHP has before and after a script. With none at all, a throw would
  * be fatal. */
 static zend_always_inline void php_scope_enter_bare_frame(zend_execute_data *frame)
