@@ -301,6 +301,8 @@ void php_scope_filter_parse(int track, const zend_auto_global *global);
 
 extern zend_class_entry *php_scope_exchange_ce;
 extern TSRM_TLS bool php_scope_exit_is_due;
+/* The scope that a collection has left at an arbitrary point. Its values may be half freed. */
+extern TSRM_TLS const scope_t *php_scope_interrupted;
 void php_scope_settle_exit(zval *result);
 /* Call on being back in the root scope after a fatal error. */
 void php_scope_unpin_shutdown_functions(void);

@@ -36,6 +36,7 @@
     X(connections)                                                                                 \
     X(compression)                                                                                 \
     X(exchange)                                                                                    \
+    X(garbage)                                                                                     \
     X(exit)                                                                                        \
     X(ini)                                                                                         \
     X(ini_functions)                                                                               \

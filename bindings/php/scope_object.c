@@ -95,7 +95,7 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
 {
     gc_visitor gc = {{.value = report_value, .counts_references = true},
                      zend_get_gc_buffer_create()};
-    if (object != php_scope_root_object) {
+    if (object != php_scope_root_object && php_scope_of(object) != php_scope_interrupted) {
         scope_visit(php_scope_of(object), &gc.visitor);
     }
     zend_get_gc_buffer_use(gc.buffer, table, count);

@@ -160,6 +160,11 @@ php_scope_request *php_scope_request_of(scope_t *scope);
 php_scope_request *php_scope_server(void);
 void php_scope_exchange_parser_globals(php_scope_request *request);
 
+/* ---- serve.c ---- */
+
+/* Calls `body` in a request that has no input and no client. */
+void php_scope_serve_nobody(void (*body)(void *argument), void *argument);
+
 /* ---- lifetime.c ---- */
 
 void php_scope_visit_request(void *state, scope_visitor_t *visitor, void *context);

@@ -40,7 +40,7 @@ static void start_request(php_scope_request *request)
     php_scope_start_output();
     php_scope_build_superglobals(request);
     php_scope_start_compression();
-    if (!request->failure && !EG(exception)) {
+    if (request->exchange && !request->failure && !EG(exception)) {
         php_scope_session_auto_start();
     }
     PG(during_request_startup) = false;
@@ -118,6 +118,42 @@ static void serve(serve_call *call, zend_array *variables, zend_object *exchange
     if (failure) {
         zend_throw_exception_internal(failure);
     }
+}
+
+typedef struct nobodys_call {
+    php_scope_request *request;
+    void (*body)(void *argument);
+    void *argument;
+} nobodys_call;
+
+static void run_nobodys_request(void *argument)
+{
+    const nobodys_call *call = argument;
+    start_request(call->request);
+    php_scope_lose_client(call->request);
+    call->body(call->argument);
+    php_scope_end_request(call->request);
+}
+
+void php_scope_serve_nobody(void (*body)(void *argument), void *argument)
+{
+    zend_object *scope = php_scope_ce->create_object(php_scope_ce);
+    php_scope_request *request = new_request(php_scope_of(scope));
+    if (request) {
+        int error_level = EG(error_reporting);
+        request->variables = (zend_array *)&zend_empty_array;
+        request->scope = php_scope_of(scope);
+        request->frame = EG(current_execute_data);
+        php_scope_run(request->scope, run_nobodys_request,
+                      &(nobodys_call){request, body, argument});
+        EG(error_reporting) = error_level;
+        /* With no Exchange to fail, that can only be the process's. */
+        if (request->failure && zend_is_unwind_exit(request->failure)) {
+            GC_ADDREF(request->failure);
+            zend_throw_exception_internal(request->failure);
+        }
+    }
+    OBJ_RELEASE(scope);
 }
 
 ZEND_FUNCTION(Scope_serve)
