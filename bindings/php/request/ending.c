@@ -68,9 +68,9 @@ static void run_shutdown_functions(php_scope_request *request)
     settle(request);
 }
 
-static void end_output_buffers(php_scope_request *request)
+/* Touching the stack while another fiber is suspended in an output handler is a fatal error. */
+static bool wait_for_output_handler(php_scope_request *request)
 {
-    /* Touching the stack while another fiber is suspended in an output handler is a fatal error. */
     double waited = 0;
     while (OG(running) && php_scope_wait_a_little(request, &waited)) {
     }
@@ -78,8 +78,15 @@ static void end_output_buffers(php_scope_request *request)
         php_scope_fail_with_error(request, "A fiber of the request stayed in an output handler");
     }
     settle(request);
-    while (OG(active) && !OG(running)) {
-        php_output_end_all();
+    return !OG(running);
+}
+
+/* One at a time: other fibers may run while each is written. */
+static void end_output_buffers(php_scope_request *request)
+{
+    while (OG(active) && wait_for_output_handler(request) && OG(active)) {
+        OG(active)->flags |= PHP_OUTPUT_HANDLER_REMOVABLE;
+        php_output_end();
         settle(request);
     }
 }
