@@ -69,12 +69,14 @@ serve(function () {
 serve(function () {
     $many = array_map(fn () => new stdClass(), range(0, gc_status()['threshold']));
     $copy = [...$many, null];
-    header_register_callback(fn () => $copy);
-    unset($copy);
+    $first = new stdClass();
+    set_exception_handler(fn () => [$first, $copy]);
+    unset($first, $copy);
     gc_collect_cycles();
     $runs = gc_status()['runs'];
-    Scope::getCurrent();
-    header_register_callback(fn () => null);
+    $suspect = Scope::getCurrent();
+    $suspect = null;
+    restore_exception_handler();
     echo gc_status()['runs'] - $runs;
 })->show('while freeing');
 ?>
