@@ -16,13 +16,18 @@ void php_scope_despite_exception(void (*body)(void *argument), void *argument)
         return;
     }
     zend_execute_data *frame = EG(current_execute_data);
-    if (frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
+    bool in_script = frame && frame->func && ZEND_USER_CODE(frame->func->type);
+    if (in_script) {
         zend_rethrow_exception(frame);
     }
     const zend_op *thrower = EG(opline_before_exception);
     EG(exception) = NULL;
     body(argument);
     EG(opline_before_exception) = thrower;
+    if (in_script) {
+        /* `body` may have stopped an exit, and set the frame to go on. */
+        frame->opline = EG(exception_op);
+    }
     if (EG(exception)) {
         zend_exception_set_previous(EG(exception), pending);
     } else {
@@ -39,11 +44,13 @@ static void close_session(void *argument)
 static void finalize_session(void *scope)
 {
     php_scope_run(scope, close_session, NULL);
+    php_scope_after_call(NULL);
 }
 
 static void finalize_slots(void *scope)
 {
     scope_finalize(scope);
+    php_scope_after_call(NULL);
 }
 
 /* The session first: its handler may use any other state. */
