@@ -24,6 +24,7 @@
     X(input)                                                                                       \
     X(input_stream)                                                                                \
     X(response)                                                                                    \
+    X(header_callback)                                                                             \
     X(pieces)                                                                                      \
     X(hidden_standard)                                                                             \
     X(hidden_streams)                                                                              \

@@ -45,11 +45,15 @@ static bool is_safe_frame(const php_scope_request *request, const zend_execute_d
                : frame == request->frame || is_safe_function(frame->func);
 }
 
+bool php_scope_is_flushing_buffer(void)
+{
+    php_output_handler **top = zend_stack_top(&OG(handlers));
+    return OG(active) != (top ? *top : NULL);
+}
+
 static bool is_safe_here(const php_scope_request *request)
 {
-    /* ob_flush() takes its buffer off the stack while it writes. */
-    php_output_handler **top = zend_stack_top(&OG(handlers));
-    return !OG(running) && OG(active) == (top ? *top : NULL) && !request->is_in_fatal_error &&
+    return !OG(running) && !php_scope_is_flushing_buffer() && !request->is_in_fatal_error &&
            is_safe_frame(request, EG(current_execute_data)) && php_scope_can_suspend();
 }
 

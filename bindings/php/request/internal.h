@@ -132,7 +132,9 @@ struct php_scope_request {
     zend_resource *body;
     php_scope_parser_globals parser;
 
-    zend_array *headers; /* from when PHP sends them until the Exchange gets them */
+    zval header_callback;
+    HashTable *old_buffers; /* see header_callback.c */
+    zend_array *headers;    /* from when PHP sends them until the Exchange gets them */
     php_scope_backlog backlog;
     zend_object *courier;
     int status;
@@ -245,6 +247,8 @@ void php_scope_lose_client(php_scope_request *request);
 
 /* ---- delivery.c ---- */
 
+/* ob_flush() takes its buffer off the stack while it writes. No other fiber may see that. */
+bool php_scope_is_flushing_buffer(void);
 void php_scope_send(php_scope_request *request, const char *bytes, size_t length);
 void php_scope_flush(php_scope_request *request);
 void php_scope_deliver_if_due(php_scope_request *request);

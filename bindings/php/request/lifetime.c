@@ -54,6 +54,7 @@ void php_scope_visit_request(void *state, scope_visitor_t *visitor, void *contex
     visit_object(visitor, request->courier);
     visitor->value(visitor, &request->boot_error_handler);
     visitor->value(visitor, &request->boot_exception_handler);
+    visitor->value(visitor, &request->header_callback);
     visitor->value(visitor, &parked->callback_func);
     visitor->value(visitor, &parked->user_error_handler);
     visitor->value(visitor, &parked->user_exception_handler);
@@ -155,6 +156,10 @@ void php_scope_destroy_request(void *state, void *context)
     zval_ptr_dtor(&request->boot_error_handler);
     zval_ptr_dtor(&request->boot_exception_handler);
     php_scope_drop_body(request);
+    zval_ptr_dtor(&request->header_callback);
+    if (request->old_buffers) {
+        zend_hash_release(request->old_buffers);
+    }
     free_array(request->exits);
     free_array(request->headers);
     free_array(request->variables);
