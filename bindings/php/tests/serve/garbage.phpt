@@ -68,10 +68,7 @@ serve(function () {
 // The collector must not be shown the handler that is half freed when it starts.
 serve(function () {
     $many = array_map(fn () => new stdClass(), range(0, gc_status()['threshold']));
-    $copy = [...$many, null];
-    $first = new stdClass();
-    set_exception_handler(fn () => [$first, $copy]);
-    unset($first, $copy);
+    set_exception_handler([new ArrayObject([...$many, null]), 'append']);
     gc_collect_cycles();
     $runs = gc_status()['runs'];
     $suspect = Scope::getCurrent();
