@@ -62,6 +62,20 @@ static HashTable *get_engine_gc(zend_object *object, php_scope_call *calls, zval
     return symbols;
 }
 
+/* The engine counts a running generator's frame as its fiber's, and so its scope must be: it often
+ * misses what refers to that generator, such as the iterator of a `foreach`. */
+static void report_running_generators(const zend_fiber *fiber, zend_get_gc_buffer *buffer)
+{
+    for (zend_execute_data *frame = fiber->execute_data; frame; frame = frame->prev_execute_data) {
+        const zend_generator *generator = ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR
+                                              ? (zend_generator *)frame->return_value
+                                              : NULL;
+        if (generator && (generator->flags & ZEND_GENERATOR_CURRENTLY_RUNNING)) {
+            php_scope_member_report(php_scope_member_of(&generator->std), buffer);
+        }
+    }
+}
+
 static HashTable *get_fiber_gc(zend_object *object, zval **table, int *count)
 {
     const zend_fiber *fiber = (zend_fiber *)object;
@@ -73,6 +87,9 @@ static HashTable *get_fiber_gc(zend_object *object, zval **table, int *count)
     php_scope_member_report(php_scope_member_of(object), buffer);
     for (const php_scope_call *call = calls; call; call = call->outer) {
         report_call(call, buffer);
+    }
+    if (is_suspended) {
+        report_running_generators(fiber, buffer);
     }
     zend_get_gc_buffer_use(buffer, table, count);
     return symbols;

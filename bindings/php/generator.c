@@ -244,6 +244,10 @@ static void free_generator(zend_object *object)
 static HashTable *get_generator_gc(zend_object *object, zval **table, int *count)
 {
     HashTable *symbols = engine_handlers.get_gc(object, table, count);
+    /* See report_running_generators(). */
+    if (((zend_generator *)object)->flags & ZEND_GENERATOR_CURRENTLY_RUNNING) {
+        return symbols;
+    }
     zend_get_gc_buffer *buffer = php_scope_continue_gc(*table, *count);
     php_scope_member_report(php_scope_member_of(object), buffer);
     zend_get_gc_buffer_use(buffer, table, count);
