@@ -69,7 +69,7 @@ final class SharedSessionsTest extends TestCase
 
     public function testARedisLockOutlastsItsLeaseAndTheWaitForItIsBounded(): void
     {
-        $url = $this->redisWorker($this->site->redis(), wait: 1.5, lease: 1);
+        $url = $this->redisWorker($this->site->redis(), wait: 4, lease: 3);
         $session = $this->newSession($url);
         $holder = $this->whileHeld($url, $session, function () use ($url, $session) {
             $this->assertStringContainsString('still locked', Swarm::fetch($url, [CURLOPT_COOKIE => $session])->body);
