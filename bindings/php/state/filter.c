@@ -63,6 +63,13 @@ static unsigned int record_input(int source, const char *name, char **value, siz
         return true;
     }
     load_inputs();
+    /* Upload progress has PHP parse these again, and ext/filter writes to its arrays in place. */
+    if (globals && (source == PARSE_GET || source == PARSE_COOKIE)) {
+        zval *input = &globals->arrays[source == PARSE_GET ? TRACK_VARS_GET : TRACK_VARS_COOKIE];
+        if (Z_TYPE_P(input) == IS_ARRAY) {
+            SEPARATE_ARRAY(input);
+        }
+    }
     return engine_record(source, name, value, length, new_length);
 }
 

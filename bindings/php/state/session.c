@@ -145,6 +145,7 @@ static void destroy_session(void *own, void *context)
     php_scope_release_string(&state->session_vars);
     php_scope_release_string(&state->session_started_filename);
     php_scope_release_string(&state->setting);
+    php_scope_release_string(&state->last_id);
     php_scope_release_string(&state->written);
     zval_ptr_dtor(&state->sid);
     zval_ptr_dtor(&state->http_session_vars);
@@ -258,7 +259,7 @@ static void separate_root(void)
     root->setting = zend_string_copy(setting);
     php_scope_session_adopt_storage(root);
     php_scope_session_adopt_handler(root);
-    php_scope_session_watch_output();
+    php_scope_session_watch_output(root);
     php_scope_session_drop_if_idle();
 }
 

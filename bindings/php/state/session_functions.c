@@ -35,7 +35,7 @@ static void call_and_settle(zif_handler function, INTERNAL_FUNCTION_PARAMETERS)
     session_state *state = php_scope_idle_session ? php_scope_session_peek() : NULL;
     if (state) {
         php_scope_session_settle(state);
-        php_scope_session_watch_output();
+        php_scope_session_watch_output(state);
     }
 }
 
@@ -84,7 +84,7 @@ void php_scope_session_auto_start(void)
     if (state) {
         php_scope_ext_session.start();
         php_scope_session_settle(state);
-        php_scope_session_watch_output();
+        php_scope_session_watch_output(state);
     }
 }
 

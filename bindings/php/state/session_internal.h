@@ -88,6 +88,7 @@ typedef struct session_state {
     uint64_t handler_version; /* of the root's handler, when it was copied */
     session_storage *storage;
     zend_object *undestructible; /* the handler, while its destructor is held back */
+    zend_string *last_id;        /* that the URL rewriter was given */
     zend_string *written;        /* the data, if it was written ahead of shutdown's destructors */
 } session_state;
 
@@ -177,7 +178,7 @@ zend_string *php_scope_session_locked_file(const void *data);
 extern TSRM_TLS zval *php_scope_sid;
 
 void php_scope_session_find_sid(void);
-void php_scope_session_watch_output(void);
+void php_scope_session_watch_output(session_state *state);
 void php_scope_session_forget_sid(void);
 
 /* ---- session_upload.c ---- */

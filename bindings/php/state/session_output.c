@@ -48,21 +48,27 @@ static php_scope_output_result rewrite_with_own_id(void **context, php_output_co
     if (php_scope_ps && BG(url_adapt_session_ex).active) {
         const char *name = INI_STR("session.name");
         php_url_scanner_reset_session_vars();
-        if (PS(id) && PS(use_trans_sid) && !PS(use_only_cookies) && !has_cookie(name)) {
-            php_url_scanner_add_session_var(name, strlen(name), ZSTR_VAL(PS(id)), ZSTR_LEN(PS(id)),
-                                            true);
+        /* As in stock PHP, it outlasts session_destroy(). */
+        const session_state *state = php_scope_idle_session ? php_scope_session_peek() : NULL;
+        const zend_string *id = state && !PS(id) ? state->last_id : PS(id);
+        if (id && PS(use_trans_sid) && !PS(use_only_cookies) && !has_cookie(name)) {
+            php_url_scanner_add_session_var(name, strlen(name), ZSTR_VAL(id), ZSTR_LEN(id), true);
         }
     }
     return engine_rewrite(context, output);
 }
 
-void php_scope_session_watch_output(void)
+void php_scope_session_watch_output(session_state *state)
 {
     if (!php_scope_sid) {
         php_scope_session_find_sid();
     }
     if (!BG(url_adapt_session_ex).active) {
         return;
+    }
+    if (PS(id)) {
+        php_scope_release_string(&state->last_id);
+        state->last_id = zend_string_copy(PS(id));
     }
     php_output_handler **handlers = zend_stack_base(&OG(handlers));
     for (int i = 0; i < zend_stack_count(&OG(handlers)); i++) {

@@ -22,6 +22,8 @@ $a->run($link);
 $b->run($link);
 (new Scope())->run($link);
 $link();
+$a->run(session_destroy(...));
+$a->run($link);
 ?>
 --CLEAN--
 <?php
@@ -34,3 +36,4 @@ remove_scratch();
 <a href="/page?PHPSESSID=b">
 <a href="/page">
 <a href="/page">
+<a href="/page?PHPSESSID=a">

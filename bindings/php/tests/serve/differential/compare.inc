@@ -53,7 +53,11 @@ function answer_under_serve(array $requests, array $settings, string $folder): a
     $command = [getenv('TEST_PHP_EXECUTABLE'), __DIR__ . '/worker.inc'];
     $stray = start_process($command, [...$settings, ...with_scope()], ['JOBS' => $jobs], '');
     $responses = unserialize(file_get_contents($jobs));
-    return array_map(fn ($response) => isset($response[0]) ? describe_response(...$response) . $stray : "none: $stray", $responses);
+    // If the worker died, the file still holds the requests.
+    return array_map(
+        fn ($response) => (array_is_list($response) ? describe_response(...$response) : 'none: ') . $stray,
+        $responses,
+    );
 }
 
 // For each request that is answered differently: both responses.

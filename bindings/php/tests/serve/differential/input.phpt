@@ -34,6 +34,11 @@ compare([
         pause();
         var_dump(move_uploaded_file($path, "$path.moved"), is_uploaded_file($path), unlink("$path.moved"));
         ', 'body' => $upload, 'server' => $form],
+    'upload with progress' => [
+        $dump,
+        'body' => $part('name="PHP_SESSION_UPLOAD_PROGRESS"', 'key') . $upload,
+        'server' => $form + ['QUERY_STRING' => 'a[]=1', 'HTTP_COOKIE' => 'c[]=1; PHPSESSID=abc'],
+    ],
     'upload with bare line feeds' => [$dump, 'body' => str_replace("\r", '', $upload), 'server' => $form],
     'truncated upload' => [$dump, 'body' => substr($upload, 0, 400), 'server' => $form],
     'oversized file' => [$dump, 'body' => $part('name="f"; filename="x"', str_repeat('x', 2000)) . '--B--', 'server' => $form],
@@ -67,4 +72,4 @@ compare([
 ], 'post_max_size=4K', 'upload_max_filesize=1K', 'max_input_vars=20', 'display_startup_errors=1');
 ?>
 --EXPECT--
-26 of 26 agree
+27 of 27 agree
