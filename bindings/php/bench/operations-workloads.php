@@ -78,7 +78,8 @@ function start_session(): void
 {
     $agree = fn (): bool => true;
     if (SCOPED) {
-        session_set_save_handler($agree, $agree, fn (): string => '', $agree, $agree, $agree);
+        // Separate callbacks are deprecated since PHP 8.4.
+        @session_set_save_handler($agree, $agree, fn (): string => '', $agree, $agree, $agree);
         session_start(['use_cookies' => false, 'gc_probability' => 0, 'cache_limiter' => '']);
     }
 }

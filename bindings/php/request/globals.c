@@ -84,8 +84,8 @@ static zend_always_inline bool has_incident(void)
 }
 
 /* Fields that are zero in most requests. */
-static zend_always_inline void move_incidents(php_scope_globals *restrict out,
-                                              const php_scope_globals *restrict in)
+static zend_never_inline void move_incidents(php_scope_globals *restrict out,
+                                             const php_scope_globals *restrict in)
 {
     out->has_incident = has_incident();
     MOVE(SG, rfc1867_uploaded_files);
@@ -107,9 +107,6 @@ static zend_always_inline void move_incidents(php_scope_globals *restrict out,
 static zend_always_inline void move_fields(php_scope_globals *restrict out,
                                            const php_scope_globals *restrict in)
 {
-    if (UNEXPECTED(has_incident() || (out->has_incident | in->has_incident))) {
-        move_incidents(out, in);
-    }
     MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
     MOVE_RANGE(SG, request_info, headers_sent);
     MOVE(SG, global_request_time);
@@ -127,22 +124,10 @@ static zend_always_inline void move_fields(php_scope_globals *restrict out,
     for (int i = PHP_SCOPE_ERROR_REPORTING + 1; i < PHP_SCOPE_PINNED_COUNT; i++) {
         php_scope_pinned_entries[i]->value = in->ini.pinned[i];
     }
+    if (UNEXPECTED(has_incident() || (out->has_incident | in->has_incident))) {
+        move_incidents(out, in);
+    }
 }
-
-static void move_narrow(php_scope_globals *out, const php_scope_globals *in)
-{
-    move_fields(out, in);
-}
-
-#ifdef __x86_64__
-__attribute__((target("avx2"))) static void move_avx2(php_scope_globals *out,
-                                                      const php_scope_globals *in)
-{
-    move_fields(out, in);
-}
-#endif
-
-static void (*move_globals)(php_scope_globals *out, const php_scope_globals *in) = move_narrow;
 
 /* Between fibers the engine itself saves and restores the level, after this has run. */
 static void follow_error_level(void)
@@ -172,7 +157,7 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
         php_scope_exchange_parser_globals(out);
     }
     bool level_changes = changes_error_level(in);
-    move_globals(&out->parked, &in->parked);
+    move_fields(&out->parked, &in->parked);
     php_scope_current_request = in->self;
     if (in->is_parsing) {
         php_scope_exchange_parser_globals(in);
@@ -191,27 +176,38 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
     }
 }
 
-static void swap_requests(void *out_state, void *in_state, void *context)
+static zend_always_inline void switch_requests(php_scope_request *out, php_scope_request *in)
 {
-    (void)context;
-    php_scope_request *out = out_state;
-    php_scope_request *in = in_state;
     if (UNEXPECTED(php_scope_any_piece_in_use() || out->hidden.owned)) {
         swap_with_extras(out, in, true);
     } else if (UNEXPECTED(((uintptr_t)EG(modified_ini_directives) | (uintptr_t)EG(exception) |
                            (uintptr_t)in->parked.ini.modified | in->hidden.parked) ||
-                          out->is_parsing || in->is_parsing || in->phase == PHP_SCOPE_EXITED ||
+                          (out->is_parsing | in->is_parsing) || in->phase == PHP_SCOPE_EXITED ||
                           changes_error_level(in))) {
         swap_with_extras(out, in, false);
     } else {
         php_scope_current_request = in->self;
-        move_globals(&out->parked, &in->parked);
+        move_fields(&out->parked, &in->parked);
     }
 }
 
+static void swap_requests(void *out, void *in, void *context)
+{
+    (void)context;
+    switch_requests(out, in);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void swap_with_avx2(void *out, void *in, void *context)
+{
+    (void)context;
+    switch_requests(out, in);
+}
+#endif
+
 static bool register_request(void)
 {
-    static const scope_slot_t slot = {
+    scope_slot_t slot = {
         .struct_size = sizeof(slot),
         .name = "request",
         .kind = SCOPE_SLOT_INHERITED,
@@ -221,7 +217,7 @@ static bool register_request(void)
         .destroy = php_scope_destroy_request,
     };
 #ifdef __x86_64__
-    move_globals = __builtin_cpu_supports("avx2") ? move_avx2 : move_narrow;
+    slot.swap = __builtin_cpu_supports("avx2") ? swap_with_avx2 : swap_requests;
 #endif
     return php_scope_registered(php_scope.register_slot(&slot, &php_scope_request_key));
 }

@@ -41,14 +41,15 @@ static bool init_superglobals(void *state, void *context)
 }
 
 /* A bucket loses its key when it is deleted, but compaction leaves stale copies past the end. */
-static zend_always_inline bool buckets_are_known(void)
+static zend_always_inline bool recall_buckets(Bucket *buckets[VARIABLE_COUNT])
 {
     if (EG(symbol_table).arData != known.data || EG(symbol_table).nNumUsed <= known.last_index) {
         return false;
     }
 #pragma GCC unroll 6
     for (int i = 0; i < VARIABLE_COUNT; i++) {
-        if (known.buckets[i]->key != known.names[i]) {
+        buckets[i] = known.buckets[i];
+        if (buckets[i]->key != known.names[i]) {
             return false;
         }
     }
@@ -120,7 +121,8 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
         out->inputs[i] = PG(http_globals)[input_indexes[i]];
         PG(http_globals)[input_indexes[i]] = in->inputs[i];
     }
-    if (UNEXPECTED(in->has_unset || !buckets_are_known())) {
+    Bucket *buckets[VARIABLE_COUNT];
+    if (UNEXPECTED(in->has_unset || !recall_buckets(buckets))) {
         /* Past this point of shutdown there may be no symbol table, and no code to read it. */
         if (EG(active)) {
             swap_by_name(out, in);
@@ -132,7 +134,7 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
     out->has_unset = false;
 #pragma GCC unroll 6
     for (int i = 0; i < VARIABLE_COUNT; i++) {
-        zval *live = &known.buckets[i]->val;
+        zval *live = &buckets[i]->val;
         out->variables[i] = *live;
         /* Not the whole zval: the bucket keeps its hash link there. */
         ZVAL_COPY_VALUE(live, &in->variables[i]);
