@@ -214,16 +214,23 @@ static zend_object *create_generator(zend_class_entry *ce)
     return &generator->std;
 }
 
+static zend_never_inline void close_generator(zend_generator *generator)
+{
+    if (UNEXPECTED(generator->node.parent)) {
+        /* Detaches it from a delegate that has finished. */
+        php_scope_delegate_scope(generator);
+    }
+    IN_SCOPE(own_scope(generator), engine_handlers.dtor_obj(&generator->std));
+}
+
 static void destruct_generator(zend_object *object)
 {
     zend_generator *generator = (zend_generator *)object;
     if (generator->execute_data) {
-        if (UNEXPECTED(generator->node.parent)) {
-            /* Detaches it from a delegate that has finished. */
-            php_scope_delegate_scope(generator);
-        }
-        IN_SCOPE(own_scope(generator), engine_handlers.dtor_obj(object));
-    } else {
+        close_generator(generator);
+    } else if (generator->node.parent || generator->node.ptr.leaf ||
+               !Z_ISUNDEF(generator->values)) {
+        /* Of one that has finished, the engine only undoes these. */
         engine_handlers.dtor_obj(object);
     }
 }

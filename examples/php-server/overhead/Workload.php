@@ -9,13 +9,13 @@ final class Workload
 {
     /**
      * @param list<string> $arguments for PHP; {units} stands for the number
-     * @param int|null $target the share that the extension must stay under, in percent
+     * @param int $target the share that the extension must stay under, in percent
      * @param int|null $baseline the units of a first run whose count is subtracted, and with it the start-up
      * @param bool $isCgi whether each unit is a request of its own, which needs opcache to be realistic
      */
     public function __construct(
         private readonly array $arguments,
-        public readonly ?int $target,
+        public readonly int $target,
         private readonly ?int $baseline = null,
         private readonly int $units = 1,
         public readonly bool $isCgi = false,

@@ -33,7 +33,7 @@ $workloads = [
     'Twig, a page' => new Workload($script('twig'), target: 1, baseline: 1, units: 300),
     'Symfony, a request' => new Workload($requests, target: 1, baseline: 2, units: 500, isCgi: true),
     'Amp 2, a call over a socket' => new Workload($script('amp2-calls'), target: 1, baseline: 20, units: 10_000),
-    'Amp 2, an empty coroutine' => new Workload($script('amp2-empty'), target: null, baseline: 1, units: 20_000),
+    'Amp 2, an empty coroutine' => new Workload($script('amp2-empty'), target: 1, baseline: 1, units: 20_000),
     'Compiling a code base' => new Workload($script('compile'), target: 2, baseline: 0),
     'Start-up, five extensions' => new Workload([...$others, '-r', 'echo "done";'], target: 1),
     'Start-up, no other extension' => new Workload(['-r', 'echo "done";'], target: 1),
@@ -51,7 +51,7 @@ foreach ($chosen as $name => $workload) {
         putenv("EXPECTED_MODE=$mode");
         [$stock, $loaded] = $workload->measure($settings, $extension);
         $share = 100 * ($loaded - $stock) / $stock;
-        $misses = $share >= ($workload->target ?? INF);
+        $misses = $share >= $workload->target;
         $missed = $missed || $misses;
         printf(
             "| %s | %s | %s | %s | %.2f%% | %s |\n",
@@ -60,7 +60,7 @@ foreach ($chosen as $name => $workload) {
             number_format($stock),
             number_format($loaded - $stock),
             $share,
-            $workload->target === null ? 'none' : "$workload->target%" . ($misses ? ', missed' : ''),
+            "$workload->target%" . ($misses ? ', missed' : ''),
         );
     }
 }
