@@ -176,7 +176,6 @@ session_state *php_scope_session_claim(void)
         PS(session_status) = php_scope_idle_session->session_status;
     }
     if (state) {
-        php_scope_session_relink_variable();
         php_scope_session_inherit_handler(state);
     }
     return state;

@@ -191,7 +191,6 @@ void php_scope_session_free_progress(php_session_rfc1867_progress *progress);
 
 bool php_scope_session_register_variable(void);
 void php_scope_session_link_variable(void);
-void php_scope_session_relink_variable(void);
 void php_scope_session_return_variable(void);
 /* The $_SESSION of a scope that is not current. */
 zval *php_scope_session_variable_of(scope_t *scope);

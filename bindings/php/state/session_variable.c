@@ -56,7 +56,7 @@ static void unlink_entry(void)
     } else {
         ZVAL_COPY_VALUE(find_entry(), &variable.value);
     }
-    ZVAL_NULL(&variable.value); /* keeps switches off the short cut */
+    ZVAL_UNDEF(&variable.value);
     variable.data = NULL;
 }
 
@@ -76,10 +76,6 @@ static zend_never_inline void swap_unlinked(zval *out, const zval *in)
 static void swap_variable(void *out, void *in, void *context)
 {
     (void)context;
-    if (EXPECTED((Z_TYPE_INFO(variable.value) | Z_TYPE_INFO_P((zval *)in)) == IS_UNDEF)) {
-        ZVAL_UNDEF((zval *)out);
-        return;
-    }
     if (UNEXPECTED(!is_linked())) {
         swap_unlinked(out, in);
         return;
@@ -122,13 +118,6 @@ void php_scope_session_link_variable(void)
     ZVAL_UNDEF(&variable.deleted);
     variable.is_returned = false;
     link_entry();
-}
-
-void php_scope_session_relink_variable(void)
-{
-    if (!is_linked()) {
-        link_entry();
-    }
 }
 
 void php_scope_session_return_variable(void)
