@@ -53,7 +53,8 @@ void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to)
             move_shared(slots->uses[lowest_bit(claims)], from, to);
         }
     }
-    for (const struct scope_move *move = runtime->moves; move->swap; move++) {
+    const struct scope_move *end = runtime->moves_end;
+    for (const struct scope_move *move = runtime->moves; move != end; move++) {
         move->swap(out + move->offset, in + move->offset, move->context);
     }
     runtime->mode = SCOPE_MODE_MOVING;

@@ -75,6 +75,7 @@ scope_status_t scope_tables_build(scope_runtime_t *runtime, const scope_registry
 
     runtime->tables = tables;
     runtime->moves = moves;
+    runtime->moves_end = moves + tables->swapped.count;
     bool has_moving_slots = tables->swapped.count || tables->shared_moving.count;
     runtime->mode = has_moving_slots ? SCOPE_MODE_MOVING : SCOPE_MODE_STILL;
     runtime->has_inherited_slots = tables->inherited.count;

@@ -66,7 +66,8 @@ struct scope_runtime {
     scope_member_t *running; /* the target of the last transfer */
     signed char mode;        /* a scope_mode */
     bool has_inherited_slots;
-    const struct scope_move *moves; /* one for each swapped slot, then one with no callback */
+    const struct scope_move *moves;     /* one for each swapped slot, then one with no callback */
+    const struct scope_move *moves_end; /* that last one */
     struct scope_tables *tables;
     scope_t *spare; /* a dead and empty counted scope, kept for the next; NULL once closed */
     struct scope_link scopes;

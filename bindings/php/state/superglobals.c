@@ -12,7 +12,7 @@ static const int input_indexes[INPUT_COUNT] = {TRACK_VARS_POST, TRACK_VARS_GET, 
 typedef struct superglobals {
     zval variables[VARIABLE_COUNT]; /* undefined if unset */
     zval inputs[INPUT_COUNT];
-    bool has_unset;
+    bool has_unset; /* false while the scope is current */
 } superglobals;
 
 /* Where the variables were last found in the symbol table. */
@@ -88,7 +88,12 @@ static void add_variable(zend_string *name, zval *value)
 
 static zend_never_inline void swap_by_name(superglobals *out, superglobals *in)
 {
-    out->has_unset = false;
+    /* Past this point of shutdown there may be no symbol table, and no code to read it. */
+    if (!EG(active)) {
+        memset(out->variables, 0, sizeof(out->variables));
+        return;
+    }
+    in->has_unset = false;
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         zval *live = zend_hash_find(&EG(symbol_table), known.names[i]);
         zval *incoming = &in->variables[i];
@@ -123,15 +128,9 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
     }
     Bucket *buckets[VARIABLE_COUNT];
     if (UNEXPECTED(in->has_unset || !recall_buckets(buckets))) {
-        /* Past this point of shutdown there may be no symbol table, and no code to read it. */
-        if (EG(active)) {
-            swap_by_name(out, in);
-        } else {
-            memset(out->variables, 0, sizeof(out->variables));
-        }
+        swap_by_name(out, in);
         return;
     }
-    out->has_unset = false;
 #pragma GCC unroll 6
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         zval *live = &buckets[i]->val;
