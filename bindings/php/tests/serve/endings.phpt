@@ -36,14 +36,14 @@ foreach ($endings as $name => $ending) {
         register_shutdown_function(fn () => $_SESSION['aborted'] = connection_aborted());
         $ending[0]();
     };
-    attempt(fn () => begin($handler, $client, ['HTTP_COOKIE' => "PHPSESSID=$name"] + post($body, UPLOAD_TYPE)));
+    report_error(fn () => begin($handler, $client, ['HTTP_COOKIE' => "PHPSESSID=$name"] + post($body, UPLOAD_TYPE)));
     $file = fopen("$folder/sess_$name", 'r');
     echo json_encode([$client->status, file_exists($path), $scope->get(), flock($file, LOCK_EX | LOCK_NB)]), ' ', fgets($file), "\n";
 }
 
 $client = new Client($body = upload(str_repeat('x', 40000)));
 $client->before = fn () => count($client->calls) > 1 ? throw new Exception('read failed') : null;
-attempt(fn () => serve(fn () => Scope::getRootScope()->run(fn () => print "ran\n"), post($body, UPLOAD_TYPE), $client));
+report_error(fn () => serve(fn () => Scope::getRootScope()->run(fn () => print "ran\n"), post($body, UPLOAD_TYPE), $client));
 ?>
 --EXPECT--
 no error

@@ -21,7 +21,7 @@ function scope_of_request(): Scope
 
 scope_of_request();
 echo "The server goes on\n";
-attempt(function () {
+report_error(function () {
     $scope = scope_of_request();
     throw new Exception('with its own exception');
 });

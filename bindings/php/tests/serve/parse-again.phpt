@@ -18,7 +18,7 @@ foreach (['POST', 'PUT'] as $method) {
 for ($round = 0; $round < 2; $round++) {
     $before = memory_get_usage();
     for ($i = 0; $i < 1000; $i++) {
-        serve(fn () => attempt(request_parse_body(...)), post('{}', 'application/json'), new Client('{}'));
+        serve(fn () => report_error(request_parse_body(...)), post('{}', 'application/json'), new Client('{}'));
     }
 }
 var_dump(memory_get_usage() - $before < 8000);

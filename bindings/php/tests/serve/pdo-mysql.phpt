@@ -20,7 +20,7 @@ $connect = function () use ($dsn) {
 };
 try_lending($connect, 'SELECT connection_id()');
 
-serve(fn () => attempt(fn () => $connect()('KILL connection_id()')))->show('killed');
+serve(fn () => report_error(fn () => $connect()('KILL connection_id()')))->show('killed');
 serve(fn () => print numbered($connect()('SELECT connection_id()')))->show('replaced');
 ?>
 --EXPECTF--

@@ -33,8 +33,8 @@ $asks = fn () => print $connect('user=guest')('SELECT 1');
 serve($asks)->show();
 $admin->exec('ALTER ROLE guest NOLOGIN');
 $admin->exec("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = 'guest'");
-serve(fn () => attempt($asks)); // libpq notices only now
-serve(fn () => attempt($asks))->show();
+serve(fn () => report_error($asks)); // libpq notices only now
+serve(fn () => report_error($asks))->show();
 $admin->exec('ALTER ROLE guest LOGIN');
 serve($asks)->show();
 ?>

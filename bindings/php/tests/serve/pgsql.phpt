@@ -24,7 +24,7 @@ $twice = function () use ($target) {
     $default = pg_fetch_row(@pg_query('SELECT pg_backend_pid()'))[0];
     echo json_encode([numbered(pg_get_pid($link)), numbered($default), $link === pg_connect($target)]);
 };
-together(first: $twice, second: $twice, neither: fn () => attempt(fn () => @pg_query('SELECT 1')));
+together(first: $twice, second: $twice, neither: fn () => report_error(fn () => @pg_query('SELECT 1')));
 
 echo "Also where pg_pconnect() may not persist:\n";
 echo php([...loading('pgsql'), ...with_scope(), 'pgsql.allow_persistent=0'], ['-r', '

@@ -2,6 +2,8 @@
 
 // A server for tests: clients that record what they get, and a loop that takes turns.
 
+require_once __DIR__ . '/../scopes.inc';
+
 final class Client implements Scope\Exchange
 {
     public ?int $status = null;
@@ -107,14 +109,4 @@ const UPLOAD_TYPE = 'multipart/form-data; boundary=B';
 function upload(string $content): string
 {
     return "--B\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.txt\"\r\n\r\n$content\r\n--B--\r\n";
-}
-
-function attempt(Closure $action): void
-{
-    try {
-        $action();
-        echo "no error\n";
-    } catch (Throwable $error) {
-        echo $error::class, ': ', $error->getMessage(), "\n";
-    }
 }

@@ -31,7 +31,7 @@ $results[] = $run($visit('d'), $visit('e'));
 $holder = begin($visit('f'));
 $results[] = $run(function () use ($visit) {
     ini_set('scope.session_lock_timeout', '0.1');
-    attempt($visit('g'));
+    report_error($visit('g'));
 });
 finish($holder);
 $results[] = $run($visit('h'));

@@ -6,7 +6,7 @@ scope.superglobals=0
 <?php
 require __DIR__ . '/server.inc';
 
-attempt(fn () => serve(fn () => null));
+report_error(fn () => serve(fn () => null));
 ?>
 --EXPECT--
 Error: Scope\serve() cannot keep requests apart while scope.superglobals is off

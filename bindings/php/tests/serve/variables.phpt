@@ -11,7 +11,7 @@ foreach (
         ['QUERY_STRING' => ['a']], ['HTTP_COOKIE' => "a\0b"], ['HTTP_HOST' => null], ['text'], ['' => 'x'],
     ] as $server
 ) {
-    attempt(fn () => Scope\serve(fn () => print 'ran', $server, $client));
+    report_error(fn () => Scope\serve(fn () => print 'ran', $server, $client));
 }
 echo count($client->calls), " calls\n";
 serve(fn () => print $_SERVER['SERVER_PORT'] . ' ' . $_SERVER['REQUEST_TIME'], ['SERVER_PORT' => 80, 'REQUEST_TIME' => 5])->show();
