@@ -110,6 +110,14 @@ static inline scope_cell_t *scope_cell_seen_by(const scope_t *scope, const scope
     return cell ? cell : use->base;
 }
 
+static inline bool scope_cell_is_in_globals(const scope_runtime_t *runtime,
+                                            const scope_cell_t *cell)
+{
+    const scope_slot_use_t *use = cell->use;
+    return use->claim_bit ? cell == scope_cell_seen_by(scope_current(runtime), use)
+                          : cell == use->loaded;
+}
+
 /* Replaces any cell of the same key. */
 scope_status_t scope_cells_put(scope_runtime_t *runtime, scope_t *scope, scope_cell_t *cell);
 void scope_cells_remove(scope_t *scope, const scope_cell_t *cell);

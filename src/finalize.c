@@ -1,10 +1,35 @@
 /* Last work that needs a scope to be current, such as writing a session. */
 #include "cells.h"
 
-static void *state_to_finalize(scope_t *scope, const scope_slot_use_t *use)
+static void *state_to_finalize(const scope_t *scope, const scope_slot_use_t *use)
 {
     bool is_globals_own = scope == &scope->runtime->root && !scope_cells_find(scope, use->key);
-    return is_globals_own ? NULL : scope_peek(scope, use->key);
+    return is_globals_own ? NULL : scope_peek((scope_t *)scope, use->key);
+}
+
+static bool reports_work(const scope_t *scope, const scope_slot_use_t *use, void *state)
+{
+    const scope_runtime_t *runtime = scope->runtime;
+    bool in_globals = use->slot->kind == SCOPE_SLOT_SWAPPED
+                          ? scope == scope_current(runtime)
+                          : scope_cell_is_in_globals(runtime, scope_internal_cell_of(state));
+    return use->slot->pending(state, in_globals, use->context);
+}
+
+bool scope_is_pending(const scope_t *scope)
+{
+    if (!scope->runtime) {
+        return false;
+    }
+    const scope_slot_list_t *slots = &scope->runtime->tables->finalized;
+    for (uint32_t i = 0; i < slots->count; i++) {
+        const scope_slot_use_t *use = slots->uses[i];
+        void *state = use->slot->pending ? state_to_finalize(scope, use) : NULL;
+        if (state && reports_work(scope, use, state)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 scope_status_t scope_finalize(scope_t *scope)
@@ -18,7 +43,7 @@ scope_status_t scope_finalize(scope_t *scope)
     for (uint32_t i = slots->count; i-- > 0;) {
         const scope_slot_use_t *use = slots->uses[i];
         void *state = state_to_finalize(scope, use);
-        if (!state) {
+        if (!state || (use->slot->pending && !reports_work(scope, use, state))) {
             continue;
         }
         scope_frame_t frame;

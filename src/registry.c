@@ -40,7 +40,7 @@ void scope_registry_free(scope_registry_t *registry)
 
 static bool is_valid_slot(const scope_slot_t *slot)
 {
-    if (slot->struct_size != sizeof(*slot) || !slot->name || !slot->name[0] ||
+    if ((slot->pending && !slot->finalize) || !slot->name || !slot->name[0] ||
         slot->state_size > SCOPE_MAX_STATE_SIZE || (slot->deferred && !slot->swap)) {
         return false;
     }
@@ -79,6 +79,14 @@ scope_status_t scope_registry_add(scope_registry_t *registry, const scope_slot_t
     if (registry->sealed) {
         return SCOPE_ERROR_SEALED;
     }
+    if (slot->struct_size < offsetof(scope_slot_t, finalize_order) ||
+        slot->struct_size > sizeof(*slot)) {
+        return SCOPE_ERROR_INVALID;
+    }
+    /* The fields that an older host does not know stay zero. */
+    scope_slot_t whole = {0};
+    slot = memcpy(&whole, slot, slot->struct_size);
+    whole.struct_size = sizeof(whole);
     if (!is_valid_slot(slot)) {
         return SCOPE_ERROR_INVALID;
     }

@@ -131,13 +131,6 @@ void scope_storage_destroy(scope_runtime_t *runtime, scope_t *scope, uint32_t sw
     }
 }
 
-static bool is_in_globals(const scope_runtime_t *runtime, const scope_cell_t *cell)
-{
-    const scope_slot_use_t *use = cell->use;
-    return use->claim_bit ? cell == scope_cell_seen_by(scope_current(runtime), use)
-                          : cell == use->loaded;
-}
-
 static void visit_state(const scope_slot_use_t *use, void *state, scope_visitor_t *visitor)
 {
     if (use->slot->visit) {
@@ -172,7 +165,7 @@ void scope_visit(scope_t *scope, scope_visitor_t *visitor)
     }
     for (size_t i = 0; i <= scope->table_mask; i++) {
         scope_cell_t *cell = scope_internal_cell_of(scope->table[i]);
-        if (cell != &scope_no_cell && !is_in_globals(runtime, cell) &&
+        if (cell != &scope_no_cell && !scope_cell_is_in_globals(runtime, cell) &&
             (cell->holders == 1 || !visitor->counts_references)) {
             visit_state(cell->use, cell + 1, visitor);
         }

@@ -20,6 +20,16 @@ static void list_use(scope_slot_list_t *list, scope_slot_use_t *use)
     list->uses[list->count++] = use;
 }
 
+/* The list is run from its end. */
+static void list_finalized(scope_slot_list_t *list, scope_slot_use_t *use)
+{
+    uint32_t i = list->count++;
+    for (; i && list->uses[i - 1]->slot->finalize_order < use->slot->finalize_order; i--) {
+        list->uses[i] = list->uses[i - 1];
+    }
+    list->uses[i] = use;
+}
+
 static void sort_into_lists(scope_tables_t *tables, scope_slot_use_t *use, struct scope_move *moves)
 {
     const scope_slot_t *slot = use->slot;
@@ -37,7 +47,7 @@ static void sort_into_lists(scope_tables_t *tables, scope_slot_use_t *use, struc
         list_use(&tables->inherited, use);
     }
     if (slot->finalize) {
-        list_use(&tables->finalized, use);
+        list_finalized(&tables->finalized, use);
     }
 }
 

@@ -280,6 +280,16 @@ static inline scope_t *scope_member_scope(const scope_member_t *member)
     return member->scope;
 }
 
+static inline scope_t *scope_member_parked_scope(const scope_member_t *member)
+{
+    return member->parked.scope;
+}
+
+static inline scope_member_t *scope_running_member(const scope_runtime_t *runtime)
+{
+    return runtime->running;
+}
+
 SCOPE_INLINE scope_status_t scope_internal_resume(scope_runtime_t *runtime, bool moves,
                                                   scope_member_t *member)
 {

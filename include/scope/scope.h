@@ -128,6 +128,12 @@ typedef struct scope_slot {
     void (*visit)(void *state, scope_visitor_t *visitor, void *context);
     /* Frees what the state holds; it is not in the globals. May run host code. */
     void (*destroy)(void *state, void *context);
+
+    /* Lower is finalized first; among equals, the slot that was registered last. */
+    int finalize_order;
+    /* Whether `finalize` has work to do; if not, it is skipped. `in_globals` says that the state
+     * is in the globals now, so `state` is stale. Must change nothing. */
+    bool (*pending)(const void *state, bool in_globals, void *context);
 } scope_slot_t;
 
 /* `allocator` is copied; NULL means malloc. Errors: NO_MEMORY, INVALID. */
@@ -187,9 +193,11 @@ SCOPE_API scope_status_t scope_init(scope_runtime_t *runtime, scope_t *scope);
  * reverse order of registration. Errors: WRONG_RUNTIME, WRONG_KIND, IN_SWAP, IN_USE. */
 SCOPE_API scope_status_t scope_destroy(scope_t *scope);
 
-/* Runs `finalize` on the scope's own state, in reverse order of registration, with the scope
- * current. The scope stays usable. Errors: WRONG_RUNTIME, IN_SWAP. */
+/* Runs `finalize` on the scope's own state, with the scope current. The scope stays usable.
+ * Errors: WRONG_RUNTIME, IN_SWAP. */
 SCOPE_API scope_status_t scope_finalize(scope_t *scope);
+/* Whether a slot's `pending` reports work in the scope's own state. */
+SCOPE_API bool scope_is_pending(const scope_t *scope);
 /* The runtime's scopes, oldest first, starting from the root. NULL after the last. */
 SCOPE_API scope_t *scope_next(scope_t *scope);
 /* Calls `visit` on the scope's state. */
@@ -245,6 +253,8 @@ SCOPE_API scope_status_t scope_member_reset(scope_member_t *member);
 SCOPE_API scope_status_t scope_member_leave_frame(scope_member_t *member, scope_frame_t *frame);
 /* NULL for a member that is zeroed, has left, or has outlived an embedded scope. */
 static inline scope_t *scope_member_scope(const scope_member_t *member);
+/* The scope in which a suspended member will go on. NULL unless it is suspended. */
+static inline scope_t *scope_member_parked_scope(const scope_member_t *member);
 /* The members of a scope, oldest first: pass NULL for the first; NULL after the last. */
 SCOPE_API scope_member_t *scope_member_next(scope_t *scope, const scope_member_t *member);
 /* Reports the member's scope and then, if it is suspended, the scopes on its stack. */
@@ -261,6 +271,8 @@ static inline scope_status_t scope_suspend(scope_runtime_t *runtime, scope_membe
 static inline scope_status_t scope_transfer(scope_runtime_t *runtime, scope_member_t *member);
 /* The member that stands for the stack on which the runtime started, to transfer back to. */
 static inline scope_member_t *scope_main(scope_runtime_t *runtime);
+/* The member whose stack is running: the target of the last transfer, or else the main one. */
+static inline scope_member_t *scope_running_member(const scope_runtime_t *runtime);
 
 #include "inline.h"
 

@@ -14,7 +14,7 @@ foreach(variant IN LISTS variants)
     add_library(fixture_${variant} STATIC heap.c fixture.c)
     target_link_libraries(fixture_${variant} PUBLIC scope_${variant} PkgConfig::cmocka)
     foreach(name registry runtime scopes stack members slots collector callbacks longjmp
-                 allocation model)
+                 allocation finalize model)
         add_core_test(${name} ${variant} fixture_${variant})
     endforeach()
     target_sources(test_model_${variant} PRIVATE model_stacks.c model_state.c)
