@@ -1,4 +1,4 @@
-/* Per-scope state and coroutines for other PHP extensions. See docs/adding-state.md. */
+/* Per-scope state and coroutines for other PHP extensions. See docs/extending/php-extensions.md. */
 #ifndef PHP_SCOPE_H
 #define PHP_SCOPE_H
 

@@ -1,5 +1,5 @@
 /* Hidden state: small pieces of PHP's globals that most requests never touch, and that move only
- * for those that do. docs/request-state.md lists them. */
+ * for those that do. docs/php/request-state.md lists them. */
 #ifndef PHP_SCOPE_HIDDEN_H
 #define PHP_SCOPE_HIDDEN_H
 

@@ -2,7 +2,7 @@
 
 // Database servers of the test's own, each with a table `items`.
 
-require_once __DIR__ . '/../session/servers.inc';
+require_once __DIR__ . '/../servers.inc';
 require_once __DIR__ . '/server.inc';
 
 function skip_without(string ...$programs): void

@@ -4,7 +4,7 @@ A fatal error ends the process, with its request answered and every session writ
 session
 --FILE--
 <?php
-require __DIR__ . '/../compat/child.inc';
+require __DIR__ . '/../child.inc';
 
 $folder = temporary_folder();
 $prelude = 'require "' . __DIR__ . '/server.inc";

@@ -9,7 +9,7 @@ error_log=
 --FILE--
 <?php
 require __DIR__ . '/server.inc';
-require __DIR__ . '/../compat/child.inc';
+require __DIR__ . '/../child.inc';
 
 final class Garbage
 {

@@ -11,7 +11,7 @@ session.gc_probability=0
 --FILE--
 <?php
 require __DIR__ . '/server.inc';
-require __DIR__ . '/../compat/child.inc';
+require __DIR__ . '/../child.inc';
 
 session_save_path(temporary_folder());
 $handler = function () {

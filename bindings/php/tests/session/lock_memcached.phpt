@@ -7,13 +7,13 @@ msgpack
 memcached
 --SKIPIF--
 <?php
-require __DIR__ . '/servers.inc';
+require __DIR__ . '/../servers.inc';
 find_program('memcached') || exit('skip needs memcached');
 ?>
 --FILE--
 <?php
 require __DIR__ . '/sessions.inc';
-require __DIR__ . '/servers.inc';
+require __DIR__ . '/../servers.inc';
 
 $socket = start_server('memcached', '--unix-socket={socket}', '--user=root');
 ini_set('session.save_handler', 'memcached');

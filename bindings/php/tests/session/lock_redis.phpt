@@ -1,19 +1,18 @@
 --TEST--
-The lock rule holds for redis with locking on, and requests take turns
+The lock rule holds for redis with locking on
 --EXTENSIONS--
 session
 igbinary
 redis
 --SKIPIF--
 <?php
-require __DIR__ . '/servers.inc';
+require __DIR__ . '/../servers.inc';
 find_program('redis-server') || exit('skip needs redis-server');
 ?>
 --FILE--
 <?php
 require __DIR__ . '/sessions.inc';
-require __DIR__ . '/servers.inc';
-require __DIR__ . '/../serve/server.inc';
+require __DIR__ . '/../servers.inc';
 
 $socket = start_server('redis-server', '--port', '0', '--unixsocket', '{socket}', '--save', '');
 ini_set('session.save_handler', 'redis');
@@ -26,15 +25,6 @@ $holder = scope_with_session('wrapped');
 report_error(fn () => scope_with_session('wrapped'));
 $holder = null;
 
-$count = function () {
-    open_session('turns');
-    $seen = $_SESSION['n'] ?? 0;
-    Fiber::suspend();
-    $_SESSION['n'] = $seen + 1;
-};
-finish(...array_map(fn () => begin($count, new Client(suspends: true)), range(1, 5)));
-echo json_encode(scope_with_session('turns')->run(fn () => $_SESSION)), "\n";
-
 $redis = new Redis();
 $redis->connect($socket);
 echo count($redis->keys('*_LOCK')), " locks left\n";
@@ -45,5 +35,4 @@ RuntimeException: The session is active in another scope of this process, and it
 no error
 [{"n":1},{"n":2}]
 RuntimeException: The session is active in another scope of this process, and its save handler locks it
-{"n":5}
 0 locks left

@@ -3,7 +3,7 @@
 // Answers requests one by one under php-cgi, then interleaved under Scope\serve(), and compares.
 // A request is [script: code, server: CGI variables, body: string]; a response is its text.
 
-require_once __DIR__ . '/../../compat/child.inc';
+require_once __DIR__ . '/../../child.inc';
 
 function start_process(array $command, array $settings, array $environment, string $input): string
 {
