@@ -31,7 +31,7 @@ target_compile_options(tenant PRIVATE -UZEND_ENABLE_STATIC_TSRMLS_CACHE)
 
 function(add_php_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
-    set_tests_properties(${name} PROPERTIES LABELS php TIMEOUT 900)
+    set_tests_properties(${name} PROPERTIES LABELS php TIMEOUT 1500)
 endfunction()
 
 set(build ${PHP_CONFIG} $<TARGET_FILE:scope_php>)

@@ -60,7 +60,16 @@ function answer_under_serve(array $requests, array $settings, string $folder): a
     );
 }
 
-// For each request that is answered differently: both responses.
+// Two sides that both lack a function agree, and prove nothing. A case that wants this error puts
+// "undefined" in the name that it calls.
+function lacking_in(string $response): ?string
+{
+    $pattern = '/Call to undefined function [\w\\\\]+|Class "[\w\\\\]+" not found/';
+    preg_match_all($pattern, html_entity_decode($response), $errors);
+    return current(preg_grep('/undefined\w*("|$)/i', $errors[0], PREG_GREP_INVERT)) ?: null;
+}
+
+// For each request that is answered differently, or not at all: both responses.
 function differences(array $requests, array $settings, int $copies = 1): array
 {
     $folder = temporary_folder();
@@ -88,7 +97,7 @@ function differences(array $requests, array $settings, int $copies = 1): array
     $differences = [];
     foreach (answer_under_serve($jobs, ["session.save_path=$folder/serve", ...$settings], $folder) as $job => $response) {
         $name = explode(' ', $job, 2)[1];
-        if ($response !== $expected[$name]) {
+        if ($response !== $expected[$name] || lacking_in($response)) {
             $differences[$name] = [$expected[$name], $response];
         }
     }
@@ -98,6 +107,10 @@ function differences(array $requests, array $settings, int $copies = 1): array
 function show_differences(array $differences): void
 {
     foreach ($differences as $name => $responses) {
+        if ($responses[0] === $responses[1]) {
+            echo "$name proves nothing, as both sides say: ", lacking_in($responses[0]), "\n";
+            continue;
+        }
         [$cgi, $serve] = array_map(fn ($response) => explode("\n", $response), $responses);
         $line = array_key_first(array_diff_assoc($cgi, $serve) ?: array_diff_assoc($serve, $cgi));
         $around = fn ($lines) => substr(implode("\n    ", array_slice($lines, $line, 4)), 0, 600);
@@ -120,11 +133,14 @@ function scripts(array $cases): array
     }, $cases);
 }
 
-// Runs three copies of each script at once, and says how many agree.
+// Runs three copies of each script at once, and says how many agree. Both sides load the usual
+// extensions, and those under the test's --EXTENSIONS--.
 function compare(array $cases, string ...$settings): void
 {
     $requests = scripts($cases);
-    foreach (['pdo', 'session', 'filter', 'ctype', 'mbstring', 'intl', 'xml', 'simplexml', 'posix', 'sockets'] as $name) {
+    $usual = ['pdo', 'session', 'filter', 'ctype', 'mbstring', 'intl', 'xml', 'simplexml', 'posix', 'sockets'];
+    $required = array_diff(array_map('strtolower', get_loaded_extensions()), ['scope']);
+    foreach (array_unique([...$usual, ...$required]) as $name) {
         $settings = [...$settings, ...loading($name)];
     }
     show_differences($differences = differences($requests, $settings, 3));

@@ -1,5 +1,12 @@
 --TEST--
 Under serve() as under php-cgi: what functions remember between calls
+--EXTENSIONS--
+intl
+mbstring
+openssl
+posix
+simplexml
+sockets
 --SKIPIF--
 <?php
 require __DIR__ . '/compare.inc';
@@ -54,7 +61,7 @@ $state = [
 ];
 $cases = [];
 foreach ($state as $name => [$change, $show]) {
-    // A missing extension is an Error on both sides.
+    // The trace of an uncaught error would show the server's frames.
     $guard = fn ($code) => "try { $code; } catch (Error \$error) { echo \$error->getMessage(); }";
     $cases["changes $name"] = $guard($change) . 'pause(); pause();' . $guard("var_dump($show)");
     $cases["reads $name"] = 'pause();' . $guard("var_dump($show)");
