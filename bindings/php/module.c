@@ -1,11 +1,73 @@
-/* The module: its settings, what it declares, and its life. */
-#include "binding.h"
+/* The module: its features, its settings and its life. */
+#include "scope/fiber.h"
+#include "scope/finalize.h"
+
+#if PHP_SCOPE_SERVE
+#include "serve/request.h"
+#endif
 
 #include "ext/standard/info.h"
 #include "zend_smart_str.h"
 
-#include "members_arginfo.h"
-#include "scope_arginfo.h"
+/* Features start in this order. So slots are registered in it, and die in reverse. */
+#define BASE_FEATURES(X)                                                                           \
+    X(declarations)                                                                                \
+    X(runtime)                                                                                     \
+    X(recovery)                                                                                    \
+    X(api)                                                                                         \
+    X(root_object)                                                                                 \
+    X(fibers)                                                                                      \
+    X(generators)                                                                                  \
+    X(delegation)                                                                                  \
+    X(yield_from)                                                                                  \
+    X(bound_closures)                                                                              \
+    X(closure_methods)                                                                             \
+    X(finalize)                                                                                    \
+    X(superglobals)                                                                                \
+    X(session)                                                                                     \
+    X(filter)                                                                                      \
+    X(timezone)                                                                                    \
+    X(locale)
+
+#if PHP_SCOPE_SERVE
+#define SERVE_FEATURES(X)                                                                          \
+    X(request)                                                                                     \
+    X(serve)                                                                                       \
+    X(variables)                                                                                   \
+    X(input)                                                                                       \
+    X(input_stream)                                                                                \
+    X(response)                                                                                    \
+    X(header_callback)                                                                             \
+    X(pieces)                                                                                      \
+    X(hidden_standard)                                                                             \
+    X(hidden_streams)                                                                              \
+    X(hidden_process)                                                                              \
+    X(hidden_errors)                                                                               \
+    X(hidden_libxml)                                                                               \
+    X(hidden_mbstring)                                                                             \
+    X(hidden_soap)                                                                                 \
+    X(hidden_databases)                                                                            \
+    X(connections)                                                                                 \
+    X(compression)                                                                                 \
+    X(exchange)                                                                                    \
+    X(waiting)                                                                                     \
+    X(garbage)                                                                                     \
+    X(stop)                                                                                        \
+    X(ini)                                                                                         \
+    X(ini_functions)                                                                               \
+    X(fatal)
+#else
+#define SERVE_FEATURES(X)
+#endif
+
+#define DECLARE_FEATURE(name) extern const php_scope_feature php_scope_##name##_feature;
+#define LIST_FEATURE(name) &php_scope_##name##_feature,
+#pragma GCC visibility push(hidden)
+BASE_FEATURES(DECLARE_FEATURE)
+SERVE_FEATURES(DECLARE_FEATURE)
+#pragma GCC visibility pop
+static const php_scope_feature *const base_features[] = {BASE_FEATURES(LIST_FEATURE) NULL};
+static const php_scope_feature *const serve_features[] = {SERVE_FEATURES(LIST_FEATURE) NULL};
 
 static PHP_INI_MH(check_fiber_capture)
 {
@@ -34,11 +96,6 @@ PHP_INI_BEGIN()
 PHP_INI_END()
 /* clang-format on */
 
-static void add_methods(zend_class_entry *ce, const zend_function_entry *methods)
-{
-    zend_register_functions(ce, methods, &ce->function_table, MODULE_PERSISTENT);
-}
-
 static PHP_MINIT_FUNCTION(scope)
 {
 #ifdef ZTS
@@ -49,18 +106,17 @@ static PHP_MINIT_FUNCTION(scope)
         return FAILURE;
     }
     REGISTER_INI_ENTRIES();
-    php_scope_init_class(register_class_Scope());
-    php_scope_exchange_ce = register_class_Scope_Exchange();
-    add_methods(zend_ce_generator, class_Generator_methods);
-    if (php_scope_fibers_join_at_construction) {
-        add_methods(zend_ce_fiber, class_Fiber_methods);
-    }
-    return php_scope_parts_startup() ? SUCCESS : FAILURE;
+    bool started = php_scope_layer_start(&php_scope_base_layer, base_features);
+#if PHP_SCOPE_SERVE
+    started = started && php_scope_layer_start(&php_scope_serve_layer, serve_features);
+#endif
+    return started ? SUCCESS : FAILURE;
 }
 
 static PHP_MSHUTDOWN_FUNCTION(scope)
 {
-    php_scope_parts_call_reversed(offsetof(php_scope_part, shutdown));
+    php_scope_features_call_reversed(offsetof(php_scope_feature, shutdown));
+    php_scope_features_free();
     UNREGISTER_INI_ENTRIES();
     return SUCCESS;
 }
@@ -71,7 +127,7 @@ static PHP_RINIT_FUNCTION(scope)
 #ifdef ZTS
     ZEND_TSRMLS_CACHE_UPDATE();
 #endif
-    php_scope_parts_call(offsetof(php_scope_part, request_startup));
+    php_scope_features_call(offsetof(php_scope_feature, activate));
     return SUCCESS;
 }
 
@@ -82,13 +138,13 @@ static PHP_RSHUTDOWN_FUNCTION(scope)
         php_scope_recover();
         php_scope_finalize_all();
     }
-    php_scope_parts_call_reversed(offsetof(php_scope_part, request_shutdown));
+    php_scope_features_call_reversed(offsetof(php_scope_feature, deactivate));
     return SUCCESS;
 }
 
 static ZEND_MODULE_POST_ZEND_DEACTIVATE_D(scope)
 {
-    php_scope_parts_call(offsetof(php_scope_part, post_deactivate));
+    php_scope_features_call(offsetof(php_scope_feature, post_deactivate));
     return SUCCESS;
 }
 
@@ -104,39 +160,35 @@ static PHP_MINFO_FUNCTION(scope)
     php_info_print_table_row(2, "Scope support", "enabled");
     php_info_print_table_row(2, "Version", SCOPE_VERSION);
     php_info_print_table_row(2, "Registered slots", names.s ? ZSTR_VAL(names.s) : "none");
+    php_scope_features_call(offsetof(php_scope_feature, describe));
     php_info_print_table_end();
     smart_str_free(&names);
     DISPLAY_INI_ENTRIES();
 }
 
-/* These start before this module, and end their requests after it. */
-/* clang-format off */
-static const zend_module_dep dependencies[] = {
-    ZEND_MOD_REQUIRED("date")
-    ZEND_MOD_REQUIRED("pcre")
-    ZEND_MOD_REQUIRED("random")
-    ZEND_MOD_REQUIRED("reflection")
-    ZEND_MOD_REQUIRED("standard")
-    ZEND_MOD_OPTIONAL("filter")
-    ZEND_MOD_OPTIONAL("intl")
-    ZEND_MOD_OPTIONAL("libxml")
-    ZEND_MOD_OPTIONAL("mbstring")
-    ZEND_MOD_OPTIONAL("mysqli")
-    ZEND_MOD_OPTIONAL("pdo")
-    ZEND_MOD_OPTIONAL("pgsql")
-    ZEND_MOD_OPTIONAL("session")
-    ZEND_MOD_OPTIONAL("soap")
-    ZEND_MOD_OPTIONAL("zlib")
-    ZEND_MOD_END
-};
-/* clang-format on */
+static const char *const required_modules[] = {"date", "pcre", "random", "reflection", "standard"};
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+/* These modules start before this one, and end their requests after it. */
+static zend_module_dep
+    dependencies[COUNT(required_modules) + COUNT(base_features) + COUNT(serve_features)];
+
+static zend_module_dep *depend_on(zend_module_dep *next, const php_scope_feature *const *features)
+{
+    for (; *features; features++) {
+        if ((*features)->module) {
+            *next++ = (zend_module_dep){.name = (*features)->module, .type = MODULE_DEP_OPTIONAL};
+        }
+    }
+    return next;
+}
 
 zend_module_entry scope_module_entry = {
     STANDARD_MODULE_HEADER_EX,
     NULL,
     dependencies,
     "scope",
-    ext_functions,
+    NULL,
     PHP_MINIT(scope),
     PHP_MSHUTDOWN(scope),
     PHP_RINIT(scope),
@@ -151,4 +203,13 @@ zend_module_entry scope_module_entry = {
 #ifdef ZTS
 ZEND_TSRMLS_CACHE_DEFINE()
 #endif
-ZEND_GET_MODULE(scope)
+
+ZEND_DLEXPORT zend_module_entry *get_module(void)
+{
+    zend_module_dep *next = dependencies;
+    for (size_t i = 0; i < COUNT(required_modules); i++) {
+        *next++ = (zend_module_dep){.name = required_modules[i], .type = MODULE_DEP_REQUIRED};
+    }
+    depend_on(depend_on(next, base_features), serve_features);
+    return &scope_module_entry;
+}

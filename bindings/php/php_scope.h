@@ -6,7 +6,8 @@
 
 #include "scope/scope.h"
 
-/* Changes when an entry of php_scope_api, or a type that it uses, does. */
+/* Changes only if an entry of php_scope_api does. The table grows by appending, so an extension
+ * works with the scope extension that it was built for and with every later one. */
 #define PHP_SCOPE_API_VERSION 1
 
 /* Call libscope through this table: the extension exports nothing else. All but `register_slot`
@@ -24,7 +25,8 @@ typedef struct php_scope_api {
     zend_object *(*object)(scope_t *scope);
     /* NULL unless `object` is a Scope. */
     scope_t *(*from_object)(zend_object *object);
-    /* Calls `body` with `scope` current. On failure it throws an Error instead. */
+    /* Calls `body` with `scope` current. On failure it throws an Error instead. A request's `exit`
+     * stops at the end of this, of `suspend` and of a fiber context, if that leaves the request. */
     void (*run)(scope_t *scope, void (*body)(void *argument), void *argument);
 
     /* As the core's functions of these names. */
@@ -46,7 +48,7 @@ typedef struct php_scope_api {
 } php_scope_api;
 
 /* For MINIT, in a module that has ZEND_MOD_REQUIRED("scope"). If the scope extension is missing or
- * has another version of this table, warns and returns NULL. */
+ * older than this header, warns and returns NULL. */
 static inline const php_scope_api *php_scope_find_api(void)
 {
     const zend_module_entry *module =
@@ -55,9 +57,16 @@ static inline const php_scope_api *php_scope_find_api(void)
         module ? (const php_scope_api *)DL_FETCH_SYMBOL(module->handle, "php_scope") : NULL;
     if (!api) {
         zend_error(E_CORE_WARNING, "The scope extension is not loaded");
-    } else if (api->version != PHP_SCOPE_API_VERSION) {
+        return NULL;
+    }
+    if (api->version != PHP_SCOPE_API_VERSION) {
         zend_error(E_CORE_WARNING, "Built for version %d of the scope API, but %d is loaded",
                    PHP_SCOPE_API_VERSION, api->version);
+        return NULL;
+    }
+    const size_t *size = (const size_t *)DL_FETCH_SYMBOL(module->handle, "php_scope_size");
+    if (!size || *size < sizeof(*api)) {
+        zend_error(E_CORE_WARNING, "Built for a newer scope extension than the one that is loaded");
         return NULL;
     }
     return api;

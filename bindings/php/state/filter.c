@@ -1,19 +1,18 @@
 /* ext/filter's private copies of the input. They move only when something is about to use them. */
-#include "../binding.h"
+#include "filter.h"
+
+#include "../engine/ini.h"
+#include "../engine/modules.h"
+#include "../engine/private/filter.h"
+#include "../scope/runtime.h"
 
 #include "SAPI.h"
 #include "php_variables.h"
 
-/* The start of zend_filter_globals, whose header is not installed without the extension. */
-typedef struct filter_globals_start {
-    zval arrays[5]; /* POST, GET, COOKIE, ENV, SERVER */
-    zend_long default_filter;
-} filter_globals_start;
-
 enum { INPUT_COUNT = 4, ENV_INDEX = 3, UNSAFE_RAW = 0x0204 };
 
 static scope_key_t key;
-ZEND_TLS filter_globals_start *globals;
+ZEND_TLS engine_filter_globals *globals;
 ZEND_TLS bool is_sharing;
 
 static void swap_inputs(void *out, void *in, void *context)
@@ -38,7 +37,7 @@ static void destroy_inputs(void *state, void *context)
 static void load_inputs(void)
 {
     if (php_scope_in_use) {
-        php_scope.load(php_scope.current(), key);
+        scope_load(php_scope_current(), key);
     }
 }
 
@@ -114,18 +113,13 @@ static bool register_filter(void)
         .swap = swap_inputs,
         .destroy = destroy_inputs,
     };
-    if (!php_scope_ini_is_at(php_scope_ini_entry("filter.default"),
-                             offsetof(filter_globals_start, default_filter)) ||
-        !sapi_module.input_filter_init) {
-        return php_scope_refuse("zend_filter_globals");
-    }
 #define INSTALL_READER(name) php_scope_wrap(NULL, #name, wrap_##name, &engine_##name);
     READERS(INSTALL_READER)
     engine_record = sapi_module.input_filter;
     engine_reset = sapi_module.input_filter_init;
     sapi_module.input_filter = record_input;
     sapi_module.input_filter_init = reset_inputs;
-    return php_scope_registered(php_scope.register_slot(&slot, &key));
+    return php_scope_add_slot(&slot, &key);
 }
 
 static void find_globals(void)
@@ -140,11 +134,12 @@ static void remove_hooks(void)
     sapi_module.input_filter_init = engine_reset;
 }
 
-const php_scope_part php_scope_filter_part = {
+const php_scope_feature php_scope_filter_feature = {
     .settings = {"scope.superglobals"},
     .module = "filter",
+    .probe = php_scope_probe_filter,
     .startup = register_filter,
-    .first_scope = find_globals,
-    .request_shutdown = load_inputs, /* ext/filter frees the root's */
+    .first_use = find_globals,
+    .deactivate = load_inputs, /* ext/filter frees the root's */
     .shutdown = remove_hooks,
 };

@@ -1,5 +1,6 @@
 /* The default locale: the value of intl.default_locale, and ext/intl's pointer into it. */
-#include "../binding.h"
+#include "../engine/ini.h"
+#include "../scope/runtime.h"
 
 ZEND_TLS struct {
     zend_ini_entry *entry;
@@ -56,6 +57,13 @@ static void destroy_locale(void *state, void *context)
     release_value(*(zend_string **)state);
 }
 
+static const char *probe_locale(void)
+{
+    const zend_ini_entry *entry = php_scope_ini_entry("intl.default_locale");
+    return entry && entry->on_modify == OnUpdateStringUnempty ? NULL
+                                                              : "the intl.default_locale ini entry";
+}
+
 static bool register_locale(void)
 {
     static const scope_slot_t slot = {
@@ -67,12 +75,8 @@ static bool register_locale(void)
         .swap = swap_locale,
         .destroy = destroy_locale,
     };
-    const zend_ini_entry *entry = php_scope_ini_entry("intl.default_locale");
-    if (!entry || entry->on_modify != OnUpdateStringUnempty) {
-        return php_scope_refuse("the intl.default_locale ini entry");
-    }
     scope_key_t key = 0;
-    return php_scope_registered(php_scope.register_slot(&slot, &key));
+    return php_scope_add_slot(&slot, &key);
 }
 
 static void note_initial_locale(void)
@@ -101,10 +105,11 @@ static void restore_entry(void)
     locale.entry = NULL;
 }
 
-const php_scope_part php_scope_locale_part = {
+const php_scope_feature php_scope_locale_feature = {
     .settings = {"scope.locale_timezone"},
     .module = "intl",
+    .probe = probe_locale,
     .startup = register_locale,
-    .request_startup = note_initial_locale,
+    .activate = note_initial_locale,
     .post_deactivate = restore_entry,
 };

@@ -1,5 +1,5 @@
 /* The six request superglobals, and the engine's own copies in PG(http_globals). */
-#include "../binding.h"
+#include "../scope/runtime.h"
 
 enum { VARIABLE_COUNT = 6, INPUT_COUNT = 5 };
 
@@ -183,7 +183,7 @@ static bool register_superglobals(void)
         .destroy = destroy_superglobals,
     };
     scope_key_t key = 0;
-    return php_scope_registered(php_scope.register_slot(&slot, &key));
+    return php_scope_add_slot(&slot, &key);
 }
 
 /* Left armed, a lazy auto-global would write the root's input into the scope that first names it.
@@ -200,8 +200,8 @@ static void force_auto_globals(void)
     known.data = NULL;
 }
 
-const php_scope_part php_scope_superglobals_part = {
+const php_scope_feature php_scope_superglobals_feature = {
     .settings = {"scope.superglobals"},
     .startup = register_superglobals,
-    .first_scope = force_auto_globals,
+    .first_use = force_auto_globals,
 };

@@ -1,5 +1,6 @@
 /* What date_default_timezone_set() set. Without that, ext/date follows the shared ini value. */
-#include "../binding.h"
+#include "../engine/modules.h"
+#include "../scope/runtime.h"
 
 #include "ext/date/php_date.h"
 
@@ -21,6 +22,13 @@ static void destroy_timezone(void *state, void *context)
     }
 }
 
+static const char *probe_timezone(void)
+{
+    return php_scope_module("date")->globals_size == sizeof(zend_date_globals)
+               ? NULL
+               : "zend_date_globals";
+}
+
 static bool register_timezone(void)
 {
     static const scope_slot_t slot = {
@@ -31,11 +39,8 @@ static bool register_timezone(void)
         .swap = swap_timezone,
         .destroy = destroy_timezone,
     };
-    if (php_scope_module("date")->globals_size != sizeof(zend_date_globals)) {
-        return php_scope_refuse("zend_date_globals");
-    }
     scope_key_t key = 0;
-    return php_scope_registered(php_scope.register_slot(&slot, &key));
+    return php_scope_add_slot(&slot, &key);
 }
 
 static void find_timezone(void)
@@ -43,8 +48,9 @@ static void find_timezone(void)
     live = &((zend_date_globals *)php_scope_module_globals(php_scope_module("date")))->timezone;
 }
 
-const php_scope_part php_scope_timezone_part = {
+const php_scope_feature php_scope_timezone_feature = {
     .settings = {"scope.locale_timezone"},
+    .probe = probe_timezone,
     .startup = register_timezone,
-    .first_scope = find_timezone,
+    .first_use = find_timezone,
 };

@@ -1,0 +1,69 @@
+/* What differs between PHP versions. */
+#ifndef PHP_SCOPE_COMPAT_H
+#define PHP_SCOPE_COMPAT_H
+
+#include "php.h"
+#include "zend_fibers.h"
+#include "zend_generators.h"
+
+#ifdef ZTS
+#pragma GCC visibility push(hidden)
+ZEND_TSRMLS_CACHE_EXTERN()
+#pragma GCC visibility pop
+#endif
+
+#if PHP_VERSION_ID < 80200 || PHP_VERSION_ID >= 80600
+#error "The scope extension depends on the internals of PHP 8.2 to 8.5"
+#endif
+
+#if PHP_VERSION_ID >= 80400
+typedef zend_result php_scope_iterator_result;
+#else
+typedef int php_scope_iterator_result;
+#endif
+
+/* See named_arguments.c; php-src fixed it as GH-19653. */
+#define PHP_SCOPE_CACHES_NAMES_BY_ADDRESS (PHP_VERSION_ID < 80414)
+
+/* zend_gc_collect_cycles() in a fiber runs destructors in another, which it keeps for the next. */
+#define PHP_SCOPE_HAS_COLLECTOR_FIBER (PHP_VERSION_ID >= 80400)
+/* php_session_start() records where it was called. */
+#define PHP_SCOPE_SESSION_KNOWS_ITS_START (PHP_VERSION_ID >= 80300)
+/* zend_throw_exception_internal() gives the exception handler what shutdown functions throw, and
+ * zend_user_exception_handler() gives a handler that it has set what it throws. */
+#define PHP_SCOPE_EXCEPTION_HANDLER_COVERS_SHUTDOWN (PHP_VERSION_ID >= 80300)
+/* php_shutdown_function_entry has a cache and arguments, in place of a zend_fcall_info. */
+#define PHP_SCOPE_SHUTDOWN_ENTRY_HAS_PARAMS (PHP_VERSION_ID >= 80500)
+
+#if PHP_VERSION_ID < 80500
+#define PHP_SCOPE_SHUTDOWN_ENTRY_START .fci.size = sizeof(zend_fcall_info)
+#else
+#define PHP_SCOPE_SHUTDOWN_ENTRY_START 0
+#endif
+
+#if PHP_VERSION_ID >= 80400
+typedef zend_result php_scope_output_result;
+#define php_scope_is_parsing_on_demand() SG(request_parse_body_context).throw_exceptions
+#else
+typedef int php_scope_output_result;
+#define php_scope_is_parsing_on_demand() false
+#endif
+
+/* Binding every import as the extension loads would be most of what loading costs, so only those of
+ * hot paths skip the lazy stub. */
+#if __has_attribute(noplt)
+#define PHP_SCOPE_HOT_IMPORT(function) extern __typeof__(function) function __attribute__((noplt));
+PHP_SCOPE_HOT_IMPORT(_efree)
+PHP_SCOPE_HOT_IMPORT(_emalloc)
+PHP_SCOPE_HOT_IMPORT(gc_possible_root)
+PHP_SCOPE_HOT_IMPORT(zend_generator_resume)
+PHP_SCOPE_HOT_IMPORT(zend_init_func_execute_data)
+PHP_SCOPE_HOT_IMPORT(zend_objects_store_del)
+#endif
+
+#if PHP_VERSION_ID < 80500
+#define ZEND_ACC_NODISCARD 0
+#define zend_ast_is_decl(ast) (zend_ast_is_special(ast) && (ast)->kind >= ZEND_AST_FUNC_DECL)
+#endif
+
+#endif

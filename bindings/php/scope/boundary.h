@@ -1,0 +1,43 @@
+/* The boundary: one hook that every way out of a scope passes. The ways are the end of a call, of
+ * a generator's step, of a fiber, and of a run of another extension's member. A layer above sets
+ * it, to stop there what must not travel on. */
+#ifndef PHP_SCOPE_SCOPE_BOUNDARY_H
+#define PHP_SCOPE_SCOPE_BOUNDARY_H
+
+#include "../engine/compat.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct php_scope_boundary_hook {
+    /* Back in the outer scope, while `php_scope_boundary_is_armed`. It may throw, or take away the
+     * pending exception. */
+    void (*crossed)(void);
+    /* Whether to pass the end of a fiber context that is being initialized to `context_ended`. */
+    bool (*watches_context)(zend_fiber_context *context);
+    /* On the stack of a context whose body has returned, before `transfer` takes its outcome out.
+     */
+    void (*context_ended)(zend_fiber_transfer *transfer);
+    /* Back in the root scope, after a fatal error that nothing caught. */
+    void (*recovered)(void);
+} php_scope_boundary_hook;
+
+/* NULL until a layer needs it. */
+extern TSRM_TLS const php_scope_boundary_hook *php_scope_boundary;
+/* The hook's owner sets and clears it, so that a crossing costs one test. */
+extern TSRM_TLS bool php_scope_boundary_is_armed;
+
+void php_scope_cross_armed_boundary(zval *result);
+void php_scope_boundary_recovered(void);
+
+/* `result`, unless it is NULL, becomes null if the hook stopped the exception that left it unset.
+ */
+static zend_always_inline void php_scope_cross_boundary(zval *result)
+{
+    if (UNEXPECTED(php_scope_boundary_is_armed)) {
+        php_scope_cross_armed_boundary(result);
+    }
+}
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,178 @@
+/* `yield from` across scopes: the one change of generator that passes no wrapper.
+ *
+ * On the way in, the operand goes through a function (see yield_from.c) that switches scope. For
+ * the way back, that function leaves an empty iterator in the outer generator's `values`. The
+ * engine ignores it during the delegation, and destroys it just before the outer generator goes
+ * on, whether the inner one returned or threw. */
+#include "delegation.h"
+
+#include "../engine/modules.h"
+
+typedef struct way_back {
+    zend_object_iterator iterator;
+    const zend_execute_data *outer_frame; /* only compared: it may be gone */
+    scope_t *outer_scope;
+} way_back;
+
+static zend_always_inline scope_t *scope_of_generator(const zend_generator *generator)
+{
+    return scope_member_scope(php_scope_member_of(&generator->std));
+}
+
+static void go_back(zend_object_iterator *iterator)
+{
+    const way_back *way = (way_back *)iterator;
+    if (EG(current_execute_data) == way->outer_frame) {
+        scope_switch(&php_scope_runtime, way->outer_scope);
+    }
+    zval_ptr_dtor(&iterator->data);
+}
+
+static php_scope_iterator_result never_valid(zend_object_iterator *iterator)
+{
+    (void)iterator;
+    return FAILURE;
+}
+
+static HashTable *report_inner_scope(zend_object_iterator *iterator, zval **table, int *count)
+{
+    *table = &iterator->data;
+    *count = 1;
+    return NULL;
+}
+
+static const zend_object_iterator_funcs way_back_functions = {
+    .dtor = go_back,
+    .valid = never_valid,
+    .get_gc = report_inner_scope,
+};
+
+static void leave_way_back(zend_generator *outer, scope_t *inner_scope)
+{
+    way_back *way = emalloc(sizeof(*way));
+    zend_iterator_init(&way->iterator);
+    way->iterator.funcs = &way_back_functions;
+    way->iterator.index = 0;
+    way->outer_frame = outer->execute_data;
+    way->outer_scope = scope_of_generator(outer);
+    /* The engine may free the inner generator while its scope is still current. */
+    zend_object *owner = php_scope_owner(inner_scope);
+    if (owner) {
+        ZVAL_OBJ_COPY(&way->iterator.data, owner);
+    } else {
+        ZVAL_NULL(&way->iterator.data);
+    }
+    ZVAL_OBJ(&outer->values, &way->iterator.std);
+}
+
+/* Takes `value` out before its destructor can run. */
+static void replace_and_release(zval *value, uint8_t empty_type)
+{
+    zval old;
+    ZVAL_COPY_VALUE(&old, value);
+    Z_TYPE_INFO_P(value) = empty_type;
+    zval_ptr_dtor(&old);
+}
+
+/* The delegate finished while another generator, or its own caller, was driving it. The nearest
+ * generator that has not is next, and needs no way back: it is entered like any other. */
+static zend_never_inline scope_t *scope_after_finished_delegate(zend_generator *generator)
+{
+    while (generator->node.parent->execute_data) {
+        generator = generator->node.parent;
+    }
+    scope_t *scope = scope_of_generator(generator);
+    /* The finished delegate still holds its scope, so this runs no code. */
+    replace_and_release(&generator->values, IS_UNDEF);
+    return scope;
+}
+
+scope_t *php_scope_delegate_scope(zend_generator *generator)
+{
+    zend_generator *root = generator->node.ptr.root;
+    if (UNEXPECTED(!root)) {
+        root = zend_generator_update_root(generator);
+    }
+    return EXPECTED(root->execute_data) ? scope_of_generator(root)
+                                        : scope_after_finished_delegate(generator);
+}
+
+/* The generator that is about to delegate. NULL if user code called the function by its name. */
+static zend_generator *delegating_caller(const zend_execute_data *caller)
+{
+    if (!caller || !(ZEND_CALL_INFO(caller) & ZEND_CALL_GENERATOR)) {
+        return NULL;
+    }
+    const zend_op *next = caller->opline + 1;
+    if (next->opcode == ZEND_EXT_FCALL_END) {
+        next++;
+    }
+    return next->opcode == ZEND_YIELD_FROM ? (zend_generator *)caller->return_value : NULL;
+}
+
+static zend_never_inline void enter_delegate(zend_generator *inner, zend_execute_data *caller)
+{
+    zend_generator *outer = delegating_caller(caller);
+    if (!outer || (outer->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
+        return;
+    }
+    scope_t *outer_scope = php_scope_current();
+    if (scope_of_generator(inner) != outer_scope && Z_REFCOUNTED(outer->value)) {
+        /* The engine would release it on the way back, before the scope is. */
+        replace_and_release(&outer->value, IS_NULL);
+    }
+    zend_generator *root = inner;
+    if (inner->node.parent) {
+        scope_switch(&php_scope_runtime, php_scope_delegate_scope(inner));
+        root = zend_generator_get_current(inner);
+        scope_switch(&php_scope_runtime, outer_scope);
+    }
+    /* In these cases ZEND_YIELD_FROM does not delegate. */
+    if (EG(exception) || !inner->execute_data || !Z_ISUNDEF(inner->retval) || root == outer) {
+        return;
+    }
+    if (scope_of_generator(inner) != outer_scope) {
+        leave_way_back(outer, scope_of_generator(inner));
+    }
+    scope_switch(&php_scope_runtime, scope_of_generator(root));
+}
+
+static ZEND_NAMED_FUNCTION(pass_operand)
+{
+    if (UNEXPECTED(ZEND_NUM_ARGS() != 1)) {
+        zend_wrong_parameters_count_error(1, 1);
+        RETURN_THROWS();
+    }
+    zval *operand = ZEND_CALL_ARG(execute_data, 1);
+    if (Z_TYPE_P(operand) == IS_OBJECT && Z_OBJCE_P(operand) == zend_ce_generator) {
+        zend_generator *inner = (zend_generator *)Z_OBJ_P(operand);
+        if (UNEXPECTED(inner->node.parent || scope_of_generator(inner) != php_scope_current())) {
+            enter_delegate(inner, EX(prev_execute_data));
+            if (UNEXPECTED(EG(exception))) {
+                RETURN_THROWS();
+            }
+        }
+    }
+    ZVAL_COPY_VALUE(return_value, operand);
+    ZVAL_NULL(operand);
+}
+
+/* clang-format off */
+ZEND_BEGIN_ARG_INFO_EX(operand_info, 0, 0, 1)
+    ZEND_ARG_INFO(0, operand)
+ZEND_END_ARG_INFO()
+/* clang-format on */
+
+static bool register_function(void)
+{
+    static const zend_function_entry functions[] = {
+        {.fname = PHP_SCOPE_YIELD_FROM,
+         .handler = pass_operand,
+         .arg_info = operand_info,
+         .num_args = 1},
+        ZEND_FE_END,
+    };
+    return php_scope_add_functions(NULL, functions);
+}
+
+const php_scope_feature php_scope_delegation_feature = {.startup = register_function};

@@ -1,0 +1,197 @@
+/* Fibers, and other extensions' fiber contexts, as members. */
+#include "fiber.h"
+
+#include "boundary.h"
+
+#include "zend_extensions.h"
+#include "zend_observer.h"
+
+bool php_scope_fibers_join_at_construction = true;
+
+static int member_index; /* in zend_fiber_context.reserved */
+static zend_object_handlers engine_handlers;
+static zend_object_handlers handlers;
+
+static zend_object *create_fiber(zend_class_entry *ce)
+{
+    php_scope_fiber *own = emalloc(sizeof(*own));
+    zend_fiber *fiber = &own->fiber;
+    php_scope_clear(own, sizeof(*own));
+    php_scope_object_init(&fiber->std, ce, &handlers);
+    fiber->context.reserved[member_index] = &own->member;
+    if (php_scope_fibers_join_at_construction) {
+        php_scope_join(&own->member, php_scope_current());
+    }
+    return &fiber->std;
+}
+
+static void free_fiber(zend_object *object)
+{
+    engine_handlers.free_obj(object);
+    php_scope_leave(php_scope_member_of(object));
+}
+
+static void report_call(const php_scope_call *call, zend_get_gc_buffer *buffer)
+{
+    zend_execute_data *frame = call->frame;
+    for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(frame); position++) {
+        zend_get_gc_buffer_add_zval(buffer, ZEND_CALL_ARG(frame, position));
+    }
+    if (ZEND_CALL_INFO(frame) & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) {
+        zval named;
+        ZVAL_ARR(&named, frame->extra_named_params);
+        zend_get_gc_buffer_add_zval(buffer, &named);
+    }
+    if (call->held) {
+        zend_get_gc_buffer_add_obj(buffer, call->held);
+    }
+}
+
+/* zend_unfinished_execution_gc_ex() does not report an internal frame's arguments, and a debug
+ * build asserts that it has no named ones. It sees none, so that a later engine cannot report them
+ * a second time. */
+static HashTable *get_engine_gc(zend_object *object, php_scope_call *calls, zval **table,
+                                int *count)
+{
+    for (php_scope_call *call = calls; call; call = call->outer) {
+        call->saved_this = call->frame->This;
+        ZEND_DEL_CALL_FLAG(call->frame, ZEND_CALL_HAS_EXTRA_NAMED_PARAMS);
+        ZEND_CALL_NUM_ARGS(call->frame) = 0;
+    }
+    HashTable *symbols = engine_handlers.get_gc(object, table, count);
+    for (php_scope_call *call = calls; call; call = call->outer) {
+        call->frame->This = call->saved_this;
+    }
+    return symbols;
+}
+
+/* zend_fiber_object_gc() reports the frames of generators running in it, and so their scopes must
+ * be the fiber's too: it often misses what refers to that generator, such as the iterator of a
+ * `foreach`. */
+static void report_running_generators(const zend_fiber *fiber, zend_get_gc_buffer *buffer)
+{
+    for (zend_execute_data *frame = fiber->execute_data; frame; frame = frame->prev_execute_data) {
+        const zend_generator *generator = ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR
+                                              ? (zend_generator *)frame->return_value
+                                              : NULL;
+        if (generator && (generator->flags & ZEND_GENERATOR_CURRENTLY_RUNNING)) {
+            php_scope_member_report(php_scope_member_of(&generator->std), buffer);
+        }
+    }
+}
+
+static HashTable *get_fiber_gc(zend_object *object, zval **table, int *count)
+{
+    const zend_fiber *fiber = (zend_fiber *)object;
+    bool is_suspended = fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller;
+    php_scope_call *calls = is_suspended ? php_scope_fiber_of(fiber)->calls : NULL;
+    HashTable *symbols = get_engine_gc(object, calls, table, count);
+
+    zend_get_gc_buffer *buffer = php_scope_continue_gc(*table, *count);
+    php_scope_member_report(php_scope_member_of(object), buffer);
+    for (const php_scope_call *call = calls; call; call = call->outer) {
+        report_call(call, buffer);
+    }
+    if (is_suspended) {
+        report_running_generators(fiber, buffer);
+    }
+    zend_get_gc_buffer_use(buffer, table, count);
+    return symbols;
+}
+
+/* Where a watched context keeps its own body: a Fiber's is always zend_fiber_execute(). */
+static zend_fiber_coroutine *body_of(zend_fiber_context *context)
+{
+    ZEND_TLS zend_fiber_coroutine fiber_body;
+    return context->kind == zend_ce_fiber
+               ? &fiber_body
+               : &((php_scope_foreign_member *)context->reserved[member_index])->body;
+}
+
+static void run_to_boundary(zend_fiber_transfer *transfer)
+{
+    (*body_of(EG(current_fiber_context)))(transfer);
+    php_scope_boundary->context_ended(transfer);
+}
+
+static void on_context_init(zend_fiber_context *context)
+{
+    if (context->kind != zend_ce_fiber) {
+        context->reserved[member_index] = php_scope_member_new(php_scope_current());
+    } else if (!php_scope_fibers_join_at_construction) {
+        php_scope_join(context->reserved[member_index], php_scope_current());
+    }
+    if (UNEXPECTED(php_scope_boundary) && php_scope_boundary->watches_context(context)) {
+        *body_of(context) = context->function;
+        context->function = run_to_boundary;
+    }
+}
+
+static void on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
+{
+    (void)from;
+    if (UNEXPECTED(scope_transfer(&php_scope_runtime, to->reserved[member_index]) != SCOPE_OK)) {
+        /* Going on would run it with another operation's state. */
+        zend_error_noreturn(E_CORE_ERROR, "scope: switched to a fiber whose scope is gone");
+    }
+}
+
+static void on_context_destroy(zend_fiber_context *context)
+{
+    if (context->kind != zend_ce_fiber) {
+        php_scope_member_free(context->reserved[member_index]);
+    } else if (!php_scope_fibers_join_at_construction) {
+        php_scope_leave(context->reserved[member_index]);
+    }
+}
+
+scope_t *php_scope_suspended_scope(const zend_fiber_context *context)
+{
+    return scope_member_parked_scope(context->reserved[member_index]);
+}
+
+bool php_scope_is_switching_fibers(void)
+{
+    return scope_running_member(&php_scope_runtime) !=
+           EG(current_fiber_context)->reserved[member_index];
+}
+
+static bool learn_handlers(zend_object *sample)
+{
+    engine_handlers = *sample->handlers;
+    return php_scope_has_size(sample, sizeof(zend_fiber));
+}
+
+static const char *probe_fibers(void)
+{
+    return php_scope_inspect_instance(zend_ce_fiber, learn_handlers) ? NULL : "zend_fiber";
+}
+
+static bool start_fibers(void)
+{
+    member_index = zend_get_resource_handle("scope");
+    if (member_index < 0) {
+        zend_error(E_CORE_WARNING, "scope: other extensions took every reserved engine slot");
+        return false;
+    }
+    handlers = engine_handlers;
+    handlers.offset = offsetof(php_scope_fiber, fiber);
+    handlers.free_obj = free_fiber;
+    handlers.get_gc = get_fiber_gc;
+    zend_ce_fiber->create_object = create_fiber;
+    zend_observer_fiber_init_register(on_context_init);
+    zend_observer_fiber_switch_register(on_context_switch);
+    zend_observer_fiber_destroy_register(on_context_destroy);
+    return true;
+}
+
+static void adopt_main_context(void)
+{
+    EG(main_fiber_context)->reserved[member_index] = scope_main(&php_scope_runtime);
+}
+
+const php_scope_feature php_scope_fibers_feature = {
+    .probe = probe_fibers,
+    .startup = start_fibers,
+    .activate = adopt_main_context,
+};

@@ -1,0 +1,31 @@
+/* Fibers, and other extensions' fiber contexts, as members. */
+#ifndef PHP_SCOPE_SCOPE_FIBER_H
+#define PHP_SCOPE_SCOPE_FIBER_H
+
+#include "call.h"
+#include "member.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct php_scope_fiber {
+    php_scope_call *calls; /* innermost first */
+    scope_member_t member;
+    zend_fiber fiber;
+} php_scope_fiber;
+
+static zend_always_inline php_scope_fiber *php_scope_fiber_of(const zend_fiber *fiber)
+{
+    return (php_scope_fiber *)((char *)fiber - offsetof(php_scope_fiber, fiber));
+}
+
+/* False under scope.fiber_capture=start. */
+extern bool php_scope_fibers_join_at_construction;
+
+/* The scope in which a context that is not running will continue. */
+scope_t *php_scope_suspended_scope(const zend_fiber_context *context);
+/* For a swap callback: whether the scope changes because the fiber does. */
+bool php_scope_is_switching_fibers(void);
+
+#pragma GCC visibility pop
+
+#endif

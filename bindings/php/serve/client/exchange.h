@@ -1,0 +1,23 @@
+/* Calls to the server's Exchange. */
+#ifndef PHP_SCOPE_SERVE_CLIENT_EXCHANGE_H
+#define PHP_SCOPE_SERVE_CLIENT_EXCHANGE_H
+
+#include "../request.h"
+
+#pragma GCC visibility push(hidden)
+
+/* These return false, or NULL, if the Exchange threw or must no longer be called. */
+zend_string *php_scope_exchange_read(php_scope_request *request, size_t length);
+bool php_scope_exchange_sleep(php_scope_request *request, double seconds);
+/* start() unless `headers` is NULL, and then write() unless `bytes` is. */
+void php_scope_exchange_send(php_scope_request *request, zend_array *headers, zend_string *bytes);
+
+/* Makes PHP see that nobody is listening. */
+void php_scope_lose_client(php_scope_request *request);
+/* Makes `exception`, or else a new Error, what serve() will throw. */
+void php_scope_fail(php_scope_request *request, zend_object *exception);
+void php_scope_fail_with_error(php_scope_request *request, const char *message);
+
+#pragma GCC visibility pop
+
+#endif

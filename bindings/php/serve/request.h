@@ -1,0 +1,178 @@
+/* The record of one request. */
+#ifndef PHP_SCOPE_SERVE_REQUEST_H
+#define PHP_SCOPE_SERVE_REQUEST_H
+
+#include "../engine/exceptions.h"
+#include "../engine/ini.h"
+#include "../engine/modules.h"
+#include "../engine/objects.h"
+#include "../scope/fiber.h"
+
+#include "SAPI.h"
+#include "ext/standard/basic_functions.h"
+#include "zend_smart_str.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct php_scope_request php_scope_request;
+
+/* The ini entries whose values move at every switch. All but the first are those that the CLI
+ * overrides. */
+enum {
+    PHP_SCOPE_ERROR_REPORTING,
+    PHP_SCOPE_HTML_ERRORS,
+    PHP_SCOPE_OUTPUT_BUFFERING,
+    PHP_SCOPE_IMPLICIT_FLUSH,
+    PHP_SCOPE_REGISTER_ARGC_ARGV,
+    PHP_SCOPE_PINNED_COUNT
+};
+
+typedef struct php_scope_ini_change {
+    zend_ini_entry *entry;
+    zend_string *value;
+} php_scope_ini_change;
+
+typedef struct php_scope_ini {
+    zend_string *pinned[PHP_SCOPE_PINNED_COUNT];
+    HashTable *modified; /* its EG(modified_ini_directives) */
+    php_scope_ini_change *changes;
+    uint32_t change_count;
+    uint32_t capacity;
+} php_scope_ini;
+
+/* What PHP keeps in globals while it parses a body. */
+typedef struct php_scope_parser_globals {
+    HashTable protected_variables;
+#if PHP_VERSION_ID >= 80400
+    sapi_request_parse_body_context options;
+#endif
+} php_scope_parser_globals;
+
+/* A request's share of PHP's globals, or the server's, while it is not the current one. Fields that
+ * are neighbours there are neighbours here. */
+typedef struct php_scope_globals {
+    zend_output_globals output;
+    sapi_request_info request_info;
+    sapi_headers_struct sapi_headers;
+    int64_t read_post_bytes;
+    unsigned char post_read;
+    unsigned char headers_sent;
+    HashTable *rfc1867_uploaded_files;
+    double global_request_time;
+    zval callback_func;
+    php_stream_context *default_context;
+
+    int user_error_handler_error_reporting;
+    zval user_error_handler;
+    zval user_exception_handler;
+    zend_stack user_error_handlers_error_reporting;
+    zend_stack user_error_handlers;
+    zend_stack user_exception_handlers;
+    zend_error_handling_t error_handling;
+    zend_class_entry *exception_class;
+    int exit_status;
+    zval last_fatal_error_backtrace;
+
+    int last_error_type;
+    int last_error_lineno;
+    zend_string *last_error_message;
+    zend_string *last_error_file;
+    short connection_status;
+    bool during_request_startup;
+    bool html_errors;
+    bool has_incident; /* whether any of those that move_incidents() moves is set */
+    HashTable *user_shutdown_function_names;
+
+    php_scope_ini ini;
+} php_scope_globals;
+
+/* See hidden/hidden.h. The sets have a bit for each piece. */
+typedef struct php_scope_hidden {
+    uint64_t owned;  /* those that it has set */
+    uint64_t parked; /* those to put back when it is next current */
+    char *bytes;
+} php_scope_hidden;
+
+/* Output that the Exchange has yet to get: first what is in the file, then what is in memory. */
+typedef struct php_scope_backlog {
+    smart_str memory;
+    zend_off_t file_start;
+    zend_off_t file_end; /* 0 if there is no file */
+    int file;
+} php_scope_backlog;
+
+typedef enum php_scope_phase {
+    PHP_SCOPE_HANDLING,
+    PHP_SCOPE_EXITED, /* elsewhere than in the handler, which has yet to be unwound */
+    PHP_SCOPE_SHUTTING_DOWN,
+    PHP_SCOPE_FLUSHING,
+    PHP_SCOPE_ENDED
+} php_scope_phase;
+
+struct php_scope_request {
+    php_scope_globals parked;
+    php_scope_request *self; /* NULL in the instance that stands for the server */
+    php_scope_hidden hidden;
+    zend_ulong number;
+    php_scope_phase phase;
+    int boot_error_types;
+    zval boot_error_handler;
+    zval boot_exception_handler;
+    zend_array *variables;
+
+    /* Borrowed from the call of serve(), and NULL once it is over. */
+    scope_t *scope;
+    scope_t *caller;
+    zend_object *exchange;
+    zend_fiber_context *context;
+    zend_execute_data *frame;
+
+    zend_array *exits;                /* thrown in its scope, by handle: several can be under way */
+    zend_object *failure;             /* for serve() to throw; the Exchange is not called again */
+    zend_output_globals other_output; /* the layer that is not in use: muted, or the real one */
+
+    zend_long unread; /* how much more of the body there can be */
+    zend_resource *body;
+    php_scope_parser_globals parser;
+
+    zval header_callback;
+    HashTable *old_buffers; /* see header_callback.c */
+    zend_array *headers;    /* from when PHP sends them until the Exchange gets them */
+    php_scope_backlog backlog;
+    zend_object *courier;
+    int status;
+    uint32_t write_count;
+
+    bool is_muted;
+    bool is_reading;
+    bool is_parsing;
+    bool is_writing;
+    bool wants_flush;
+    bool client_is_gone;
+    bool writer_is_stuck;
+    bool is_in_fatal_error;
+};
+
+/* The features of Scope\serve(). It is first used when the script begins a request. */
+extern php_scope_layer php_scope_serve_layer;
+extern scope_key_t php_scope_request_key;
+/* The request that the current scope is part of, even if it has ended; otherwise NULL. */
+extern TSRM_TLS php_scope_request *php_scope_current_request;
+
+/* The request that `scope` is part of, or NULL. */
+php_scope_request *php_scope_request_of(scope_t *scope);
+/* What stands for the server. Its globals are parked there only inside a request. */
+php_scope_request *php_scope_server(void);
+
+/* Where a switch finds the shutdown functions: in BG, except on the way out of a fatal error. */
+extern TSRM_TLS HashTable **php_scope_shutdown_functions;
+
+#ifdef ZTS
+#define PHP_SCOPE_OUTPUT (*TSRMG_BULK_STATIC(output_globals_id, zend_output_globals *))
+#else
+#define PHP_SCOPE_OUTPUT output_globals
+#endif
+
+#pragma GCC visibility pop
+
+#endif

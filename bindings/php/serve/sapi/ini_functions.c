@@ -1,0 +1,80 @@
+/* The functions that change or restore ini settings, where requests make a difference to them. */
+#include "sapi.h"
+
+static zif_handler engine_ini_set;
+static zif_handler engine_ini_restore;
+static zif_handler engine_ini_get_all;
+static zif_handler engine_set_time_limit;
+
+static bool is_process_limit(const zend_string *name)
+{
+    return zend_string_equals_literal(name, "memory_limit") ||
+           zend_string_equals_literal(name, "memory_hard_limit_percent") ||
+           zend_string_equals_literal(name, "max_execution_time");
+}
+
+/* In a request, changing a limit of the process succeeds and does nothing. */
+static ZEND_NAMED_FUNCTION(wrap_ini_set)
+{
+    if (php_scope_current_request) {
+        zend_string *name = NULL;
+        zval *value = NULL;
+        ZEND_PARSE_PARAMETERS_START(2, 2)
+        Z_PARAM_STR(name)
+        Z_PARAM_ZVAL(value)
+        ZEND_PARSE_PARAMETERS_END();
+        const zend_string *limit = is_process_limit(name) && Z_TYPE_P(value) <= IS_STRING
+                                       ? zend_ini_get_value(name)
+                                       : NULL;
+        if (limit) {
+            RETURN_STRINGL(ZSTR_VAL(limit), ZSTR_LEN(limit));
+        }
+    }
+    engine_ini_set(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+}
+
+static ZEND_NAMED_FUNCTION(wrap_set_time_limit)
+{
+    if (!php_scope_current_request) {
+        engine_set_time_limit(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        return;
+    }
+    zend_long seconds = 0;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "l", &seconds) == SUCCESS) {
+        RETURN_TRUE;
+    }
+}
+
+static ZEND_NAMED_FUNCTION(wrap_ini_restore)
+{
+    if (php_scope_current_request) {
+        zend_string *name = NULL;
+        ZEND_PARSE_PARAMETERS_START(1, 1)
+        Z_PARAM_STR(name)
+        ZEND_PARSE_PARAMETERS_END();
+        if (zend_string_equals_literal(name, "error_reporting")) {
+            php_scope_restore_error_level();
+            return;
+        }
+    }
+    php_scope_list_server_ini();
+    engine_ini_restore(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+}
+
+static ZEND_NAMED_FUNCTION(wrap_ini_get_all)
+{
+    php_scope_list_server_ini();
+    engine_ini_get_all(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+}
+
+static bool wrap_functions(void)
+{
+    php_scope_wrap(NULL, "ini_set", wrap_ini_set, &engine_ini_set);
+    php_scope_wrap(NULL, "ini_alter", wrap_ini_set, &engine_ini_set);
+    php_scope_wrap(NULL, "ini_restore", wrap_ini_restore, &engine_ini_restore);
+    php_scope_wrap(NULL, "ini_get_all", wrap_ini_get_all, &engine_ini_get_all);
+    php_scope_wrap(NULL, "set_time_limit", wrap_set_time_limit, &engine_set_time_limit);
+    return true;
+}
+
+const php_scope_feature php_scope_ini_functions_feature = {.startup = wrap_functions};

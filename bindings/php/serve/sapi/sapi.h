@@ -1,0 +1,109 @@
+/* A request's share of PHP's own SAPI layer. */
+#ifndef PHP_SCOPE_SERVE_SAPI_SAPI_H
+#define PHP_SCOPE_SERVE_SAPI_SAPI_H
+
+#include "../request.h"
+
+#pragma GCC visibility push(hidden)
+
+/* ---- variables.c ---- */
+
+/* A copy of `server` without references, or NULL after throwing a ValueError. */
+zend_array *php_scope_check_variables(zend_array *server);
+
+#define PHP_SCOPE_KNOWN_VARIABLES(X)                                                               \
+    X(CONTENT_LENGTH)                                                                              \
+    X(CONTENT_TYPE)                                                                                \
+    X(HTTP_AUTHORIZATION)                                                                          \
+    X(HTTP_COOKIE)                                                                                 \
+    X(PATH_INFO)                                                                                   \
+    X(PHP_SELF)                                                                                    \
+    X(QUERY_STRING)                                                                                \
+    X(REQUEST_METHOD)                                                                              \
+    X(REQUEST_TIME)                                                                                \
+    X(REQUEST_TIME_FLOAT)                                                                          \
+    X(SCRIPT_FILENAME)                                                                             \
+    X(SCRIPT_NAME)
+#define PHP_SCOPE_DECLARE_NAME(name) zend_string *name;
+
+/* Interned, so that looking them up takes no hashing. */
+extern struct php_scope_variable_names {
+    PHP_SCOPE_KNOWN_VARIABLES(PHP_SCOPE_DECLARE_NAME)
+} php_scope_variable_names;
+
+#define PHP_SCOPE_VARIABLE(request, name)                                                          \
+    zend_hash_find_known_hash((request)->variables, php_scope_variable_names.name)
+
+/* NULL unless `value` is a string. */
+static zend_always_inline char *php_scope_text_of(const zval *value)
+{
+    return value && Z_TYPE_P(value) == IS_STRING ? Z_STRVAL_P(value) : NULL;
+}
+
+/* ---- input.c ---- */
+
+void php_scope_read_request(php_scope_request *request);
+void php_scope_build_superglobals(php_scope_request *request);
+/* Fills `buffer` unless the body ends first. */
+size_t php_scope_read_body(php_scope_request *request, char *buffer, size_t length);
+/* Set on a body's stream for as long as its request exists and holds it. */
+#define PHP_SCOPE_BODY_HAS_REQUEST PHP_STREAM_FLAG_NO_FCLOSE
+/* Takes over the stream in which PHP keeps the body, if it has made one. */
+void php_scope_adopt_body(php_scope_request *request);
+void php_scope_drop_body(php_scope_request *request);
+void php_scope_release_input(php_scope_request *request);
+
+void php_scope_swap_parser_globals(php_scope_request *request);
+
+/* ---- response.c ---- */
+
+void php_scope_start_output(void);
+
+/* ---- output_buffers.c ---- */
+
+void php_scope_end_output_buffers(php_scope_request *request);
+
+/* ---- shutdown_functions.c ---- */
+
+void php_scope_run_shutdown_functions(php_scope_request *request);
+
+/* ---- uncaught.c ---- */
+
+/* Deals with the pending exception as PHP does at the top of the stack. False if PHP would skip the
+ * rest of the step. */
+bool php_scope_settle(php_scope_request *request);
+
+/* ---- handlers.c ---- */
+
+void php_scope_note_boot_handlers(php_scope_request *request);
+/* Replaces the request's error and exception handlers with those set at boot. */
+void php_scope_reset_handlers(php_scope_request *request);
+void php_scope_free_handler_stack(zend_stack *stack);
+/* Gives the pending Throwable to the exception handler, or reports it. May leave another. */
+void php_scope_handle_uncaught(void);
+
+/* ---- ini.c ---- */
+
+extern TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
+
+/* Call outside requests. */
+void php_scope_prepare_ini(php_scope_request *request);
+/* The halves of a switch, for a side that has changed settings. */
+void php_scope_leave_ini(php_scope_request *out);
+void php_scope_enter_ini(php_scope_request *in);
+void php_scope_free_ini(php_scope_ini *own);
+/* Outside requests, shows the engine again which settings the server has changed. */
+void php_scope_list_server_ini(void);
+/* ini_restore('error_reporting'), in a request. */
+void php_scope_restore_error_level(void);
+/* The error_reporting level that a new fiber would start with. */
+int php_scope_standing_error_level(void);
+
+/* ---- cli_ini.c ---- */
+
+/* Sets each setting that the CLI overrides to what it would be otherwise; leaves the rest. */
+void php_scope_find_overridden_ini(zend_string *values[PHP_SCOPE_PINNED_COUNT]);
+
+#pragma GCC visibility pop
+
+#endif

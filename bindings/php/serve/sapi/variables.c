@@ -1,0 +1,210 @@
+/* The CGI variables that serve() is given: checking them, and reading them back. */
+#include "sapi.h"
+
+struct php_scope_variable_names php_scope_variable_names;
+
+static char *(*engine_getenv)(const char *name, size_t length);
+static zif_handler engine_getallheaders;
+static zif_handler engine_apache_request_headers;
+static zend_result (*next_post_startup)(void);
+
+static bool consists_of(const zend_string *text, const char *characters)
+{
+    return strspn(ZSTR_VAL(text), characters) == ZSTR_LEN(text);
+}
+
+static bool is_token(const zend_string *text)
+{
+    for (const char *next = ZSTR_VAL(text); *next; next++) {
+        if (!(*next >= 'A' && *next <= 'Z') && !(*next >= 'a' && *next <= 'z') &&
+            !strchr("0123456789!#$%&'*+-.^_`|~", *next)) {
+            return false;
+        }
+    }
+    return ZSTR_LEN(text) > 0;
+}
+
+/* Servers often give a port or a time as a number. */
+static bool may_be_number(const zend_string *name)
+{
+    static const char *const names[] = {"SERVER_PORT",  "REMOTE_PORT",        "CONTENT_LENGTH",
+                                        "REQUEST_TIME", "REQUEST_TIME_FLOAT", "argc"};
+    for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++) {
+        if (strcmp(ZSTR_VAL(name), names[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What the value must be, if it is not; otherwise NULL. */
+static const char *unmet_rule(const zend_string *name, const zval *value)
+{
+    if (Z_TYPE_P(value) == IS_STRING) {
+        return zend_str_has_nul_byte(Z_STR_P(value)) ? "must not contain any null bytes" : NULL;
+    }
+    bool is_number = Z_TYPE_P(value) == IS_LONG || Z_TYPE_P(value) == IS_DOUBLE;
+    bool is_argv = Z_TYPE_P(value) == IS_ARRAY && zend_string_equals_literal(name, "argv");
+    return (is_number && may_be_number(name)) || is_argv ? NULL : "must be a string";
+}
+
+static zend_array *refuse(const zend_string *name, const char *rule)
+{
+    zend_argument_value_error(2, "key \"%s\" %s", ZSTR_VAL(name), rule);
+    return NULL;
+}
+
+static bool is_length(const zval *value)
+{
+    return Z_TYPE_P(value) == IS_STRING ? consists_of(Z_STR_P(value), "0123456789")
+                                        : Z_TYPE_P(value) == IS_LONG && Z_LVAL_P(value) >= 0;
+}
+
+zend_array *php_scope_check_variables(zend_array *server)
+{
+    bool has_references = false;
+    zend_ulong index = 0;
+    zend_string *name = NULL;
+    zval *value = NULL;
+    ZEND_HASH_FOREACH_KEY_VAL (server, index, name, value) {
+        if (UNEXPECTED(!name)) {
+            zend_argument_value_error(2, "key " ZEND_LONG_FMT " must be a variable's name",
+                                      (zend_long)index);
+            return NULL;
+        }
+        if (UNEXPECTED(Z_ISREF_P(value))) {
+            has_references = true;
+            value = Z_REFVAL_P(value);
+        }
+        const char *rule = ZSTR_LEN(name) ? unmet_rule(name, value) : "must be a variable's name";
+        if (UNEXPECTED(rule)) {
+            return refuse(name, rule);
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    name = php_scope_variable_names.REQUEST_METHOD;
+    if ((value = zend_hash_find_deref(server, name)) && !is_token(Z_STR_P(value))) {
+        return refuse(name, "must be an HTTP method");
+    }
+    name = php_scope_variable_names.CONTENT_LENGTH;
+    if ((value = zend_hash_find_deref(server, name)) && !is_length(value)) {
+        return refuse(name, "must be a number of bytes");
+    }
+
+    if (EXPECTED(!has_references)) {
+        GC_TRY_ADDREF(server);
+        return server;
+    }
+    /* PHP keeps pointers into the strings, so the caller must not be able to replace them. */
+    zend_array *copy = zend_array_dup(server);
+    ZEND_HASH_FOREACH_VAL (copy, value) {
+        if (Z_ISREF_P(value)) {
+            zend_unwrap_reference(value);
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return copy;
+}
+
+static char *get_variable(const char *name, size_t length)
+{
+    if (php_scope_current_request) {
+        return php_scope_text_of(
+            zend_hash_str_find(php_scope_current_request->variables, name, length));
+    }
+    return engine_getenv ? engine_getenv(name, length) : NULL;
+}
+
+static void list_headers(zend_array *variables, zval *headers)
+{
+    zend_string *name = NULL;
+    zval *value = NULL;
+    ZEND_HASH_FOREACH_STR_KEY_VAL (variables, name, value) {
+        ZVAL_DEREF(value);
+        if (name && Z_TYPE_P(value) >= IS_LONG && Z_TYPE_P(value) <= IS_STRING) {
+            zend_string *text = zval_get_string(value);
+            sapi_add_request_header(ZSTR_VAL(name), ZSTR_LEN(name), ZSTR_VAL(text), ZSTR_LEN(text),
+                                    headers);
+            zend_string_release(text);
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+}
+
+static void get_headers(INTERNAL_FUNCTION_PARAMETERS, zif_handler sapi_function)
+{
+    if (!php_scope_current_request && sapi_function) {
+        sapi_function(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        return;
+    }
+    ZEND_PARSE_PARAMETERS_NONE();
+    array_init(return_value);
+    if (php_scope_current_request) {
+        list_headers(php_scope_current_request->variables, return_value);
+        return;
+    }
+    /* What the polyfills do that this function keeps from loading. */
+    zend_string *name = ZSTR_KNOWN(ZEND_STR_AUTOGLOBAL_SERVER);
+    zend_is_auto_global(name);
+    zval *server = zend_hash_find_deref(&EG(symbol_table), name);
+    if (server && Z_TYPE_P(server) == IS_ARRAY) {
+        list_headers(Z_ARR_P(server), return_value);
+    }
+}
+
+static ZEND_NAMED_FUNCTION(wrap_getallheaders)
+{
+    get_headers(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_getallheaders);
+}
+
+static ZEND_NAMED_FUNCTION(wrap_apache_request_headers)
+{
+    get_headers(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_apache_request_headers);
+}
+
+/* clang-format off */
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(headers_info, 0, 0, IS_ARRAY, 0)
+ZEND_END_ARG_INFO()
+/* clang-format on */
+
+/* Some SAPIs declare their functions after the extensions have started. */
+static zend_result wrap_sapi_functions(void)
+{
+    php_scope_wrap(NULL, "getallheaders", wrap_getallheaders, &engine_getallheaders);
+    php_scope_wrap(NULL, "apache_request_headers", wrap_apache_request_headers,
+                   &engine_apache_request_headers);
+    return next_post_startup ? next_post_startup() : SUCCESS;
+}
+
+static bool hook_variables(void)
+{
+    static const zend_function_entry functions[] = {
+        {.fname = "getallheaders", .handler = wrap_getallheaders, .arg_info = headers_info},
+        {.fname = "apache_request_headers",
+         .handler = wrap_apache_request_headers,
+         .arg_info = headers_info},
+        ZEND_FE_END,
+    };
+#define INTERN(name)                                                                               \
+    php_scope_variable_names.name = zend_string_init_interned(ZEND_STRL(#name), true);
+    PHP_SCOPE_KNOWN_VARIABLES(INTERN)
+    engine_getenv = sapi_module.getenv;
+    sapi_module.getenv = get_variable;
+    if (strcmp(sapi_module.name, "cli") == 0 &&
+        !zend_hash_str_exists(CG(function_table), ZEND_STRL("getallheaders"))) {
+        return zend_register_functions(NULL, functions, NULL, MODULE_PERSISTENT) == SUCCESS;
+    }
+    next_post_startup = zend_post_startup_cb;
+    zend_post_startup_cb = wrap_sapi_functions;
+    return true;
+}
+
+static void unhook_variables(void)
+{
+    sapi_module.getenv = engine_getenv;
+}
+
+const php_scope_feature php_scope_variables_feature = {
+    .startup = hook_variables,
+    .shutdown = unhook_variables,
+};

@@ -1,0 +1,197 @@
+/* Scope\serve(): gives a request its scope, and calls its handler. */
+#include "serve.h"
+
+#include "client/exchange.h"
+#include "ext/hidden.h"
+#include "life_cycle.h"
+
+#include "zend_closures.h"
+
+#include "serve_arginfo.h"
+
+static zend_class_entry *exchange_ce;
+static const char *missing_setting;
+ZEND_TLS zend_ulong request_count;
+
+typedef struct serve_call {
+    php_scope_call call;
+    php_scope_request *request;
+    zend_object *handler;
+} serve_call;
+
+static void run_request(void *argument)
+{
+    const serve_call *call = argument;
+    php_scope_request *request = call->request;
+    EG(error_reporting) = php_scope_standing_error_level();
+    php_scope_start_request(request);
+    /* A handler must not take part of a body for the whole. */
+    if (!request->failure && !EG(exception)) {
+        zend_fcall_info_cache handler;
+        call->handler->handlers->get_closure(call->handler, &handler.called_scope,
+                                             &handler.function_handler, &handler.object, false);
+        zend_call_known_function(handler.function_handler, handler.object, handler.called_scope,
+                                 NULL, 0, NULL, NULL);
+    }
+    php_scope_end_request(request);
+}
+
+static void copy_boot_state(void *request)
+{
+    php_scope_prepare_ini(request);
+    php_scope_note_boot_handlers(request);
+}
+
+static php_scope_request *new_request(scope_t *scope)
+{
+    if (UNEXPECTED(!request_count++)) {
+        php_scope_layer_begin_use(&php_scope_serve_layer);
+    }
+    void *state = NULL;
+    if (!php_scope_check(scope_claim(scope, php_scope_request_key, &state))) {
+        return NULL;
+    }
+    php_scope_request *request = state;
+    request->self = request;
+    request->number = request_count;
+    if (php_scope_current_request) {
+        php_scope_run(php_scope_root(), copy_boot_state, request);
+    } else {
+        copy_boot_state(request);
+    }
+    return request;
+}
+
+static void serve(serve_call *call, zend_array *variables, zend_object *exchange)
+{
+    scope_t *scope = php_scope_of(call->call.held);
+    int error_level = EG(error_reporting);
+    php_scope_request *request = EG(exception) ? NULL : new_request(scope);
+    if (!request) {
+        zend_array_release(variables);
+        OBJ_RELEASE(call->call.held);
+        return;
+    }
+    request->variables = variables;
+    request->scope = scope;
+    request->caller = php_scope_current();
+    request->exchange = exchange;
+    request->context = EG(current_fiber_context);
+    request->frame = call->call.frame;
+    call->request = request;
+    php_scope_run_call(scope, run_request, &call->call);
+    EG(error_reporting) = error_level;
+
+    zend_object *failure = request->failure;
+    request->failure = NULL;
+    OBJ_RELEASE(call->call.held);
+    php_scope_reclaim_connections();
+    if (failure) {
+        zend_throw_exception_internal(failure);
+    }
+}
+
+typedef struct throwaway_call {
+    php_scope_request *request;
+    void (*body)(void *argument);
+    void *argument;
+} throwaway_call;
+
+static void run_throwaway_request(void *argument)
+{
+    const throwaway_call *call = argument;
+    php_scope_start_request(call->request);
+    php_scope_lose_client(call->request);
+    call->body(call->argument);
+    php_scope_end_request(call->request);
+}
+
+void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argument)
+{
+    zend_object *scope = php_scope_ce->create_object(php_scope_ce);
+    php_scope_request *request = new_request(php_scope_of(scope));
+    if (request) {
+        int error_level = EG(error_reporting);
+        request->variables = (zend_array *)&zend_empty_array;
+        request->scope = php_scope_of(scope);
+        request->frame = EG(current_execute_data);
+        php_scope_run(request->scope, run_throwaway_request,
+                      &(throwaway_call){request, body, argument});
+        EG(error_reporting) = error_level;
+        /* With no Exchange to fail, that can only be the process's. */
+        if (request->failure && zend_is_unwind_exit(request->failure)) {
+            GC_ADDREF(request->failure);
+            zend_throw_exception_internal(request->failure);
+        }
+    }
+    OBJ_RELEASE(scope);
+}
+
+static bool can_keep_requests_apart(void)
+{
+    if (UNEXPECTED(missing_setting)) {
+        zend_throw_error(NULL, "Scope\\serve() cannot keep requests apart while %s is off",
+                         missing_setting);
+        return false;
+    }
+    if (UNEXPECTED(php_scope_serve_layer.mismatch)) {
+        zend_throw_error(NULL,
+                         "Scope\\serve() cannot keep requests apart: %s is not what this extension "
+                         "was built for; rebuild it for this PHP",
+                         php_scope_serve_layer.mismatch);
+        return false;
+    }
+    /* dl() sets this flag. */
+    return !EG(full_tables_cleanup) || php_scope_layer_check_modules(&php_scope_serve_layer);
+}
+
+ZEND_FUNCTION(Scope_serve)
+{
+    zend_object *handler = NULL;
+    zend_array *server = NULL;
+    zend_object *exchange = NULL;
+    ZEND_PARSE_PARAMETERS_START(3, 3)
+    Z_PARAM_OBJ_OF_CLASS(handler, zend_ce_closure)
+    Z_PARAM_ARRAY_HT(server)
+    Z_PARAM_OBJ_OF_CLASS(exchange, exchange_ce)
+    ZEND_PARSE_PARAMETERS_END();
+
+    zend_array *variables = can_keep_requests_apart() ? php_scope_check_variables(server) : NULL;
+    if (!variables) {
+        RETURN_THROWS();
+    }
+    php_scope_reclaim_connections();
+    zend_object *scope = php_scope_ce->create_object(php_scope_ce);
+    serve_call call = {{.frame = execute_data, .held = scope}, .handler = handler};
+    serve(&call, variables, exchange);
+}
+
+static void find_missing_setting(void)
+{
+    static const char *const needed[] = {"scope.superglobals", "scope.locale_timezone",
+                                         "scope.session"};
+    bool has_sessions = php_scope_module("session");
+    missing_setting = NULL;
+    for (int i = has_sessions ? 2 : 1; i >= 0; i--) {
+        if (!zend_ini_parse_bool(php_scope_ini_entry(needed[i])->value)) {
+            missing_setting = needed[i];
+        }
+    }
+}
+
+static bool declare(void)
+{
+    find_missing_setting();
+    exchange_ce = register_class_Scope_Exchange();
+    return php_scope_add_functions(NULL, ext_functions);
+}
+
+static void forget_serving(void)
+{
+    request_count = 0;
+}
+
+const php_scope_feature php_scope_serve_feature = {
+    .startup = declare,
+    .post_deactivate = forget_serving,
+};

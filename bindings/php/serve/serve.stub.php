@@ -1,0 +1,34 @@
+<?php
+
+/** @generate-class-entries */
+
+namespace Scope {
+    /** The server's side of one HTTP exchange. Methods run in the scope that called serve(), and may suspend. */
+    interface Exchange
+    {
+        /** Up to $length bytes of the request body, possibly fewer; '' at its end. */
+        public function read(int $length): string;
+
+        /**
+         * Called once, before any body bytes, with a list of "Name: value" lines.
+         *
+         * @param string[] $headers
+         */
+        public function start(int $status, array $headers): void;
+
+        /** Returns false when the client has gone. */
+        public function write(string $bytes): bool;
+
+        /** Lets other requests run; called while this one waits for a session lock or for one of its fibers. */
+        public function sleep(float $seconds): void;
+    }
+
+    /**
+     * Runs $handler as one request in a new scope. $server holds CGI variables and becomes $_SERVER.
+     *
+     * @param mixed[] $server
+     */
+    function serve(\Closure $handler, array $server, Exchange $exchange): void
+    {
+    }
+}

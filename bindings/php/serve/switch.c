@@ -1,0 +1,180 @@
+/* The slot that holds a request, and what moves when the current request changes. */
+#include "ext/hidden.h"
+#include "lifetime.h"
+#include "stop.h"
+
+/* For a constant size. In words as wide as the target has: memcpy() would not use them. */
+static zend_always_inline void copy_wide(void *to, const void *from, size_t size)
+{
+    typedef char word __attribute__((vector_size(32), aligned(1), may_alias));
+    if (size < sizeof(word)) {
+        memcpy(to, from, size);
+        return;
+    }
+#pragma GCC unroll 16
+    for (size_t done = 0; done < size; done += sizeof(word)) {
+        size_t offset = MIN(done, size - sizeof(word));
+        *(word *)((char *)to + offset) = *(const word *)((const char *)from + offset);
+    }
+}
+
+#define MOVE_BYTES(field, live, size)                                                              \
+    (copy_wide((char *)out + offsetof(php_scope_globals, field), &(live), size),                   \
+     copy_wide(&(live), (const char *)in + offsetof(php_scope_globals, field), size))
+#define MOVE_AS(field, live) (out->field = (live), (live) = in->field)
+#define MOVE(globals, field) MOVE_AS(field, globals(field))
+#define MOVE_RANGE(globals, first, last)                                                           \
+    MOVE_BYTES(first, globals(first), DISTANCE(php_scope_globals, first, last) + sizeof(out->last))
+
+#define DISTANCE(type, first, field) (offsetof(type, field) - offsetof(type, first))
+#define IN_STEP(type, first, field)                                                                \
+    _Static_assert(DISTANCE(type, first, field) == DISTANCE(php_scope_globals, first, field),      \
+                   "php_scope_globals must have the engine's order")
+IN_STEP(sapi_globals_struct, request_info, sapi_headers);
+IN_STEP(sapi_globals_struct, request_info, read_post_bytes);
+IN_STEP(sapi_globals_struct, request_info, post_read);
+IN_STEP(sapi_globals_struct, request_info, headers_sent);
+IN_STEP(zend_executor_globals, user_error_handler, user_exception_handler);
+IN_STEP(zend_executor_globals, user_error_handler, user_error_handlers_error_reporting);
+IN_STEP(zend_executor_globals, user_error_handler, user_error_handlers);
+IN_STEP(zend_executor_globals, user_error_handler, user_exception_handlers);
+
+static zend_always_inline bool has_incident(void)
+{
+#if PHP_VERSION_ID >= 80500
+    if (!Z_ISUNDEF(EG(last_fatal_error_backtrace))) {
+        return true;
+    }
+#endif
+    /* The others are only read while one of these is set. */
+    return ((uintptr_t)SG(rfc1867_uploaded_files) | (uintptr_t)PG(last_error_message)) ||
+           (Z_TYPE_INFO(SG(callback_func)) | (unsigned)EG(exit_status) | EG(error_handling) |
+            (unsigned short)PG(connection_status) | PG(during_request_startup));
+}
+
+/* Fields that are zero in most requests. */
+static zend_never_inline void move_incidents(php_scope_globals *restrict out,
+                                             const php_scope_globals *restrict in)
+{
+    out->has_incident = has_incident();
+    MOVE(SG, rfc1867_uploaded_files);
+    MOVE(SG, callback_func);
+    MOVE(EG, exit_status);
+    MOVE(EG, error_handling);
+    MOVE(EG, exception_class);
+    MOVE(PG, connection_status);
+    MOVE(PG, during_request_startup);
+    MOVE(PG, last_error_type);
+    MOVE(PG, last_error_lineno);
+    MOVE(PG, last_error_message);
+    MOVE(PG, last_error_file);
+#if PHP_VERSION_ID >= 80500
+    MOVE(EG, last_fatal_error_backtrace);
+#endif
+}
+
+static zend_always_inline void move_fields(php_scope_globals *restrict out,
+                                           const php_scope_globals *restrict in)
+{
+    MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
+    MOVE_RANGE(SG, request_info, headers_sent);
+    MOVE(SG, global_request_time);
+    MOVE(FG, default_context);
+    MOVE(EG, user_error_handler_error_reporting);
+    MOVE_RANGE(EG, user_error_handler, user_exception_handlers);
+    MOVE(PG, html_errors);
+    HashTable **shutdown_functions = php_scope_shutdown_functions;
+    MOVE_AS(user_shutdown_function_names, *shutdown_functions);
+
+    MOVE_AS(ini.pinned[PHP_SCOPE_ERROR_REPORTING],
+            php_scope_pinned_entries[PHP_SCOPE_ERROR_REPORTING]->value);
+    /* ini.c sees every change to the others. */
+#pragma GCC unroll 4
+    for (int i = PHP_SCOPE_ERROR_REPORTING + 1; i < PHP_SCOPE_PINNED_COUNT; i++) {
+        php_scope_pinned_entries[i]->value = in->ini.pinned[i];
+    }
+    if (UNEXPECTED(has_incident() || (out->has_incident | in->has_incident))) {
+        move_incidents(out, in);
+    }
+}
+
+/* Between fibers the engine itself saves and restores the level, after this has run. */
+static void follow_error_level(void)
+{
+    if (!php_scope_is_switching_fibers()) {
+        EG(error_reporting) = php_scope_standing_error_level();
+    }
+}
+
+static zend_always_inline bool changes_error_level(const php_scope_request *in)
+{
+    return php_scope_pinned_entries[PHP_SCOPE_ERROR_REPORTING]->value !=
+           in->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING];
+}
+
+static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope_request *in,
+                                               bool has_pieces)
+{
+    /* Outside the ini changes, whose handlers reset some of them. */
+    if (has_pieces) {
+        php_scope_leave_pieces(out);
+    }
+    if (EG(modified_ini_directives)) {
+        php_scope_leave_ini(out);
+    }
+    if (out->is_parsing) {
+        php_scope_swap_parser_globals(out);
+    }
+    bool level_changes = changes_error_level(in);
+    move_fields(&out->parked, &in->parked);
+    php_scope_current_request = in->self;
+    if (in->is_parsing) {
+        php_scope_swap_parser_globals(in);
+    }
+    if (in->parked.ini.modified) {
+        php_scope_enter_ini(in);
+    }
+    if (in->hidden.parked) {
+        php_scope_enter_pieces(in);
+    }
+    if (level_changes) {
+        follow_error_level();
+    }
+    if (EG(exception) || in->phase == PHP_SCOPE_EXITED) {
+        php_scope_note_exit(out->self, in->self);
+    }
+}
+
+static void swap_requests(void *out_state, void *in_state, void *context)
+{
+    (void)context;
+    php_scope_request *out = out_state;
+    php_scope_request *in = in_state;
+    if (UNEXPECTED(php_scope_any_piece_in_use() || out->hidden.owned)) {
+        swap_with_extras(out, in, true);
+    } else if (UNEXPECTED(((uintptr_t)EG(modified_ini_directives) | (uintptr_t)EG(exception) |
+                           (uintptr_t)in->parked.ini.modified | in->hidden.parked) ||
+                          (out->is_parsing | in->is_parsing) || in->phase == PHP_SCOPE_EXITED ||
+                          changes_error_level(in))) {
+        swap_with_extras(out, in, false);
+    } else {
+        php_scope_current_request = in->self;
+        move_fields(&out->parked, &in->parked);
+    }
+}
+
+static bool register_request(void)
+{
+    static const scope_slot_t slot = {
+        .struct_size = sizeof(slot),
+        .name = "request",
+        .kind = SCOPE_SLOT_INHERITED,
+        .state_size = sizeof(php_scope_request),
+        .swap = swap_requests,
+        .visit = php_scope_visit_request,
+        .destroy = php_scope_destroy_request,
+    };
+    return php_scope_add_slot(&slot, &php_scope_request_key);
+}
+
+const php_scope_feature php_scope_request_feature = {.startup = register_request};
