@@ -25,6 +25,11 @@ abstract class LoopTestCase extends TestCase
 
     abstract protected function loop(): object;
 
+    protected function install(): void
+    {
+        Scope\Adapters\install();
+    }
+
     /** Runs $code in a new scope that note() knows by $name. */
     protected function request(string $name, Closure $code): WeakReference
     {
@@ -48,7 +53,7 @@ abstract class LoopTestCase extends TestCase
 
     public function testTasksKeepTheirScopeAcrossSuspensions(): void
     {
-        Scope\Adapters\install();
+        $this->install();
         $expected = [];
         foreach (range(1, 20) as $n) {
             $expected += ["start $n" => "r$n", "child $n" => "r$n", "end $n" => "r$n"];
@@ -69,7 +74,7 @@ abstract class LoopTestCase extends TestCase
 
     public function testABoundCallbackKeepsItsOwnScope(): void
     {
-        Scope\Adapters\install();
+        $this->install();
         $this->request('a', function () {
             $this->later(0, Scope::getRootScope()->bind(fn () => $this->note('timer')));
             $this->spawn(Scope::getRootScope()->bind(fn () => $this->note('task')));
@@ -80,7 +85,7 @@ abstract class LoopTestCase extends TestCase
 
     public function testTheLoopIsTheRootsWhoeverInstallsAndRunsIt(): void
     {
-        $installer = $this->request('installer', Scope\Adapters\install(...));
+        $installer = $this->request('installer', $this->install(...));
         $this->later(0, fn () => $this->note('during run'));
         $runner = $this->request('runner', $this->runLoop(...));
         $this->later(0, fn () => $this->note('during await'));
@@ -94,7 +99,7 @@ abstract class LoopTestCase extends TestCase
 
     public function testAScopeIsFreedWithoutTheCollectorWhileTheLoopGoesOn(): void
     {
-        Scope\Adapters\install();
+        $this->install();
         gc_disable();
         $kept = [];
         $scopes = [
@@ -118,7 +123,7 @@ abstract class LoopTestCase extends TestCase
 
     public function testATasksSessionIsWrittenAndUnlockedWhileTheLoopGoesOn(): void
     {
-        Scope\Adapters\install();
+        $this->install();
         gc_disable();
         $folder = sys_get_temp_dir();
         $path = "$folder/sess_" . $id = bin2hex(random_bytes(16));
@@ -141,7 +146,7 @@ abstract class LoopTestCase extends TestCase
 
     public function testExitInATaskOrATimerEndsItsOwnRequestAlone(): void
     {
-        Scope\Adapters\install();
+        $this->install();
         $exchange = $this->createStub(Scope\Exchange::class);
         $exchange->method('write')->willReturnCallback(fn (string $bytes) => (bool) $this->seen[] = $bytes);
         $handler = function () {
@@ -168,13 +173,13 @@ abstract class LoopTestCase extends TestCase
 
     public function testInstallingTwiceIsHarmless(): void
     {
-        Scope\Adapters\install();
+        $this->install();
         $loop = $this->loop();
         $this->request('a', fn () => $this->later(0, function () {
-            Scope\Adapters\install();
+            $this->install();
             $this->note('timer');
         }));
-        Scope\Adapters\install();
+        $this->install();
         $this->runLoop();
         $this->assertSame($loop, $this->loop());
         $this->assertSame(['timer' => 'a'], $this->seen);
@@ -185,6 +190,6 @@ abstract class LoopTestCase extends TestCase
         $this->loop();
         $this->expectException(Scope\Adapters\InstalledTooLate::class);
         $this->expectExceptionMessage('before anything uses the loop');
-        Scope\Adapters\install();
+        $this->install();
     }
 }

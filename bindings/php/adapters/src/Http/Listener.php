@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Scope\Adapters\Http;
 
 use Evenement\EventEmitter;
-use React\EventLoop\StreamSelectLoop;
 use React\EventLoop\TimerInterface;
 use React\Socket\Connection;
 use React\Socket\ServerInterface;
@@ -97,6 +96,6 @@ final class Listener extends EventEmitter implements ServerInterface
         $probe = [@fopen(__FILE__, 'r')];
         $none = null;
         return $probe[0] !== false
-            && (!$this->loop->inner instanceof StreamSelectLoop || @stream_select($probe, $none, $none, 0) !== false);
+            && (!$this->loop->usesSelect() || @stream_select($probe, $none, $none, 0) !== false);
     }
 }

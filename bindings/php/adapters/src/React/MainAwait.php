@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\React;
 
-use React\Async\FiberFactory;
 use React\Async\FiberInterface;
 use React\EventLoop\Loop;
 use React\EventLoop\TimerInterface;
@@ -17,18 +16,8 @@ use Scope;
  */
 final class MainAwait implements FiberInterface
 {
-    private function __construct(private readonly FiberInterface $inner)
+    public function __construct(private readonly FiberInterface $inner)
     {
-    }
-
-    public static function install(): void
-    {
-        $create = FiberFactory::factory();
-        FiberFactory::factory(static function () use ($create): FiberInterface {
-            $waiter = $create();
-            assert($waiter instanceof FiberInterface);
-            return \Fiber::getCurrent() === null ? new self($waiter) : $waiter;
-        });
     }
 
     public function suspend(): mixed

@@ -6,11 +6,16 @@ namespace Scope\Adapters\React;
 
 use Closure;
 use React\Async\FiberFactory;
+use React\Async\FiberInterface;
 use React\EventLoop\Loop;
 use React\EventLoop\LoopInterface;
+use React\EventLoop\StreamSelectLoop;
 use React\EventLoop\TimerInterface;
+use Revolt\EventLoop;
+use Revolt\EventLoop\Driver\StreamSelectDriver;
 use Scope;
 use Scope\Adapters\InstalledTooLate;
+use Scope\Adapters\Revolt\ScopedDriver;
 
 /** Runs each ReactPHP listener in the scope that registered it, and the loop itself in the root scope. */
 final class ScopedLoop implements LoopInterface
@@ -29,7 +34,7 @@ final class ScopedLoop implements LoopInterface
     }
 
     /**
-     * @param LoopInterface|null $loop an unused loop to wrap, instead of the one that ReactPHP would pick
+     * @param LoopInterface|null $loop an unused loop to wrap; by default Revolt's, or else ReactPHP's choice
      * @throws InstalledTooLate
      */
     public static function install(?LoopInterface $loop = null): self
@@ -42,13 +47,13 @@ final class ScopedLoop implements LoopInterface
         if ($current !== null && $current !== $loop) {
             throw new InstalledTooLate("ReactPHP's loop");
         }
-        // Loop::get() registers a shutdown function, which must not be a request's.
-        $loop ??= Scope::getRootScope()->run(Loop::get(...));
+        // A new loop registers a shutdown function, which must not be a request's.
+        $loop ??= Scope::getRootScope()->run(self::defaultLoop(...));
         assert($loop instanceof LoopInterface);
         $scoped = new self($loop);
         Loop::set($scoped);
         if (class_exists(FiberFactory::class)) {
-            MainAwait::install();
+            $scoped->adaptAwait();
         }
         return $scoped;
     }
@@ -58,6 +63,13 @@ final class ScopedLoop implements LoopInterface
     {
         $fiber = \Fiber::getCurrent();
         return $fiber !== null && $fiber !== $this->runner;
+    }
+
+    /** Whether the loop is built on stream_select(), which fails on a descriptor past 1023. */
+    public function usesSelect(): bool
+    {
+        $base = $this->inner instanceof RevoltLoop ? $this->inner->driver : $this->inner;
+        return $base instanceof StreamSelectLoop || $base instanceof StreamSelectDriver;
     }
 
     public function run(): void
@@ -139,6 +151,24 @@ final class ScopedLoop implements LoopInterface
                 unset($this->signals[$signal][$index]);
             }
         }
+    }
+
+    private static function defaultLoop(): LoopInterface
+    {
+        return class_exists(EventLoop::class) ? new RevoltLoop(ScopedDriver::bareDriver()) : Loop::get();
+    }
+
+    private function adaptAwait(): void
+    {
+        $create = FiberFactory::factory();
+        FiberFactory::factory(function () use ($create): FiberInterface {
+            if ($this->inner instanceof RevoltLoop && RevoltAwait::isNeeded()) {
+                return new RevoltAwait($this->inner->driver->getSuspension());
+            }
+            $waiter = $create();
+            assert($waiter instanceof FiberInterface);
+            return \Fiber::getCurrent() === null ? new MainAwait($waiter) : $waiter;
+        });
     }
 
     private function scoped(callable $listener, bool $once = false): callable

@@ -47,13 +47,20 @@ final class ScopedDriver implements Driver
     /** @throws InstalledTooLate */
     public static function install(): void
     {
-        // getDriver() would create the driver whose absence is the question.
-        $driver = new \ReflectionProperty(EventLoop::class, 'driver');
-        if (!$driver->isInitialized()) {
-            Scope::getRootScope()->run(static fn () => EventLoop::setDriver(new self()));
-        } elseif (!EventLoop::getDriver() instanceof self) {
+        if (!self::installIfUnused() instanceof self) {
             throw new InstalledTooLate('Revolt');
         }
+    }
+
+    /**
+     * The driver beneath the adapter, for a caller that keeps its callbacks' scopes by itself.
+     *
+     * @internal
+     */
+    public static function bareDriver(): Driver
+    {
+        $driver = self::installIfUnused();
+        return $driver instanceof self ? $driver->inner : $driver;
     }
 
     public function run(): void
@@ -204,6 +211,15 @@ final class ScopedDriver implements Driver
     public function __debugInfo(): array
     {
         return $this->inner->__debugInfo();
+    }
+
+    private static function installIfUnused(): Driver
+    {
+        // getDriver() would create the driver whose absence is the question.
+        if (!(new \ReflectionProperty(EventLoop::class, 'driver'))->isInitialized()) {
+            Scope::getRootScope()->run(static fn () => EventLoop::setDriver(new self()));
+        }
+        return EventLoop::getDriver();
     }
 
     private function remember(string $id, Closure $closure): string
