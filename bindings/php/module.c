@@ -27,7 +27,8 @@
     X(session)                                                                                     \
     X(filter)                                                                                      \
     X(timezone)                                                                                    \
-    X(locale)
+    X(locale)                                                                                      \
+    X(cancel)
 
 #if PHP_SCOPE_SERVE
 #define SERVE_FEATURES(X)                                                                          \

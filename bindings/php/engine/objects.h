@@ -77,6 +77,14 @@ static zend_always_inline zend_fiber *php_scope_fiber_of_context(zend_fiber_cont
     return context->kind == zend_ce_fiber ? zend_fiber_from_context(context) : NULL;
 }
 
+/* NULL unless `frame` is a generator's. */
+static zend_always_inline zend_generator *
+php_scope_generator_of_frame(const zend_execute_data *frame)
+{
+    return ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR ? (zend_generator *)frame->return_value
+                                                       : NULL;
+}
+
 /* Whether it is the fiber of gc_create_destructor_fiber(), which nobody else can resume. */
 static zend_always_inline bool php_scope_is_collector(const zend_fiber *fiber)
 {

@@ -7,6 +7,9 @@
 #include "delegation.h"
 
 #include "../engine/modules.h"
+#include "cancellation.h"
+
+#include "zend_exceptions.h"
 
 typedef struct way_back {
     zend_object_iterator iterator;
@@ -83,7 +86,7 @@ static zend_never_inline scope_t *scope_after_finished_delegate(zend_generator *
     }
     scope_t *scope = scope_of_generator(generator);
     /* The finished delegate still holds its scope, so this runs no code. */
-    replace_and_release(&generator->values, IS_UNDEF);
+    replace_and_release(php_scope_generator_values(generator), IS_UNDEF);
     return scope;
 }
 
@@ -137,10 +140,25 @@ static zend_never_inline void enter_delegate(zend_generator *inner, zend_execute
     scope_switch(&php_scope_runtime, scope_of_generator(root));
 }
 
+/* ZEND_YIELD_FROM would overwrite the notice of a generator that was cancelled while it ran. */
+static zend_never_inline bool throw_if_cancelled(zend_execute_data *caller)
+{
+    zend_generator *outer = delegating_caller(caller);
+    if (!outer || !php_scope_take_generator_cancellation(outer)) {
+        return false;
+    }
+    zend_throw_exception_internal(php_scope_new_cancelled(scope_of_generator(outer), caller));
+    return true;
+}
+
 static ZEND_NAMED_FUNCTION(pass_operand)
 {
     if (UNEXPECTED(ZEND_NUM_ARGS() != 1)) {
         zend_wrong_parameters_count_error(1, 1);
+        RETURN_THROWS();
+    }
+    if (UNEXPECTED(php_scope_running_generators_to_tell) &&
+        throw_if_cancelled(EX(prev_execute_data))) {
         RETURN_THROWS();
     }
     zval *operand = ZEND_CALL_ARG(execute_data, 1);

@@ -7,6 +7,7 @@
 #include "zend_observer.h"
 
 bool php_scope_fibers_join_at_construction = true;
+TSRM_TLS zend_observer_fiber_switch_handler php_scope_switch_hook;
 
 static int member_index; /* in zend_fiber_context.reserved */
 static zend_object_handlers engine_handlers;
@@ -71,9 +72,7 @@ static HashTable *get_engine_gc(zend_object *object, php_scope_call *calls, zval
 static void report_running_generators(const zend_fiber *fiber, zend_get_gc_buffer *buffer)
 {
     for (zend_execute_data *frame = fiber->execute_data; frame; frame = frame->prev_execute_data) {
-        const zend_generator *generator = ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR
-                                              ? (zend_generator *)frame->return_value
-                                              : NULL;
+        const zend_generator *generator = php_scope_generator_of_frame(frame);
         if (generator && (generator->flags & ZEND_GENERATOR_CURRENTLY_RUNNING)) {
             php_scope_member_report(php_scope_member_of(&generator->std), buffer);
         }
@@ -129,10 +128,12 @@ static void on_context_init(zend_fiber_context *context)
 
 static void on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
 {
-    (void)from;
     if (UNEXPECTED(scope_transfer(&php_scope_runtime, to->reserved[member_index]) != SCOPE_OK)) {
         /* Going on would run it with another operation's state. */
         zend_error_noreturn(E_CORE_ERROR, "scope: switched to a fiber whose scope is gone");
+    }
+    if (UNEXPECTED(php_scope_switch_hook)) {
+        php_scope_switch_hook(from, to);
     }
 }
 

@@ -21,6 +21,9 @@ static zend_always_inline php_scope_fiber *php_scope_fiber_of(const zend_fiber *
 /* False under scope.fiber_capture=start. */
 extern bool php_scope_fibers_join_at_construction;
 
+/* Set once a scope is cancelled: called at each switch, in the scope of `to`. */
+extern TSRM_TLS void (*php_scope_switch_hook)(zend_fiber_context *from, zend_fiber_context *to);
+
 /* The scope in which a context that is not running will continue. */
 scope_t *php_scope_suspended_scope(const zend_fiber_context *context);
 /* For a swap callback: whether the scope changes because the fiber does. */

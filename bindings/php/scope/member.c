@@ -47,10 +47,10 @@ ZEND_FUNCTION(Scope_members)
     array_init(return_value);
     scope_t *scope = php_scope_of(scope_object);
     for (scope_member_t *member = NULL; (member = scope_member_next(scope, member));) {
-        zend_refcounted *header = (zend_refcounted *)(member + 1);
-        if (GC_TYPE(header) == IS_OBJECT && !(GC_FLAGS(header) & IS_OBJ_FREE_CALLED)) {
-            GC_ADDREF(header);
-            add_next_index_object(return_value, (zend_object *)header);
+        zend_object *object = php_scope_object_of_member(member);
+        if (object) {
+            GC_ADDREF(object);
+            add_next_index_object(return_value, object);
         }
     }
 }

@@ -13,6 +13,15 @@ static zend_always_inline scope_member_t *php_scope_member_of(const zend_object 
     return (scope_member_t *)object - 1;
 }
 
+/* The Fiber or Generator. NULL for another extension's member, and for one that is being freed. */
+static zend_always_inline zend_object *php_scope_object_of_member(scope_member_t *member)
+{
+    zend_refcounted *header = (zend_refcounted *)(member + 1);
+    return GC_TYPE(header) == IS_OBJECT && !(GC_FLAGS(header) & IS_OBJ_FREE_CALLED)
+               ? (zend_object *)header
+               : NULL;
+}
+
 static zend_always_inline void php_scope_join(scope_member_t *member, scope_t *scope)
 {
     php_scope_hold(scope);

@@ -97,7 +97,7 @@ static void keep_assert_message(zend_ast *call)
 static void wrap_operand(zend_ast *yield_from)
 {
     zend_ast *operand = yield_from->child[0];
-    if (operand->kind == ZEND_AST_ARRAY || operand->kind == ZEND_AST_ZVAL) {
+    if (operand->kind == ZEND_AST_ZVAL) {
         return;
     }
     /* New nodes take their line from here. */
@@ -151,7 +151,7 @@ static bool install_rewrite(void)
     next_process = zend_ast_process;
     zend_ast_process = process_tree;
     /* Keeps opcache's file cache from mixing scripts compiled with and without the rewrite. */
-    zend_add_system_entropy("scope", "yield from", SCOPE_VERSION, sizeof(SCOPE_VERSION));
+    zend_add_system_entropy("scope", "yield from anything", SCOPE_VERSION, sizeof(SCOPE_VERSION));
     return true;
 }
 

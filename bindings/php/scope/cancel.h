@@ -1,0 +1,21 @@
+/* Cancelling a scope. */
+#ifndef PHP_SCOPE_SCOPE_CANCEL_H
+#define PHP_SCOPE_SCOPE_CANCEL_H
+
+#include "cancellation.h"
+
+#pragma GCC visibility push(hidden)
+
+/* A layer above may set it, to be told of each scope before PHP's listeners are. */
+extern void (*php_scope_cancel_hook)(scope_t *scope, zval *reason);
+
+/* As Scope\cancel(). `reason` is a Throwable or null. */
+void php_scope_cancel(scope_t *scope, zval *reason);
+/* For a switch observer: whether an exception that it leaves pending reaches the code in `to`. */
+bool php_scope_can_throw_into(zend_fiber_context *from, zend_fiber_context *to);
+/* Whether `from` ends by passing on the Cancelled that it got. */
+bool php_scope_passes_cancelled_on(zend_fiber_context *from);
+
+#pragma GCC visibility pop
+
+#endif
