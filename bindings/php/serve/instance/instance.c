@@ -1,0 +1,14 @@
+/* Which instance is current, and spoiling one. */
+#include "instance.h"
+
+TSRM_TLS php_scope_instance *php_scope_current_instance;
+php_scope_instance_hooks php_scope_instance_hook;
+
+void php_scope_spoil_instance(php_scope_instance *instance)
+{
+    bool was_spoiled = instance->is_spoiled;
+    instance->is_spoiled = true;
+    if (!was_spoiled && !instance->request && php_scope_instance_hook.disconnect) {
+        php_scope_instance_hook.disconnect(instance);
+    }
+}
