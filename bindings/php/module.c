@@ -52,6 +52,7 @@
     X(compression)                                                                                 \
     X(exchange)                                                                                    \
     X(waiting)                                                                                     \
+    X(pins)                                                                                        \
     X(garbage)                                                                                     \
     X(stop)                                                                                        \
     X(ini)                                                                                         \

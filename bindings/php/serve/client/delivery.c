@@ -4,6 +4,7 @@
 #include "../stop.h"
 #include "backlog.h"
 #include "exchange.h"
+#include "pins.h"
 #include "safe_points.h"
 #include "waiting.h"
 
@@ -190,8 +191,7 @@ static bool should_wait_for_writer(const php_scope_request *request, bool is_own
 /* `bytes`, if there are any, are not in the backlog, and nobody is writing. */
 static void deliver(php_scope_request *request, const char *bytes, size_t length)
 {
-    zend_execute_data *frame = EG(current_execute_data);
-    uint32_t pinned = php_scope_pin_streams(frame);
+    php_scope_pins pins = php_scope_pin_arguments(EG(current_execute_data));
     bool is_own = php_scope_is_own_fiber(request);
     if (request->is_writing) {
         resume_stranded_courier(request);
@@ -203,7 +203,7 @@ static void deliver(php_scope_request *request, const char *bytes, size_t length
     } else {
         send_courier(request);
     }
-    php_scope_unpin_streams(frame, pinned);
+    php_scope_unpin_arguments(pins);
     stop_if_client_is_gone(request);
 }
 
