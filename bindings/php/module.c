@@ -39,17 +39,26 @@
     X(input_stream)                                                                                \
     X(response)                                                                                    \
     X(header_callback)                                                                             \
-    X(pieces)                                                                                      \
-    X(hidden_standard)                                                                             \
-    X(hidden_streams)                                                                              \
-    X(hidden_process)                                                                              \
-    X(hidden_errors)                                                                               \
-    X(hidden_libxml)                                                                               \
-    X(hidden_mbstring)                                                                             \
-    X(hidden_soap)                                                                                 \
-    X(hidden_databases)                                                                            \
+    X(request_state)                                                                               \
     X(connections)                                                                                 \
-    X(compression)                                                                                 \
+    X(ext_date)                                                                                    \
+    X(ext_intl)                                                                                    \
+    X(ext_json)                                                                                    \
+    X(ext_libxml)                                                                                  \
+    X(ext_mbstring)                                                                                \
+    X(ext_mysqli)                                                                                  \
+    X(ext_openssl)                                                                                 \
+    X(ext_pcre)                                                                                    \
+    X(ext_pdo)                                                                                     \
+    X(ext_pgsql)                                                                                   \
+    X(ext_posix)                                                                                   \
+    X(ext_random)                                                                                  \
+    X(ext_soap)                                                                                    \
+    X(ext_sockets)                                                                                 \
+    X(ext_standard)                                                                                \
+    X(ext_standard_process)                                                                        \
+    X(ext_standard_streams)                                                                        \
+    X(ext_zlib)                                                                                    \
     X(exchange)                                                                                    \
     X(waiting)                                                                                     \
     X(pins)                                                                                        \

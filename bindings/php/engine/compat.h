@@ -35,6 +35,19 @@ typedef int php_scope_iterator_result;
 /* php_shutdown_function_entry has a cache and arguments, in place of a zend_fcall_info. */
 #define PHP_SCOPE_SHUTDOWN_ENTRY_HAS_PARAMS (PHP_VERSION_ID >= 80500)
 
+/* BG(last_http_headers), for http_get_last_response_headers(). */
+#define PHP_SCOPE_HAS_LAST_HTTP_HEADERS (PHP_VERSION_ID >= 80400)
+/* SG(request_parse_body_context), for request_parse_body(). */
+#define PHP_SCOPE_HAS_PARSE_BODY_OPTIONS (PHP_VERSION_ID >= 80400)
+/* EG(last_fatal_error_backtrace), which error_get_last() returns. */
+#define PHP_SCOPE_HAS_FATAL_BACKTRACE (PHP_VERSION_ID >= 80500)
+/* The state of one of ext/random's global generators. */
+#if PHP_VERSION_ID >= 80400
+#define PHP_SCOPE_RANDOM_STATE(name) (&RANDOM_G(name))
+#else
+#define PHP_SCOPE_RANDOM_STATE(name) (RANDOM_G(name)->state)
+#endif
+
 #if PHP_VERSION_ID < 80500
 #define PHP_SCOPE_SHUTDOWN_ENTRY_START .fci.size = sizeof(zend_fcall_info)
 #else

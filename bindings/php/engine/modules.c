@@ -43,6 +43,33 @@ void *php_scope_module_globals(const zend_module_entry *module)
 #endif
 }
 
+bool php_scope_call_in_probe(const char *name, zval *result)
+{
+    zend_execute_data frame = {.func =
+                                   zend_hash_str_find_ptr(CG(function_table), name, strlen(name))};
+    zend_execute_data *outer = EG(current_execute_data);
+    if (!frame.func) {
+        return false;
+    }
+    ZVAL_NULL(result);
+    EG(current_execute_data) = &frame;
+    frame.func->internal_function.handler(&frame, result);
+    EG(current_execute_data) = outer;
+    return true;
+}
+
+bool php_scope_returns_field(const char *name, int *field)
+{
+    enum { SAMPLE = 0x5c09e };
+    int kept = *field;
+    zval result;
+    *field = SAMPLE;
+    bool matches = php_scope_call_in_probe(name, &result) && Z_TYPE(result) == IS_LONG &&
+                   Z_LVAL(result) == SAMPLE;
+    *field = kept;
+    return matches;
+}
+
 zend_class_entry *php_scope_find_class(const char *name)
 {
     return zend_hash_str_find_ptr(CG(class_table), name, strlen(name));

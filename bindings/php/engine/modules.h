@@ -18,6 +18,10 @@ const zend_module_entry *php_scope_module(const char *name);
 bool php_scope_find_export(const zend_module_entry *module, const char *name, void *function);
 /* The calling thread's globals of `module`. */
 void *php_scope_module_globals(const zend_module_entry *module);
+/* For probes: calls an internal function with no arguments. False if there is none. */
+bool php_scope_call_in_probe(const char *name, zval *result);
+/* For probes: whether the internal function `name` returns what is in `field`. */
+bool php_scope_returns_field(const char *name, int *field);
 /* `name` is in lower case. */
 zend_class_entry *php_scope_find_class(const char *name);
 /* For a table that a stub generates. Call in MINIT. */

@@ -20,7 +20,6 @@ static void replace_string(zend_string **holder, zend_string *value)
 static void tell_server(int type, zend_string *file, uint32_t line, zend_string *message)
 {
     php_scope_globals *server = &php_scope_server()->parked;
-    server->has_incident = true;
     server->exit_status = FATAL_STATUS;
     server->last_error_type = type;
     server->last_error_lineno = (int)line;

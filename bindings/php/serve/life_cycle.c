@@ -4,14 +4,15 @@
 #include "../session/session.h"
 #include "client/delivery.h"
 #include "client/exchange.h"
-#include "ext/hidden.h"
+#include "request_state.h"
+#include "sapi/sapi.h"
 #include "stop.h"
 
 #include "ext/standard/file.h"
 
-static void inherit_stream_options(void)
+static void inherit_stream_options(const php_scope_request *origin)
 {
-    const php_stream_context *boot = php_scope_server()->parked.default_context;
+    const php_stream_context *boot = origin->parked.default_context;
     if (boot && zend_hash_num_elements(Z_ARR(boot->options))) {
         FG(default_context) = php_stream_context_alloc();
         zval_ptr_dtor(&FG(default_context)->options);
@@ -25,14 +26,15 @@ void php_scope_start_request(php_scope_request *request)
     zend_execute_data bare;
     php_scope_enter_bare_frame(&bare);
     PG(during_request_startup) = true;
-    inherit_stream_options();
-    php_scope_inherit_pieces();
-    php_scope_lend_connections();
+    inherit_stream_options(request->origin);
+    php_scope_inherit_ini(request);
+    php_scope_inherit_states(request);
+    request->origin = NULL;
     php_output_activate();
     php_scope_read_request(request);
     php_scope_start_output();
     php_scope_build_superglobals(request);
-    php_scope_start_compression();
+    php_scope_begin_states(request);
     if (request->exchange && !request->failure && !EG(exception)) {
         php_scope_session_auto_start();
     }
@@ -76,9 +78,8 @@ void php_scope_end_request(php_scope_request *request)
     php_scope_lose_client(request);
     php_scope_release_object(&request->courier);
     php_scope_release_input(request);
-    php_scope_end_pieces(request);
+    php_scope_end_states(request);
     php_scope_settle(request);
-    php_scope_return_connections();
     request->scope = NULL;
     request->caller = NULL;
     request->context = NULL;

@@ -2,7 +2,8 @@
 #include "lifetime.h"
 
 #include "client/backlog.h"
-#include "ext/hidden.h"
+#include "request_state.h"
+#include "sapi/sapi.h"
 
 #include "rfc1867.h"
 
@@ -64,6 +65,7 @@ void php_scope_visit_request(void *state, scope_visitor_t *visitor, void *contex
     visit_values(visitor, parked->user_error_handlers.elements, parked->user_error_handlers.top);
     visit_values(visitor, parked->user_exception_handlers.elements,
                  parked->user_exception_handlers.top);
+    php_scope_visit_states(request, visitor);
     visit_output(visitor, &parked->output);
     visit_output(visitor, &request->other_output);
     if (parked->user_shutdown_function_names) {
@@ -147,7 +149,7 @@ void php_scope_destroy_request(void *state, void *context)
     free_sapi(parked);
     free_handlers(parked);
     php_scope_free_ini(&parked->ini);
-    php_scope_free_pieces(request);
+    php_scope_destroy_states(request);
     /* Shutdown frees contexts before it frees scopes. */
     if (parked->default_context && !(EG(flags) & EG_FLAGS_IN_RESOURCE_SHUTDOWN)) {
         zend_list_delete(parked->default_context->res);

@@ -43,7 +43,7 @@ typedef struct php_scope_ini {
 /* What PHP keeps in globals while it parses a body. */
 typedef struct php_scope_parser_globals {
     HashTable protected_variables;
-#if PHP_VERSION_ID >= 80400
+#if PHP_SCOPE_HAS_PARSE_BODY_OPTIONS
     sapi_request_parse_body_context options;
 #endif
 } php_scope_parser_globals;
@@ -80,18 +80,16 @@ typedef struct php_scope_globals {
     short connection_status;
     bool during_request_startup;
     bool html_errors;
-    bool has_incident; /* whether any of those that move_incidents() moves is set */
     HashTable *user_shutdown_function_names;
 
     php_scope_ini ini;
 } php_scope_globals;
 
-/* See hidden/hidden.h. The sets have a bit for each piece. */
-typedef struct php_scope_hidden {
-    uint64_t owned;  /* those that it has set */
-    uint64_t parked; /* those to put back when it is next current */
-    char *bytes;
-} php_scope_hidden;
+/* See request_state.h. */
+typedef struct php_scope_states {
+    struct php_scope_held_state *first;
+    bool must_move; /* whether any is parked; while it is current, whether any is claimed */
+} php_scope_states;
 
 /* Output that the Exchange has yet to get: first what is in the file, then what is in memory. */
 typedef struct php_scope_backlog {
@@ -112,7 +110,9 @@ typedef enum php_scope_phase {
 struct php_scope_request {
     php_scope_globals parked;
     php_scope_request *self; /* NULL in the instance that stands for the server */
-    php_scope_hidden hidden;
+    php_scope_states states;
+    /* Whose parked state it starts from: the server's, or another request's. Only until it has. */
+    php_scope_request *origin;
     zend_ulong number;
     php_scope_phase phase;
     int boot_error_types;

@@ -2,8 +2,9 @@
 #include "serve.h"
 
 #include "client/exchange.h"
-#include "ext/hidden.h"
 #include "life_cycle.h"
+#include "request_state.h"
+#include "sapi/sapi.h"
 
 #include "zend_closures.h"
 
@@ -54,6 +55,7 @@ static php_scope_request *new_request(scope_t *scope)
     php_scope_request *request = state;
     request->self = request;
     request->number = request_count;
+    request->origin = php_scope_server();
     if (php_scope_current_request) {
         php_scope_run(php_scope_root(), copy_boot_state, request);
     } else {
@@ -85,7 +87,7 @@ static void serve(serve_call *call, zend_array *variables, zend_object *exchange
     zend_object *failure = request->failure;
     request->failure = NULL;
     OBJ_RELEASE(call->call.held);
-    php_scope_reclaim_connections();
+    php_scope_between_requests();
     if (failure) {
         zend_throw_exception_internal(failure);
     }
@@ -160,7 +162,7 @@ ZEND_FUNCTION(Scope_serve)
     if (!variables) {
         RETURN_THROWS();
     }
-    php_scope_reclaim_connections();
+    php_scope_between_requests();
     zend_object *scope = php_scope_ce->create_object(php_scope_ce);
     serve_call call = {{.frame = execute_data, .held = scope}, .handler = handler};
     serve(&call, variables, exchange);

@@ -1,7 +1,11 @@
 /* The slot that holds a request, and what moves when the current request changes. */
-#include "ext/hidden.h"
 #include "lifetime.h"
+#include "request_state.h"
+#include "sapi/sapi.h"
 #include "stop.h"
+#include "watch.h"
+
+#include "ext/standard/file.h"
 
 /* For a constant size. In words as wide as the target has: memcpy() would not use them. */
 static zend_always_inline void copy_wide(void *to, const void *from, size_t size)
@@ -39,49 +43,29 @@ IN_STEP(zend_executor_globals, user_error_handler, user_error_handlers_error_rep
 IN_STEP(zend_executor_globals, user_error_handler, user_error_handlers);
 IN_STEP(zend_executor_globals, user_error_handler, user_exception_handlers);
 
-static zend_always_inline bool has_incident(void)
-{
-#if PHP_VERSION_ID >= 80500
-    if (!Z_ISUNDEF(EG(last_fatal_error_backtrace))) {
-        return true;
-    }
-#endif
-    /* The others are only read while one of these is set. */
-    return ((uintptr_t)SG(rfc1867_uploaded_files) | (uintptr_t)PG(last_error_message)) ||
-           (Z_TYPE_INFO(SG(callback_func)) | (unsigned)EG(exit_status) | EG(error_handling) |
-            (unsigned short)PG(connection_status) | PG(during_request_startup));
-}
-
-/* Fields that are zero in most requests. */
-static zend_never_inline void move_incidents(php_scope_globals *restrict out,
-                                             const php_scope_globals *restrict in)
-{
-    out->has_incident = has_incident();
-    MOVE(SG, rfc1867_uploaded_files);
-    MOVE(SG, callback_func);
-    MOVE(EG, exit_status);
-    MOVE(EG, error_handling);
-    MOVE(EG, exception_class);
-    MOVE(PG, connection_status);
-    MOVE(PG, during_request_startup);
-    MOVE(PG, last_error_type);
-    MOVE(PG, last_error_lineno);
-    MOVE(PG, last_error_message);
-    MOVE(PG, last_error_file);
-#if PHP_VERSION_ID >= 80500
-    MOVE(EG, last_fatal_error_backtrace);
-#endif
-}
-
 static zend_always_inline void move_fields(php_scope_globals *restrict out,
                                            const php_scope_globals *restrict in)
 {
     MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
     MOVE_RANGE(SG, request_info, headers_sent);
     MOVE(SG, global_request_time);
+    MOVE(SG, rfc1867_uploaded_files);
+    MOVE(SG, callback_func);
     MOVE(FG, default_context);
     MOVE(EG, user_error_handler_error_reporting);
     MOVE_RANGE(EG, user_error_handler, user_exception_handlers);
+    MOVE(EG, error_handling);
+    MOVE(EG, exception_class);
+    MOVE(EG, exit_status);
+#if PHP_SCOPE_HAS_FATAL_BACKTRACE
+    MOVE(EG, last_fatal_error_backtrace);
+#endif
+    MOVE(PG, last_error_type);
+    MOVE(PG, last_error_lineno);
+    MOVE(PG, last_error_message);
+    MOVE(PG, last_error_file);
+    MOVE(PG, connection_status);
+    MOVE(PG, during_request_startup);
     MOVE(PG, html_errors);
     HashTable **shutdown_functions = php_scope_shutdown_functions;
     MOVE_AS(user_shutdown_function_names, *shutdown_functions);
@@ -92,9 +76,6 @@ static zend_always_inline void move_fields(php_scope_globals *restrict out,
 #pragma GCC unroll 4
     for (int i = PHP_SCOPE_ERROR_REPORTING + 1; i < PHP_SCOPE_PINNED_COUNT; i++) {
         php_scope_pinned_entries[i]->value = in->ini.pinned[i];
-    }
-    if (UNEXPECTED(has_incident() || (out->has_incident | in->has_incident))) {
-        move_incidents(out, in);
     }
 }
 
@@ -113,11 +94,11 @@ static zend_always_inline bool changes_error_level(const php_scope_request *in)
 }
 
 static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope_request *in,
-                                               bool has_pieces)
+                                               bool is_any_watched_in_use)
 {
     /* Outside the ini changes, whose handlers reset some of them. */
-    if (has_pieces) {
-        php_scope_leave_pieces(out);
+    if (is_any_watched_in_use || out->states.must_move) {
+        php_scope_park_states(out, is_any_watched_in_use);
     }
     if (EG(modified_ini_directives)) {
         php_scope_leave_ini(out);
@@ -134,8 +115,8 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
     if (in->parked.ini.modified) {
         php_scope_enter_ini(in);
     }
-    if (in->hidden.parked) {
-        php_scope_enter_pieces(in);
+    if (in->states.must_move) {
+        php_scope_unpark_states(in);
     }
     if (level_changes) {
         follow_error_level();
@@ -150,12 +131,13 @@ static void swap_requests(void *out_state, void *in_state, void *context)
     (void)context;
     php_scope_request *out = out_state;
     php_scope_request *in = in_state;
-    if (UNEXPECTED(php_scope_any_piece_in_use() || out->hidden.owned)) {
+    if (UNEXPECTED(php_scope_is_any_watch_in_use())) {
         swap_with_extras(out, in, true);
     } else if (UNEXPECTED(((uintptr_t)EG(modified_ini_directives) | (uintptr_t)EG(exception) |
-                           (uintptr_t)in->parked.ini.modified | in->hidden.parked) ||
-                          (out->is_parsing | in->is_parsing) || in->phase == PHP_SCOPE_EXITED ||
-                          changes_error_level(in))) {
+                           (uintptr_t)in->parked.ini.modified) ||
+                          (out->is_parsing | in->is_parsing | out->states.must_move |
+                           in->states.must_move) ||
+                          in->phase == PHP_SCOPE_EXITED || changes_error_level(in))) {
         swap_with_extras(out, in, false);
     } else {
         php_scope_current_request = in->self;

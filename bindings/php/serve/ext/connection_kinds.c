@@ -1,6 +1,8 @@
 /* What must be known of each kind of persistent connection in order to lend it. */
 #include "connections.h"
 
+#include "../../engine/private/pgsql.h"
+
 #if __has_include("ext/pdo/php_pdo_driver.h")
 #include "ext/pdo/php_pdo_driver.h"
 
@@ -56,23 +58,17 @@ static bool pgsql_is_referenced(void *connection)
     for (uint32_t handle = 1; handle < EG(objects_store).top; handle++) {
         const zend_object *object = EG(objects_store).object_buckets[handle];
         if (IS_OBJ_VALID(object) && object->ce == class &&
-            *(void *const *)((const char *)object - object->handlers->offset) == connection) {
+            ((const engine_pgsql_link *)((const char *)object - object->handlers->offset))
+                    ->connection == connection) {
             return true;
         }
     }
     return false;
 }
 
-static struct {
-    int (*transaction_status)(const void *connection);
-    void *(*set_notice_handler)(void *connection, void (*handler)(void *, const char *), void *);
-    void *(*execute)(void *connection, const char *query);
-    void (*free_result)(void *result);
-} libpq;
-
 static bool pgsql_is_in_transaction(void *connection)
 {
-    return libpq.transaction_status(connection) != 0; /* PQTRANS_IDLE */
+    return php_scope_libpq.transaction_status(connection) != 0; /* PQTRANS_IDLE */
 }
 
 static void ignore_notice(void *argument, const char *message)
@@ -83,23 +79,10 @@ static void ignore_notice(void *argument, const char *message)
 static void reset_pgsql(void *connection)
 {
     /* The last handler's argument was a PgSql\Connection. */
-    libpq.set_notice_handler(connection, ignore_notice, NULL);
+    php_scope_libpq.set_notice_handler(connection, ignore_notice, NULL);
     if (pgsql_is_in_transaction(connection)) {
-        libpq.free_result(libpq.execute(connection, "ROLLBACK"));
+        php_scope_libpq.free_result(php_scope_libpq.execute(connection, "ROLLBACK"));
     }
-}
-
-bool php_scope_find_libpq(void)
-{
-    const zend_module_entry *module = php_scope_module("pgsql");
-    return !module ||
-           (php_scope_find_export(module, "PQtransactionStatus",
-                                  (void *)&libpq.transaction_status) &&
-            php_scope_find_export(module, "PQsetNoticeProcessor",
-                                  (void *)&libpq.set_notice_handler) &&
-            php_scope_find_export(module, "PQexec", (void *)&libpq.execute) &&
-            php_scope_find_export(module, "PQclear", (void *)&libpq.free_result)) ||
-           php_scope_refuse("libpq");
 }
 
 static bool is_pooled_by_its_extension(const char *type, const zend_string *name)

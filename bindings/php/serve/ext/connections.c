@@ -19,12 +19,13 @@ enum { TOLERATED = 8 };
 
 ZEND_TLS struct {
     dtor_func_t engine_destructor;
-    HashTable known; /* by entry; NULL for those that all requests see */
-    HashTable idle;  /* lists, by name */
+    HashTable known;   /* by entry; NULL for those that all requests see */
+    HashTable idle[2]; /* lists by name, by whether their kind is lent on demand */
     connection *visible;
     connection *returned;
     connection *referenced;
     uint32_t uncollectable;
+    uint32_t other_count; /* entries that are not the current request's, or the server's */
 } pool;
 
 static void push(connection **list, connection *item)
@@ -33,7 +34,7 @@ static void push(connection **list, connection *item)
     *list = item;
 }
 
-static void close_hidden(connection *item)
+static void close_by_alias(connection *item)
 {
     zend_hash_del(&EG(persistent_list), item->alias);
 }
@@ -60,7 +61,7 @@ static void destroy_entry(zval *entry)
     const zval *known = zend_hash_index_find(&pool.known, address);
     if (known) {
         connection *item = Z_PTR_P(known);
-        php_scope_watched.other_connections -= !item || !item->is_visible;
+        pool.other_count -= !item || !item->is_visible;
         if (item) {
             item->entry = NULL;
         }
@@ -77,7 +78,7 @@ static void set_visible(connection *item, bool is_visible)
             list, (Bucket *)zend_hash_find(list, is_visible ? item->alias : item->name),
             is_visible ? item->name : item->alias)) {
         item->is_visible = is_visible;
-        php_scope_watched.other_connections += is_visible ? -1 : 1;
+        pool.other_count += is_visible ? -1 : 1;
     }
 }
 
@@ -90,7 +91,7 @@ static connection *adopt(zend_resource *entry, zend_string *name)
     ZVAL_PTR(&known, item);
     zend_hash_index_add_new(&pool.known, (uintptr_t)entry, &known);
     if (!item) {
-        php_scope_watched.other_connections++;
+        pool.other_count++;
         return NULL;
     }
     char alias[sizeof("scope 0x") + 2 * sizeof(void *)];
@@ -130,7 +131,7 @@ static void move_all(connection **from, connection **to, bool is_visible)
     }
 }
 
-static void exchange_connections(void *parked)
+static void swap_connections(void *parked)
 {
     connection *incoming = *(connection **)parked;
     *(connection **)parked = NULL;
@@ -144,9 +145,10 @@ static void release_connections(void *parked)
     move_all(parked, &pool.returned, false);
 }
 
-void php_scope_return_connections(void)
+static void take_back(php_scope_request *request)
 {
-    if (EG(persistent_list).nNumOfElements != php_scope_watched.other_connections) {
+    (void)request;
+    if (EG(persistent_list).nNumOfElements != pool.other_count) {
         adopt_new_entries();
         move_all(&pool.visible, &pool.returned, false);
     }
@@ -157,7 +159,7 @@ static void make_idle(connection *item)
     if (item->kind->reset) {
         item->kind->reset(item->entry->ptr);
     }
-    zval *list = zend_hash_lookup(&pool.idle, item->name);
+    zval *list = zend_hash_lookup(&pool.idle[item->kind->is_lent_on_demand], item->name);
     item->next = Z_TYPE_P(list) == IS_PTR ? Z_PTR_P(list) : NULL;
     ZVAL_PTR(list, item);
 }
@@ -172,7 +174,7 @@ static uint32_t sort_out(connection **list, bool *has_transaction)
         const php_scope_connection_kind *kind = item->kind;
         if (!item->entry->ptr) {
             /* PDO leaves the entry of a dead connection behind if it cannot connect again. */
-            close_hidden(item);
+            close_by_alias(item);
             push(&rest, item);
             continue;
         }
@@ -189,7 +191,8 @@ static uint32_t sort_out(connection **list, bool *has_transaction)
     return count;
 }
 
-void php_scope_reclaim_connections(void)
+/* Makes returned connections that nothing refers to ready to lend. May run the collector. */
+static void reclaim(void)
 {
     if (EXPECTED(!pool.returned && !pool.referenced)) {
         return;
@@ -205,56 +208,86 @@ void php_scope_reclaim_connections(void)
     }
 }
 
-/* One of each name, unless the current request has one. */
-static void lend(bool on_demand)
+static void lend(zend_string *name, zval *list)
+{
+    connection *item =
+        zend_hash_exists(&EG(persistent_list), name) ? NULL : pop((connection **)&Z_PTR_P(list));
+    if (item) {
+        set_visible(item, true);
+        push(&pool.visible, item);
+    }
+}
+
+static void lend_each(HashTable *idle)
 {
     zend_string *name = NULL;
     zval *list = NULL;
-    ZEND_HASH_FOREACH_STR_KEY_VAL (&pool.idle, name, list) {
-        connection **idle = (connection **)&Z_PTR_P(list);
-        connection *item = *idle && (*idle)->kind->is_lent_on_demand == on_demand &&
-                                   !zend_hash_exists(&EG(persistent_list), name)
-                               ? pop(idle)
-                               : NULL;
-        if (item) {
-            set_visible(item, true);
-            push(&pool.visible, item);
-        }
+    ZEND_HASH_FOREACH_STR_KEY_VAL (idle, name, list) {
+        lend(name, list);
     }
     ZEND_HASH_FOREACH_END();
 }
 
-void php_scope_lend_connections(void)
+static void lend_at_start(php_scope_request *request)
 {
-    lend(false);
+    (void)request;
+    lend_each(&pool.idle[false]);
 }
 
-void php_scope_lend_on_demand(void)
+void php_scope_lend_all_connections(void)
 {
-    if (php_scope_current_request) {
-        lend(true);
+    lend_each(&pool.idle[true]);
+}
+
+void php_scope_lend_connection(zend_string *name)
+{
+    zval *list = zend_hash_str_find(&pool.idle[true], ZSTR_VAL(name), ZSTR_LEN(name));
+    if (list) {
+        lend(((Bucket *)list)->key, list);
     }
 }
+
+static const php_scope_request_state borrowed = {
+    .size = sizeof(connection *),
+    .begin = lend_at_start,
+    .end = take_back,
+    .between = reclaim,
+    .park = swap_connections,
+    .unpark = swap_connections,
+    .destroy = release_connections,
+    .begins_before_input = true, /* a save handler may connect for an upload's progress */
+};
 
 static void open_pool(void)
 {
     zend_hash_init(&pool.known, 0, NULL, NULL, true);
-    zend_hash_init(&pool.idle, 0, NULL, NULL, true);
+    zend_hash_init(&pool.idle[false], 0, NULL, NULL, true);
+    zend_hash_init(&pool.idle[true], 0, NULL, NULL, true);
     pool.engine_destructor = EG(persistent_list).pDestructor;
     EG(persistent_list).pDestructor = destroy_entry;
-    PHP_SCOPE_DESCRIBE(CONNECTIONS, .size = sizeof(void *), .exchange = exchange_connections,
-                       .release = release_connections);
+    php_scope_add_request_state(&borrowed);
+    php_scope_watch_count(&EG(persistent_list).nNumOfElements, &pool.other_count);
 }
 
 static void close_all(connection *list)
 {
     for (connection *item = NULL; (item = pop(&list));) {
         if (!item->is_visible) {
-            close_hidden(item);
+            close_by_alias(item);
         }
         item->entry = NULL;
         push(&list, item);
     }
+}
+
+static void close_idle(HashTable *idle)
+{
+    connection *list = NULL;
+    ZEND_HASH_FOREACH_PTR (idle, list) {
+        close_all(list);
+    }
+    ZEND_HASH_FOREACH_END();
+    zend_hash_destroy(idle);
 }
 
 /* The server's own connections stay, as they would without requests. */
@@ -263,22 +296,17 @@ static void close_pool(void)
     if (!pool.engine_destructor) {
         return;
     }
-    connection *list = NULL;
-    ZEND_HASH_FOREACH_PTR (&pool.idle, list) {
-        close_all(list);
-    }
-    ZEND_HASH_FOREACH_END();
+    close_idle(&pool.idle[false]);
+    close_idle(&pool.idle[true]);
     close_all(pool.returned);
     close_all(pool.referenced);
     close_all(pool.visible);
     EG(persistent_list).pDestructor = pool.engine_destructor;
     zend_hash_destroy(&pool.known);
-    zend_hash_destroy(&pool.idle);
     memset(&pool, 0, sizeof(pool));
 }
 
 const php_scope_feature php_scope_connections_feature = {
-    .startup = php_scope_find_libpq,
     .first_use = open_pool,
     .post_deactivate = close_pool,
 };

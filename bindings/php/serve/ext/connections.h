@@ -1,8 +1,8 @@
 /* Persistent connections, as far as lending them goes. */
-#ifndef PHP_SCOPE_CONNECTIONS_H
-#define PHP_SCOPE_CONNECTIONS_H
+#ifndef PHP_SCOPE_SERVE_EXT_CONNECTIONS_H
+#define PHP_SCOPE_SERVE_EXT_CONNECTIONS_H
 
-#include "hidden.h"
+#include "../request_state.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -13,15 +13,17 @@ typedef struct php_scope_connection_kind {
     bool (*is_in_transaction)(void *connection);
     /* Readies one that nothing refers to for its next user. */
     void (*reset)(void *connection);
-    /* Whether every function that opens one calls php_scope_lend_on_demand() first. Of the other
+    /* Whether every function that opens one calls php_scope_lend_connection() first. Of the other
      * kinds each request gets one as it starts, whether or not it will connect. */
     bool is_lent_on_demand;
 } php_scope_connection_kind;
 
 /* NULL for an entry that all requests must see. */
 const php_scope_connection_kind *php_scope_kind_of(zend_resource *entry, const zend_string *name);
-bool php_scope_find_libpq(void);
-void php_scope_lend_on_demand(void);
+/* Lends the current request an idle connection, unless it has one of that name. */
+void php_scope_lend_connection(zend_string *name);
+/* The same for every name, where the caller cannot know which will be asked for. */
+void php_scope_lend_all_connections(void);
 
 #pragma GCC visibility pop
 

@@ -1,138 +1,102 @@
 /* ext/libxml's errors, stream context and entity loader, and libxml2's own last error. */
-#include "hidden.h"
+#include "../../engine/private/libxml.h"
+#include "../request_state.h"
 
-/* Its header needs libxml2's, which a machine that builds extensions may lack. */
-typedef struct entity_loader {
-#if PHP_VERSION_ID < 80300
-    zval callback;
-    zend_fcall_info fci;
-#endif
-    zend_fcall_info_cache fcc;
-} entity_loader;
-
-typedef struct libxml_globals {
-    zval stream_context;
-    smart_str error_buffer;
-    zend_llist *error_list;
-    entity_loader loader;
-    bool loader_is_disabled;
-} libxml_globals;
-
-/* xmlError */
-typedef struct xml_error {
-    int domain;
-    int code;
-    char *message;
-    int level;
-    char *file;
-    int line;
-    char *strings[3];
-    int numbers[2];
-    void *context;
-    void *node;
-} xml_error;
-
-static struct {
-    xml_error *(*last_error)(void);
-    void **(*error_handler)(void);
-    void (*reset_error)(void *error);
-} libxml2;
-
-#define SETTERS(X)                                                                                 \
-    X(libxml_disable_entity_loader, PHP_SCOPE_PIECE(XML_LOADER_SWITCH))                            \
-    X(libxml_set_external_entity_loader, PHP_SCOPE_PIECE(XML_LOADER))                              \
-    X(libxml_set_streams_context, PHP_SCOPE_PIECE(XML_CONTEXT))
-SETTERS(PHP_SCOPE_DEFINE_SETTER)
+typedef struct collected_errors {
+    zend_llist *list;
+    void *handler;
+} collected_errors;
 
 /* If the server collects errors, so do its requests. */
-static void separate_errors(void *state)
+static void copy_errors(void *state, const void *origin)
 {
-    const zend_llist *theirs = *(zend_llist **)state;
+    const zend_llist *theirs = ((const collected_errors *)origin)->list;
     zend_llist *own = emalloc(sizeof(*own));
     zend_llist_init(own, theirs->size, theirs->dtor, false);
-    *(zend_llist **)state = own;
+    ((collected_errors *)state)->list = own;
 }
 
-static void keep_handler(void *state)
+static void destroy_errors(void *state)
 {
-    (void)state;
+    zend_llist *list = ((collected_errors *)state)->list;
+    zend_llist_destroy(list);
+    efree(list);
 }
 
-static void release_errors(void *state)
+static void destroy_last_error(void *state)
 {
-    zend_llist_destroy(*(zend_llist **)state);
-    efree(*(zend_llist **)state);
+    php_scope_libxml2.reset_error(state);
 }
 
-static void separate_loader(void *state)
+static void copy_loader(void *state, const void *origin)
 {
-    entity_loader *loader = state;
-#if PHP_VERSION_ID < 80300
-    Z_TRY_ADDREF(loader->callback);
-#else
-    if (ZEND_FCC_INITIALIZED(loader->fcc)) {
-        zend_fcall_info_cache theirs = loader->fcc;
-        /* Otherwise both would free it. */
-        if (theirs.function_handler->common.fn_flags & ZEND_ACC_CALL_VIA_TRAMPOLINE) {
-            loader->fcc.function_handler = emalloc(sizeof(zend_function));
-            *loader->fcc.function_handler = *theirs.function_handler;
-            zend_string_addref(theirs.function_handler->common.function_name);
-        }
-        zend_fcc_addref(&loader->fcc);
-    }
-#endif
+    (void)origin;
+    php_scope_addref_entity_loader(state);
 }
 
-static void release_loader(void *state)
+static void destroy_loader(void *state)
 {
-    entity_loader old = *(entity_loader *)state;
-    *(entity_loader *)state = (entity_loader){0};
-#if PHP_VERSION_ID < 80300
-    ZVAL_NULL(&((entity_loader *)state)->callback);
-    zval_ptr_dtor(&old.callback);
-#else
-    if (ZEND_FCC_INITIALIZED(old.fcc)) {
-        zend_fcc_dtor(&old.fcc);
-    }
-#endif
+    php_scope_release_entity_loader(state);
 }
 
-static void describe_pieces(void)
+static const php_scope_request_state errors = {
+    .size = sizeof(collected_errors),
+    .copy = copy_errors,
+    .destroy = destroy_errors,
+};
+static const php_scope_request_state last_error = {
+    .size = sizeof(engine_xml_error),
+    .destroy = destroy_last_error,
+};
+static const php_scope_request_state context = {
+    .size = sizeof(zval),
+    .copy = php_scope_copy_zval_state,
+    .destroy = php_scope_destroy_zval_state,
+};
+static const php_scope_request_state loader = {
+    .size = sizeof(engine_entity_loader),
+    .copy = copy_loader,
+    .destroy = destroy_loader,
+    .ends_with_request = true,
+};
+static const php_scope_request_state loader_switch = {.size = sizeof(bool)};
+
+#define SETTERS(X)                                                                                 \
+    X(libxml_disable_entity_loader, loader_switch)                                                 \
+    X(libxml_set_external_entity_loader, loader)                                                   \
+    X(libxml_set_streams_context, context)
+SETTERS(PHP_SCOPE_DEFINE_SETTER)
+
+static void add_states(void)
 {
-    libxml_globals *globals = php_scope_module_globals(php_scope_module("libxml"));
-    xml_error *last_error = libxml2.last_error();
-    PHP_SCOPE_DESCRIBE(XML_ERRORS, PHP_SCOPE_POINTER(globals->error_list),
-                       .separate = separate_errors, .release = release_errors);
-    PHP_SCOPE_DESCRIBE(XML_ERROR_HANDLER, PHP_SCOPE_POINTER(*libxml2.error_handler()),
-                       .separate = keep_handler);
-    PHP_SCOPE_DESCRIBE(XML_LAST_ERROR, PHP_SCOPE_FIELD(*last_error),
-                       .release = libxml2.reset_error);
-    PHP_SCOPE_DESCRIBE(XML_CONTEXT, PHP_SCOPE_FIELD(globals->stream_context),
-                       .separate = php_scope_separate_value, .release = php_scope_release_value);
-    PHP_SCOPE_DESCRIBE(XML_LOADER, PHP_SCOPE_FIELD(globals->loader), .separate = separate_loader,
-                       .release = release_loader, .ends_with_request = true);
-    PHP_SCOPE_DESCRIBE(XML_LOADER_SWITCH, PHP_SCOPE_FIELD(globals->loader_is_disabled));
-    php_scope_watched.xml_errors = (void *const *)&globals->error_list;
-    php_scope_watched.xml_last_error = &last_error->code;
+    engine_libxml_globals *globals = php_scope_module_globals(php_scope_module("libxml"));
+    php_scope_add_request_state(&errors);
+    PHP_SCOPE_MOVE(collected_errors, list, globals->error_list);
+    PHP_SCOPE_MOVE(collected_errors, handler, *php_scope_libxml2.error_handler());
+    PHP_SCOPE_WATCH(globals->error_list);
+
+    engine_xml_error *error = php_scope_libxml2.last_error();
+    php_scope_add_request_state(&last_error);
+    PHP_SCOPE_MOVE_ALL(engine_xml_error, *error);
+    PHP_SCOPE_WATCH(error->code);
+
+    php_scope_add_request_state(&context);
+    PHP_SCOPE_MOVE_ALL(zval, globals->stream_context);
+    php_scope_add_request_state(&loader);
+    PHP_SCOPE_MOVE_ALL(engine_entity_loader, globals->loader);
+    php_scope_add_request_state(&loader_switch);
+    PHP_SCOPE_MOVE_ALL(bool, globals->loader_is_disabled);
 }
 
 static bool wrap_setters(void)
 {
-    const zend_module_entry *module = php_scope_module("libxml");
-    if (module->globals_size != sizeof(libxml_globals)) {
-        return php_scope_refuse("zend_libxml_globals");
-    }
-    if (!php_scope_find_export(module, "__xmlLastError", (void *)&libxml2.last_error) ||
-        !php_scope_find_export(module, "__xmlStructuredError", (void *)&libxml2.error_handler) ||
-        !php_scope_find_export(module, "xmlResetError", (void *)&libxml2.reset_error)) {
-        return php_scope_refuse("libxml2's error state");
-    }
     SETTERS(PHP_SCOPE_WRAP_SETTER)
     return true;
 }
 
-const php_scope_feature php_scope_hidden_libxml_feature = {
+const php_scope_feature php_scope_ext_libxml_feature = {
     .module = "libxml",
+    .probe = php_scope_probe_libxml,
     .startup = wrap_setters,
-    .first_use = describe_pieces,
+    .first_use = add_states,
 };

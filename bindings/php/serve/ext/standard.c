@@ -1,37 +1,47 @@
 /* What ext/standard's functions remember between calls, or while they call back. */
-#include "hidden.h"
+#include "../../engine/private/assertions.h"
+#include "../request_state.h"
 
-#define SETTERS(X)                                                                                 \
-    X(assert_options, PHP_SCOPE_PIECE(ASSERT_CALLBACK))                                            \
-    X(getlastmod, PHP_SCOPE_PIECE(SCRIPT_OWNER))                                                   \
-    X(getmygid, PHP_SCOPE_PIECE(SCRIPT_OWNER))                                                     \
-    X(getmyinode, PHP_SCOPE_PIECE(SCRIPT_OWNER))                                                   \
-    X(getmyuid, PHP_SCOPE_PIECE(SCRIPT_OWNER))
-SETTERS(PHP_SCOPE_DEFINE_SETTER)
+typedef struct tokenizer {
+    zend_string *string;
+    char *position;
+    size_t length;
+} tokenizer;
 
-/* The start of zend_assert_globals. */
-typedef struct assert_globals {
-    zval callback;
-    char *configured_callback;
-    bool active;
-} assert_globals;
+typedef struct comparison {
+    zend_fcall_info call;
+    zend_fcall_info_cache cache;
+} comparison;
 
-/* -1 has PHP look at the script again. */
-static void forget_script_owner(void *state)
+typedef struct serializers {
+    unsigned lock;
+    __typeof__(BG(serialize)) writer;
+    __typeof__(BG(unserialize)) reader;
+} serializers;
+
+typedef struct script_owner {
+    zend_long user;
+    zend_long group;
+    zend_long inode;
+    time_t modified;
+} script_owner;
+
+/* -1 has php_statpage() look at the script again. */
+static void forget_script_owner(void *state, const void *origin)
 {
-    (void)state;
-    BG(page_uid) = BG(page_gid) = BG(page_inode) = BG(page_mtime) = -1;
+    (void)origin;
+    *(script_owner *)state = (script_owner){-1, -1, -1, -1};
 }
 
 /* Cheaper than moving it, and no request can count on an entry being there. */
-static void clear_stat_cache(void *parked)
+static void clear_stat_cache(void *state)
 {
-    (void)parked;
+    (void)state;
     php_scope_release_string(&BG(CurrentStatFile));
     php_scope_release_string(&BG(CurrentLStatFile));
 }
 
-static void release_rewriter(void *state)
+static void destroy_rewriter(void *state)
 {
     url_adapt_state_ex_t *rewriter = state;
     smart_str *texts[] = {&rewriter->tag,     &rewriter->arg,     &rewriter->val,
@@ -43,9 +53,8 @@ static void release_rewriter(void *state)
 }
 
 /* Inside a tag it points into `tags`, which is rebuilt whenever its setting is undone or redone. */
-static void find_tag_again(void *state)
+static void find_tag_again(url_adapt_state_ex_t *rewriter)
 {
-    url_adapt_state_ex_t *rewriter = state;
     if (rewriter->lookup_data && rewriter->tag.s) {
         char *attribute = zend_hash_str_find_ptr(rewriter->tags, ZSTR_VAL(rewriter->tag.s),
                                                  ZSTR_LEN(rewriter->tag.s));
@@ -53,49 +62,109 @@ static void find_tag_again(void *state)
     }
 }
 
-static php_scope_piece rewriter_piece(url_adapt_state_ex_t *rewriter)
+static void unpark_session_rewriter(void *state)
 {
+    (void)state;
+    find_tag_again(&BG(url_adapt_session_ex));
+}
+
+static void unpark_output_rewriter(void *state)
+{
+    (void)state;
+    find_tag_again(&BG(url_adapt_output_ex));
+}
+
+static const php_scope_request_state tokenizing = {
+    .size = sizeof(tokenizer),
+    .destroy = php_scope_destroy_string_state,
+};
+static const php_scope_request_state sorting = {.size = sizeof(comparison)};
+static const php_scope_request_state serializing = {.size = sizeof(serializers)};
+static const php_scope_request_state stat_cache = {.park = clear_stat_cache};
+static const php_scope_request_state owner = {
+    .size = sizeof(script_owner),
+    .copy = forget_script_owner,
+    .is_not_inherited = true,
+};
+static const php_scope_request_state assert_callback = {
+    .size = sizeof(zval),
+    .copy = php_scope_copy_zval_state,
+    .visit = php_scope_visit_zval_state,
+    .destroy = php_scope_destroy_zval_state,
+    .ends_with_request = true,
+};
+static const php_scope_request_state session_rewriter = {
+    .size = sizeof(url_adapt_state_ex_t),
+    .unpark = unpark_session_rewriter,
+    .destroy = destroy_rewriter,
+};
+static const php_scope_request_state output_rewriter = {
+    .size = sizeof(url_adapt_state_ex_t),
+    .unpark = unpark_output_rewriter,
+    .destroy = destroy_rewriter,
+};
+
+#define SETTERS(X)                                                                                 \
+    X(assert_options, assert_callback)                                                             \
+    X(getlastmod, owner)                                                                           \
+    X(getmygid, owner)                                                                             \
+    X(getmyinode, owner)                                                                           \
+    X(getmyuid, owner)
+SETTERS(PHP_SCOPE_DEFINE_SETTER)
+
+static void add_rewriter(const php_scope_request_state *kind, url_adapt_state_ex_t *rewriter)
+{
+    php_scope_add_request_state(kind);
     /* From `tags` on it belongs to an ini entry. */
-    return (php_scope_piece){.live = rewriter,
-                             .size = offsetof(url_adapt_state_ex_t, tags),
-                             .refresh = find_tag_again,
-                             .release = release_rewriter};
+    php_scope_move_bytes(0, rewriter, offsetof(url_adapt_state_ex_t, tags));
+    PHP_SCOPE_WATCH(rewriter->active);
 }
 
-static const zend_ini_entry *assert_entry(void)
+static void add_states(void)
 {
-    return php_scope_ini_entry("assert.active");
-}
+    php_scope_add_request_state(&tokenizing);
+    PHP_SCOPE_MOVE(tokenizer, string, BG(strtok_string));
+    PHP_SCOPE_MOVE(tokenizer, position, BG(strtok_last));
+    PHP_SCOPE_MOVE(tokenizer, length, BG(strtok_len));
+    PHP_SCOPE_WATCH(BG(strtok_string));
 
-static void describe_pieces(void)
-{
-    assert_globals *assertions = php_scope_ini_globals(assert_entry());
-    PHP_SCOPE_DESCRIBE(STRTOK, PHP_SCOPE_POINTER(BG(strtok_string)),
-                       .release = php_scope_release_name);
-    PHP_SCOPE_DESCRIBE(STRTOK_POSITION, PHP_SCOPE_FIELD(BG(strtok_last)));
-    PHP_SCOPE_DESCRIBE(STRTOK_LENGTH, PHP_SCOPE_FIELD(BG(strtok_len)));
-    PHP_SCOPE_DESCRIBE(SORTING, PHP_SCOPE_FIELDS(BG(user_compare_fci), BG(user_compare_fci_cache)));
-    PHP_SCOPE_DESCRIBE(SERIALIZING, PHP_SCOPE_FIELDS(BG(serialize_lock), BG(unserialize)));
-    PHP_SCOPE_DESCRIBE(STAT_CACHE, .exchange = clear_stat_cache);
-    PHP_SCOPE_DESCRIBE(SCRIPT_OWNER, PHP_SCOPE_FIELDS(BG(page_uid), BG(page_mtime)),
-                       .separate = forget_script_owner);
-    PHP_SCOPE_DESCRIBE(ASSERT_CALLBACK, PHP_SCOPE_FIELD(assertions->callback),
-                       .separate = php_scope_separate_value, .release = php_scope_release_value,
-                       .ends_with_request = true);
-    php_scope_describe_piece(PHP_SCOPE_SESSION_REWRITER, rewriter_piece(&BG(url_adapt_session_ex)));
-    php_scope_describe_piece(PHP_SCOPE_OUTPUT_REWRITER, rewriter_piece(&BG(url_adapt_output_ex)));
+    php_scope_add_request_state(&sorting);
+    PHP_SCOPE_MOVE(comparison, call, BG(user_compare_fci));
+    PHP_SCOPE_MOVE(comparison, cache, BG(user_compare_fci_cache));
+    PHP_SCOPE_WATCH(BG(user_compare_fci).size);
+
+    php_scope_add_request_state(&serializing);
+    PHP_SCOPE_MOVE(serializers, lock, BG(serialize_lock));
+    PHP_SCOPE_MOVE(serializers, writer, BG(serialize));
+    PHP_SCOPE_MOVE(serializers, reader, BG(unserialize));
+    PHP_SCOPE_WATCH(BG(serialize_lock));
+    PHP_SCOPE_WATCH(BG(serialize).level);
+    PHP_SCOPE_WATCH(BG(unserialize).level);
+
+    php_scope_add_request_state(&stat_cache);
+    PHP_SCOPE_WATCH(BG(CurrentStatFile));
+    PHP_SCOPE_WATCH(BG(CurrentLStatFile));
+
+    php_scope_add_request_state(&owner);
+    PHP_SCOPE_MOVE(script_owner, user, BG(page_uid));
+    PHP_SCOPE_MOVE(script_owner, group, BG(page_gid));
+    PHP_SCOPE_MOVE(script_owner, inode, BG(page_inode));
+    PHP_SCOPE_MOVE(script_owner, modified, BG(page_mtime));
+
+    php_scope_add_request_state(&assert_callback);
+    PHP_SCOPE_MOVE_ALL(zval, php_scope_assert_globals()->callback);
+    add_rewriter(&session_rewriter, &BG(url_adapt_session_ex));
+    add_rewriter(&output_rewriter, &BG(url_adapt_output_ex));
 }
 
 static bool wrap_setters(void)
 {
-    if (!php_scope_ini_is_at(assert_entry(), offsetof(assert_globals, active))) {
-        return php_scope_refuse("zend_assert_globals");
-    }
     SETTERS(PHP_SCOPE_WRAP_SETTER)
     return true;
 }
 
-const php_scope_feature php_scope_hidden_standard_feature = {
+const php_scope_feature php_scope_ext_standard_feature = {
+    .probe = php_scope_probe_assertions,
     .startup = wrap_setters,
-    .first_use = describe_pieces,
+    .first_use = add_states,
 };

@@ -10,6 +10,7 @@ extern PHPAPI char *php_ini_opened_path;
 extern PHPAPI char *php_ini_scanned_files;
 
 typedef struct search {
+    zend_ini_entry *const *entries;
     zend_string *found[PHP_SCOPE_PINNED_COUNT];
     bool is_overridden[PHP_SCOPE_PINNED_COUNT];
     bool in_overrides;
@@ -19,7 +20,7 @@ typedef struct search {
 static void note_setting(search *state, const zend_string *name, const zend_string *value)
 {
     for (int i = PHP_SCOPE_HTML_ERRORS; i < PHP_SCOPE_PINNED_COUNT; i++) {
-        if (!zend_string_equals(name, php_scope_pinned_entries[i]->name)) {
+        if (!zend_string_equals(name, state->entries[i]->name)) {
             continue;
         }
         if (state->in_overrides) {
@@ -82,7 +83,8 @@ static void read_configuration(search *state)
                           state);
 }
 
-void php_scope_find_overridden_ini(zend_string *values[PHP_SCOPE_PINNED_COUNT])
+void php_scope_find_overridden_ini(zend_ini_entry *const entries[PHP_SCOPE_PINNED_COUNT],
+                                   zend_string *values[PHP_SCOPE_PINNED_COUNT])
 {
     static const bool is_on_by_default[PHP_SCOPE_PINNED_COUNT] = {
         [PHP_SCOPE_HTML_ERRORS] = true, [PHP_SCOPE_REGISTER_ARGC_ARGV] = true};
@@ -90,7 +92,7 @@ void php_scope_find_overridden_ini(zend_string *values[PHP_SCOPE_PINNED_COUNT])
         return;
     }
     /* PHP has already warned of any mistakes in them. */
-    search state = {0};
+    search state = {.entries = entries};
     int errors = php_scope_ignore_errors();
     read_configuration(&state);
     php_scope_heed_errors(errors);

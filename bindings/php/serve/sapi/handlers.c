@@ -3,9 +3,13 @@
 
 void php_scope_note_boot_handlers(php_scope_request *request)
 {
-    ZVAL_COPY(&request->boot_error_handler, &EG(user_error_handler));
-    ZVAL_COPY(&request->boot_exception_handler, &EG(user_exception_handler));
-    request->boot_error_types = EG(user_error_handler_error_reporting);
+    const php_scope_globals *parked = request->origin->self ? &request->origin->parked : NULL;
+    ZVAL_COPY(&request->boot_error_handler,
+              parked ? &parked->user_error_handler : &EG(user_error_handler));
+    ZVAL_COPY(&request->boot_exception_handler,
+              parked ? &parked->user_exception_handler : &EG(user_exception_handler));
+    request->boot_error_types = parked ? parked->user_error_handler_error_reporting
+                                       : EG(user_error_handler_error_reporting);
     request->parked.user_error_handlers_error_reporting.size = sizeof(int);
     request->parked.user_error_handlers.size = sizeof(zval);
     request->parked.user_exception_handlers.size = sizeof(zval);

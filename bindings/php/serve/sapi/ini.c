@@ -222,7 +222,7 @@ static void get_ready(void)
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         php_scope_pinned_entries[i] = php_scope_ini_entry(names[i]);
     }
-    php_scope_find_overridden_ini(ini.without_cli);
+    php_scope_find_overridden_ini(php_scope_pinned_entries, ini.without_cli);
     zend_hash_init(&ini.configured, 0, NULL, free_configured, true);
     ini.locale = php_scope_ini_entry("intl.default_locale");
     ini.save_handler = php_scope_ini_entry("session.save_handler");
@@ -243,11 +243,32 @@ void php_scope_prepare_ini(php_scope_request *request)
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         bool is_overridden = ini.without_cli[i] && !ini.is_set_at_boot[i];
         pinned[i] = is_overridden ? ini.without_cli[i] : php_scope_pinned_entries[i]->value;
+        pinned[i] = request->origin->self ? request->origin->parked.ini.pinned[i] : pinned[i];
         if (is_counted(i, pinned[i])) {
             zend_string_addref(pinned[i]);
         }
     }
     request->parked.html_errors = php_scope_is_on(pinned[PHP_SCOPE_HTML_ERRORS]);
+}
+
+void php_scope_inherit_ini(php_scope_request *request)
+{
+    const php_scope_ini *theirs = &request->origin->parked.ini;
+    if (EXPECTED(!theirs->change_count)) {
+        return;
+    }
+    ALLOC_HASHTABLE(EG(modified_ini_directives));
+    zend_hash_init(EG(modified_ini_directives), theirs->change_count, NULL, NULL, false);
+    int errors = php_scope_ignore_errors();
+    for (uint32_t i = 0; i < theirs->change_count; i++) {
+        const php_scope_ini_change *change = &theirs->changes[i];
+        if (change->value != change->entry->value) {
+            zend_hash_add_new_ptr(EG(modified_ini_directives), change->entry->name, change->entry);
+            mark_modified(change->entry);
+            put_value(change->entry, zend_string_copy(change->value));
+        }
+    }
+    php_scope_heed_errors(errors);
 }
 
 void php_scope_free_ini(php_scope_ini *own)

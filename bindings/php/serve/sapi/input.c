@@ -25,7 +25,7 @@ void php_scope_swap_parser_globals(php_scope_request *request)
     php_scope_parser_globals kept = request->parser;
     request->parser.protected_variables = PG(rfc1867_protected_variables);
     PG(rfc1867_protected_variables) = kept.protected_variables;
-#if PHP_VERSION_ID >= 80400
+#if PHP_SCOPE_HAS_PARSE_BODY_OPTIONS
     request->parser.options = SG(request_parse_body_context);
     SG(request_parse_body_context) = kept.options;
 #endif

@@ -75,6 +75,7 @@ bool php_scope_settle(php_scope_request *request);
 
 /* ---- handlers.c ---- */
 
+/* Call outside requests. Takes those of the request's origin. */
 void php_scope_note_boot_handlers(php_scope_request *request);
 /* Replaces the request's error and exception handlers with those set at boot. */
 void php_scope_reset_handlers(php_scope_request *request);
@@ -88,6 +89,8 @@ extern TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT]
 
 /* Call outside requests. */
 void php_scope_prepare_ini(php_scope_request *request);
+/* Makes the changes that its origin has made, in the current request. */
+void php_scope_inherit_ini(php_scope_request *request);
 /* The halves of a switch, for a side that has changed settings. */
 void php_scope_leave_ini(php_scope_request *out);
 void php_scope_enter_ini(php_scope_request *in);
@@ -102,7 +105,8 @@ int php_scope_standing_error_level(void);
 /* ---- cli_ini.c ---- */
 
 /* Sets each setting that the CLI overrides to what it would be otherwise; leaves the rest. */
-void php_scope_find_overridden_ini(zend_string *values[PHP_SCOPE_PINNED_COUNT]);
+void php_scope_find_overridden_ini(zend_ini_entry *const entries[PHP_SCOPE_PINNED_COUNT],
+                                   zend_string *values[PHP_SCOPE_PINNED_COUNT]);
 
 #pragma GCC visibility pop
 

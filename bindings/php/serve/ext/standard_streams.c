@@ -1,22 +1,48 @@
 /* What streams remember: the last directory, and a wrapper's work in hand. */
-#include "hidden.h"
+#include "../request_state.h"
+
+#include "ext/standard/file.h"
 
 /* ext/standard's own, which readdir() and its like use when given none, cannot be reached. */
 ZEND_TLS zend_resource *last_directory;
 
-static void release_wrapper_errors(void *state)
+typedef struct opening_stream {
+    const char *path;
+    bool is_user_include;
+} opening_stream;
+
+static void destroy_wrapper_errors(void *state)
 {
     HashTable *errors = *(HashTable **)state;
     zend_hash_destroy(errors);
     FREE_HASHTABLE(errors);
 }
 
+static void release_directory(void *holder)
+{
+    zend_resource *old = *(zend_resource **)holder;
+    *(zend_resource **)holder = NULL;
+    if (old) {
+        zend_list_delete(old);
+    }
+}
+
+static const php_scope_request_state opening = {.size = sizeof(opening_stream)};
+static const php_scope_request_state wrapper_errors = {
+    .size = sizeof(HashTable *),
+    .destroy = destroy_wrapper_errors,
+};
+static const php_scope_request_state directory = {
+    .size = sizeof(zend_resource *),
+    .destroy = release_directory,
+    .is_not_inherited = true,
+};
+
 static void note_directory(const zval *handle)
 {
-    if (php_scope_current_request && Z_TYPE_P(handle) == IS_RESOURCE) {
-        php_scope_own_pieces(PHP_SCOPE_PIECE(DIRECTORY));
+    if (Z_TYPE_P(handle) == IS_RESOURCE && php_scope_claim_state(&directory)) {
         GC_ADDREF(Z_RES_P(handle));
-        php_scope_release_resource((void *)&last_directory);
+        release_directory((void *)&last_directory);
         last_directory = Z_RES_P(handle);
     }
 }
@@ -60,17 +86,27 @@ static void use_directory(INTERNAL_FUNCTION_PARAMETERS, zif_handler function)
     }
 DIRECTORY_USERS(DEFINE_USER)
 
-static void describe_pieces(void)
+static void add_states(void)
 {
-    PHP_SCOPE_DESCRIBE(OPENING_STREAM, PHP_SCOPE_POINTER(FG(user_stream_current_filename)));
-    PHP_SCOPE_DESCRIBE(WRAPPER_ERRORS, PHP_SCOPE_POINTER(FG(wrapper_errors)),
-                       .release = release_wrapper_errors);
-    PHP_SCOPE_DESCRIBE(USER_INCLUDE, PHP_SCOPE_FIELD(PG(in_user_include)));
-    PHP_SCOPE_DESCRIBE(DIRECTORY, PHP_SCOPE_POINTER(last_directory),
-                       .release = php_scope_release_resource);
-#if PHP_VERSION_ID >= 80400
-    PHP_SCOPE_DESCRIBE(HTTP_HEADERS, PHP_SCOPE_FIELD(BG(last_http_headers)),
-                       .release = php_scope_release_value);
+    php_scope_add_request_state(&opening);
+    PHP_SCOPE_MOVE(opening_stream, path, FG(user_stream_current_filename));
+    PHP_SCOPE_MOVE(opening_stream, is_user_include, PG(in_user_include));
+    PHP_SCOPE_WATCH(FG(user_stream_current_filename));
+
+    php_scope_add_request_state(&wrapper_errors);
+    PHP_SCOPE_MOVE_ALL(HashTable *, FG(wrapper_errors));
+    PHP_SCOPE_WATCH(FG(wrapper_errors));
+
+    php_scope_add_request_state(&directory);
+    PHP_SCOPE_MOVE_ALL(zend_resource *, last_directory);
+#if PHP_SCOPE_HAS_LAST_HTTP_HEADERS
+    static const php_scope_request_state http_headers = {
+        .size = sizeof(zval),
+        .destroy = php_scope_destroy_zval_state,
+    };
+    php_scope_add_request_state(&http_headers);
+    PHP_SCOPE_MOVE_ALL(zval, BG(last_http_headers));
+    PHP_SCOPE_WATCH(Z_TYPE_INFO(BG(last_http_headers)));
 #endif
 }
 
@@ -83,7 +119,7 @@ static bool wrap_functions(void)
     return true;
 }
 
-const php_scope_feature php_scope_hidden_streams_feature = {
+const php_scope_feature php_scope_ext_standard_streams_feature = {
     .startup = wrap_functions,
-    .first_use = describe_pieces,
+    .first_use = add_states,
 };

@@ -1,0 +1,22 @@
+#include "pgsql.h"
+
+#include "../ini.h"
+#include "../modules.h"
+
+struct php_scope_libpq php_scope_libpq;
+
+const char *php_scope_probe_pgsql(void)
+{
+    if (!php_scope_ini_is_at(php_scope_ini_entry("pgsql.auto_reset_persistent"),
+                             offsetof(engine_pgsql_globals, resets_persistent))) {
+        return "zend_pgsql_globals";
+    }
+    const zend_module_entry *module = php_scope_module("pgsql");
+    struct php_scope_libpq *found = &php_scope_libpq;
+    bool has_all =
+        php_scope_find_export(module, "PQtransactionStatus", (void *)&found->transaction_status) &&
+        php_scope_find_export(module, "PQsetNoticeProcessor", (void *)&found->set_notice_handler) &&
+        php_scope_find_export(module, "PQexec", (void *)&found->execute) &&
+        php_scope_find_export(module, "PQclear", (void *)&found->free_result);
+    return has_all ? NULL : "libpq";
+}

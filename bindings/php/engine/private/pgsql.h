@@ -1,0 +1,37 @@
+/* The start of zend_pgsql_globals and of pgsql_link_handle, of ext/pgsql/php_pgsql.h. */
+#ifndef PHP_SCOPE_ENGINE_PRIVATE_PGSQL_H
+#define PHP_SCOPE_ENGINE_PRIVATE_PGSQL_H
+
+#include "../compat.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct engine_pgsql_globals {
+    zend_long counts[4];
+#if PHP_VERSION_ID < 80500
+    int before[2];
+#endif
+    zend_long resets_persistent;
+#if PHP_VERSION_ID < 80500
+    int logs_notices;
+#endif
+    zend_object *default_link;
+} engine_pgsql_globals;
+
+typedef struct engine_pgsql_link {
+    void *connection;
+} engine_pgsql_link;
+
+/* Functions of libpq, which the probe finds. */
+extern struct php_scope_libpq {
+    int (*transaction_status)(const void *connection);
+    void *(*set_notice_handler)(void *connection, void (*handler)(void *, const char *), void *);
+    void *(*execute)(void *connection, const char *query);
+    void (*free_result)(void *result);
+} php_scope_libpq;
+
+const char *php_scope_probe_pgsql(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,35 @@
+/* The middle of zend_soap_globals, of ext/soap/php_soap.h, which is not installed. */
+#ifndef PHP_SCOPE_ENGINE_PRIVATE_SOAP_H
+#define PHP_SCOPE_ENGINE_PRIVATE_SOAP_H
+
+#include "../compat.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct engine_soap_options {
+    void *encoding;
+    HashTable *class_map;
+    int features;
+} engine_soap_options;
+
+typedef struct engine_soap_settings {
+    bool before; /* the last field of a call's state */
+    char cache_mode;
+    bool cache_is_enabled;
+    char *cache_folder;
+    zend_long cache_lifetime;
+    zend_long cache_limit;
+    HashTable *cache;
+    engine_soap_options options;
+} engine_soap_settings;
+
+enum { ENGINE_SOAP_LONGEST_CALL = 56 };
+
+const char *php_scope_probe_soap(void);
+engine_soap_settings *php_scope_soap_settings(void);
+/* How many bytes of a call's state come before the settings. */
+size_t php_scope_soap_call_size(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,378 @@
+/* Keeps the kinds of request state, and each request's structs. Nothing here comes from the
+ * engine's heap: a switch must not meet the memory limit. */
+#include "request_state.h"
+
+#include "watch.h"
+
+typedef struct member {
+    struct member *next;
+    char *live;
+    size_t offset;
+    size_t size;
+} member;
+
+/* A kind, with this thread's globals. */
+typedef struct added_kind {
+    struct added_kind *previous;
+    const php_scope_request_state *kind;
+    member *members;
+} added_kind;
+
+typedef struct php_scope_held_state {
+    struct php_scope_held_state *next;
+    const added_kind *added;
+    bool is_claimed;
+    bool is_parked;
+    _Alignas(max_align_t) char state[];
+} held_state;
+
+ZEND_TLS struct {
+    added_kind *last;
+    /* The few that have `begin`, `end` or `between`, in order. */
+    const php_scope_request_state **hooked;
+    size_t hooked_count;
+    held_state *of_server; /* the core does not destroy the root's slot, which is current */
+} kinds;
+
+/* ---- Adding kinds ---- */
+
+void php_scope_add_request_state(const php_scope_request_state *kind)
+{
+    added_kind *added = pemalloc(sizeof(*added), true);
+    *added = (added_kind){.previous = kinds.last, .kind = kind};
+    kinds.last = added;
+    if (kind->begin || kind->end || kind->between) {
+        kinds.hooked = (const php_scope_request_state **)safe_perealloc(
+            (void *)kinds.hooked, kinds.hooked_count + 1, sizeof(void *), 0, true);
+        kinds.hooked[kinds.hooked_count++] = kind;
+    }
+}
+
+void php_scope_move_bytes(size_t offset, void *live, size_t size)
+{
+    ZEND_ASSERT(offset + size <= kinds.last->kind->size);
+    member *added = pemalloc(sizeof(*added), true);
+    *added = (member){kinds.last->members, live, offset, size};
+    kinds.last->members = added;
+}
+
+void php_scope_watch(const void *live, size_t size)
+{
+    php_scope_watches *watched = &php_scope_watched;
+    ZEND_ASSERT(size == sizeof(uint64_t) || size == sizeof(uint32_t) || size == 1);
+    if (size == sizeof(uint64_t)) {
+        php_scope_add_watch(&watched->words, live, kinds.last);
+    } else {
+        php_scope_add_watch(size == 1 ? &watched->bytes : &watched->numbers, live, kinds.last);
+    }
+}
+
+void php_scope_watch_count(const uint32_t *live, const uint32_t *idle)
+{
+    php_scope_add_watch(&php_scope_watched.counts, live, kinds.last);
+    php_scope_add_watch(&php_scope_watched.counts, idle, kinds.last);
+}
+
+static void forget_kinds(void)
+{
+    for (added_kind *added = NULL; (added = kinds.last);) {
+        for (member *field = NULL; (field = added->members);) {
+            added->members = field->next;
+            pefree(field, true);
+        }
+        kinds.last = added->previous;
+        pefree(added, true);
+    }
+    for (held_state *held = NULL; (held = kinds.of_server);) {
+        kinds.of_server = held->next;
+        pefree(held, true);
+    }
+    pefree((void *)kinds.hooked, true);
+    memset(&kinds, 0, sizeof(kinds));
+    php_scope_forget_watches();
+}
+
+const php_scope_feature php_scope_request_state_feature = {.post_deactivate = forget_kinds};
+
+/* ---- Moving ---- */
+
+static zend_always_inline void swap_bytes(char *first, char *second, size_t size)
+{
+    char kept[sizeof(uint64_t)];
+    memcpy(kept, first, size);
+    memcpy(first, second, size);
+    memcpy(second, kept, size);
+}
+
+static void swap_members(held_state *held)
+{
+    for (const member *field = held->added->members; field; field = field->next) {
+        char *live = field->live;
+        char *own = held->state + field->offset;
+        size_t done = 0;
+        for (; done + sizeof(uint64_t) <= field->size; done += sizeof(uint64_t)) {
+            swap_bytes(live + done, own + done, sizeof(uint64_t));
+        }
+        if (done + sizeof(uint32_t) <= field->size) {
+            swap_bytes(live + done, own + done, sizeof(uint32_t));
+            done += sizeof(uint32_t);
+        }
+        for (; done < field->size; done++) {
+            swap_bytes(live + done, own + done, 1);
+        }
+    }
+}
+
+static void park(held_state *held)
+{
+    swap_members(held);
+    held->is_parked = true;
+    if (held->added->kind->park) {
+        held->added->kind->park(held->state);
+    }
+}
+
+static void unpark(held_state *held)
+{
+    swap_members(held);
+    held->is_parked = false;
+    if (held->added->kind->unpark) {
+        held->added->kind->unpark(held->state);
+    }
+}
+
+static bool moves(const added_kind *added)
+{
+    return added->members || added->kind->park || added->kind->unpark;
+}
+
+static held_state *find(const php_scope_request *request, const php_scope_request_state *kind)
+{
+    held_state *held = request->states.first;
+    while (held && held->added->kind != kind) {
+        held = held->next;
+    }
+    return held;
+}
+
+static held_state *hold(php_scope_request *request, const added_kind *added)
+{
+    held_state *held = pemalloc(sizeof(*held) + added->kind->size, true);
+    *held = (held_state){.next = request->states.first, .added = added};
+    kinds.of_server = request->self ? kinds.of_server : held;
+    return request->states.first = held;
+}
+
+static void park_watched(const void *owner, void *argument)
+{
+    const added_kind *added = owner;
+    php_scope_request *out = argument;
+    if (!added->kind->size) {
+        added->kind->park(NULL);
+        return;
+    }
+    held_state *held = find(out, added->kind);
+    held = held ? held : hold(out, added);
+    memset(held->state, 0, added->kind->size);
+    park(held);
+    out->states.must_move = true;
+}
+
+void php_scope_park_states(php_scope_request *out, bool is_any_watched_in_use)
+{
+    for (held_state *held = out->states.first; held; held = held->next) {
+        if (held->is_claimed) {
+            park(held);
+        }
+    }
+    if (is_any_watched_in_use) {
+        php_scope_find_watches_in_use(park_watched, out);
+    }
+}
+
+void php_scope_unpark_states(php_scope_request *in)
+{
+    bool must_move = false;
+    for (held_state *held = in->states.first; held; held = held->next) {
+        if (held->is_parked) {
+            unpark(held);
+        }
+        must_move |= held->is_claimed && moves(held->added);
+    }
+    in->states.must_move = must_move;
+}
+
+/* ---- Claims ---- */
+
+/* `held` is a bitwise copy, for the current request. */
+static void start_copy(php_scope_request *request, held_state *held, const void *origin)
+{
+    if (held->added->kind->copy) {
+        held->added->kind->copy(held->state, origin);
+    }
+    unpark(held);
+    request->states.must_move |= held->is_claimed && moves(held->added);
+}
+
+static held_state *claim(php_scope_request *request, const php_scope_request_state *kind)
+{
+    const added_kind *added = kinds.last;
+    while (added->kind != kind) {
+        added = added->previous;
+    }
+    held_state *held = hold(request, added);
+    held->is_claimed = true;
+    memset(held->state, 0, kind->size);
+    for (const member *field = added->members; field; field = field->next) {
+        memcpy(held->state + field->offset, field->live, field->size);
+    }
+    start_copy(request, held, NULL);
+    return held;
+}
+
+void *php_scope_claim_state(const php_scope_request_state *kind)
+{
+    php_scope_request *request = php_scope_current_request;
+    if (!request) {
+        return NULL;
+    }
+    held_state *held = find(request, kind);
+    return (held ? held : claim(request, kind))->state;
+}
+
+void *php_scope_claimed_state(const php_scope_request *request, const php_scope_request_state *kind)
+{
+    held_state *held = request ? find(request, kind) : NULL;
+    return held && held->is_claimed ? held->state : NULL;
+}
+
+static void destroy(held_state *held)
+{
+    if ((held->is_parked || held->is_claimed) && held->added->kind->destroy) {
+        held->added->kind->destroy(held->state);
+    }
+    pefree(held, true);
+}
+
+void php_scope_drop_state(const php_scope_request_state *kind)
+{
+    php_scope_request *request = php_scope_current_request;
+    held_state *held = request ? find(request, kind) : NULL;
+    if (!held || !held->is_claimed) {
+        return;
+    }
+    held_state **link = &request->states.first;
+    while (*link != held) {
+        link = &(*link)->next;
+    }
+    *link = held->next;
+    park(held);
+    destroy(held);
+}
+
+/* ---- A request's life ---- */
+
+static bool is_inherited(const held_state *theirs)
+{
+    const php_scope_request_state *kind = theirs->added->kind;
+    return theirs->is_claimed ? !kind->is_not_inherited : theirs->is_parked && kind->copy;
+}
+
+static void begin(php_scope_request *request, bool is_before_input)
+{
+    for (size_t i = 0; i < kinds.hooked_count; i++) {
+        const php_scope_request_state *kind = kinds.hooked[i];
+        if (kind->begin && kind->begins_before_input == is_before_input) {
+            kind->begin(request);
+        }
+    }
+}
+
+void php_scope_inherit_states(php_scope_request *request)
+{
+    for (const held_state *theirs = request->origin->states.first; theirs; theirs = theirs->next) {
+        if (is_inherited(theirs) && !find(request, theirs->added->kind)) {
+            held_state *held = hold(request, theirs->added);
+            held->is_claimed = theirs->is_claimed;
+            memcpy(held->state, theirs->state, theirs->added->kind->size);
+            start_copy(request, held, theirs->state);
+        }
+    }
+    begin(request, true);
+}
+
+void php_scope_begin_states(php_scope_request *request)
+{
+    begin(request, false);
+}
+
+static const php_scope_request_state *find_claim_to_end(const php_scope_request *request)
+{
+    const held_state *held = request->states.first;
+    while (held && !(held->is_claimed && held->added->kind->ends_with_request)) {
+        held = held->next;
+    }
+    return held ? held->added->kind : NULL;
+}
+
+void php_scope_end_states(php_scope_request *request)
+{
+    /* From the start each time: a destructor can claim and drop. */
+    for (const php_scope_request_state *kind = NULL; (kind = find_claim_to_end(request));) {
+        php_scope_drop_state(kind);
+    }
+    for (size_t i = kinds.hooked_count; i-- > 0;) {
+        if (kinds.hooked[i]->end) {
+            kinds.hooked[i]->end(request);
+        }
+    }
+}
+
+void php_scope_between_requests(void)
+{
+    for (size_t i = 0; i < kinds.hooked_count; i++) {
+        if (kinds.hooked[i]->between) {
+            kinds.hooked[i]->between();
+        }
+    }
+}
+
+void php_scope_visit_states(php_scope_request *request, scope_visitor_t *visitor)
+{
+    for (held_state *held = request->states.first; held; held = held->next) {
+        if ((held->is_parked || held->is_claimed) && held->added->kind->visit) {
+            held->added->kind->visit(held->state, visitor);
+        }
+    }
+}
+
+void php_scope_destroy_states(php_scope_request *request)
+{
+    for (held_state *held = NULL; (held = request->states.first);) {
+        request->states.first = held->next;
+        destroy(held);
+    }
+}
+
+/* ---- Common hooks ---- */
+
+void php_scope_copy_zval_state(void *state, const void *origin)
+{
+    (void)origin;
+    Z_TRY_ADDREF_P((zval *)state);
+}
+
+void php_scope_visit_zval_state(void *state, scope_visitor_t *visitor)
+{
+    visitor->value(visitor, state);
+}
+
+void php_scope_destroy_zval_state(void *state)
+{
+    zval_ptr_dtor(state);
+}
+
+void php_scope_destroy_string_state(void *state)
+{
+    php_scope_release_string(state);
+}
