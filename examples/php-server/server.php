@@ -3,9 +3,9 @@
 declare(strict_types=1);
 
 use Example\Options;
-use Example\RedisSessions;
 use React\EventLoop\Loop;
 use Scope\Adapters\Http\Listener;
+use Scope\Adapters\Http\RedisSessions;
 use Scope\Adapters\Http\Server;
 
 require __DIR__ . '/vendor/autoload.php';

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
-/** The request's body cannot be read to its end. The code is the HTTP status that says why. */
+/** A request that cannot be read to its end. The code is the HTTP status that says why. */
 final class BrokenRequest extends \RuntimeException
 {
 }

@@ -4,59 +4,65 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
-use Psr\Http\Message\ServerRequestInterface;
+use React\Socket\ConnectionInterface;
 
-/** What a web server would pass to php-fpm for a request. */
+/**
+ * What a web server would pass to php-fpm for a request.
+ *
+ * @internal
+ */
 final class CgiVariables
 {
-    /** @return array<string, string> */
-    public static function of(ServerRequestInterface $request): array
+    /** @return array<string, string> those that are the same for each request of a connection */
+    public static function ofConnection(ConnectionInterface $connection): array
     {
-        $uri = $request->getUri();
-        $query = $uri->getQuery();
-        $target = $request->getRequestTarget();
-        $variables = [
+        $local = (array) parse_url((string) $connection->getLocalAddress());
+        $remote = (array) parse_url((string) $connection->getRemoteAddress());
+        $isSecure = ($local['scheme'] ?? '') === 'tls';
+        // The peer of a Unix socket is on this machine, and a list of trusted proxies needs an address.
+        return [
             'GATEWAY_INTERFACE' => 'CGI/1.1',
-            'SERVER_PROTOCOL' => 'HTTP/' . $request->getProtocolVersion(),
-            'SERVER_NAME' => $uri->getHost(),
-            'REQUEST_SCHEME' => 'http',
-            'REQUEST_METHOD' => $request->getMethod(),
-            'REQUEST_URI' => $target,
-            'QUERY_STRING' => $query,
-        ];
-        $connection = $request->getServerParams();
-        foreach (['SERVER_ADDR', 'SERVER_PORT', 'REMOTE_ADDR', 'REMOTE_PORT', 'HTTPS'] as $name) {
-            if (is_scalar($connection[$name] ?? null)) {
-                $variables[$name] = trim((string) $connection[$name], '[]');
-            }
-        }
-        if (isset($variables['HTTPS'])) {
-            $variables['REQUEST_SCHEME'] = 'https';
-        }
-        if ($target[0] !== '/' && $target !== '*') {
-            // The host in an absolute target overrides the Host header (RFC 9112, 3.2.2).
-            $variables['REQUEST_URI'] = ($uri->getPath() ?: '/') . ($query === '' ? '' : "?$query");
-            $variables['HTTP_HOST'] = $uri->withUserInfo('')->getAuthority();
-        }
-        return $variables + self::ofHeaders($request);
+            'REQUEST_SCHEME' => $isSecure ? 'https' : 'http',
+            'SERVER_ADDR' => isset($local['host'], $local['port']) ? trim($local['host'], '[]') : '127.0.0.1',
+            'SERVER_PORT' => (string) ($local['port'] ?? 80),
+            'REMOTE_ADDR' => match (true) {
+                isset($remote['host'], $remote['port']) => trim($remote['host'], '[]'),
+                isset($local['port']) => '', // it has reset the connection already
+                default => '127.0.0.1',
+            },
+            'REMOTE_PORT' => (string) ($remote['port'] ?? 0),
+        ] + ($isSecure ? ['HTTPS' => 'on'] : []);
     }
 
-    /** @return array<string, string> */
-    private static function ofHeaders(ServerRequestInterface $request): array
+    /**
+     * @param array<string, string> $environment
+     * @return array<string, string> all but those that would pass for a part of the request
+     */
+    public static function ofEnvironment(array $environment): array
+    {
+        $isOwn = static fn (string|int $name): bool => preg_match('/^(HTTP_|CONTENT_|PHP_AUTH_|\d*$)/', "$name") !== 1;
+        return array_filter($environment, $isOwn, ARRAY_FILTER_USE_KEY);
+    }
+
+    /**
+     * @param array<list<string>> $headers by name in capitals
+     * @return array<string, string>
+     */
+    public static function ofHeaders(array $headers): array
     {
         $variables = [];
-        foreach ($request->getHeaders() as $name => $values) {
-            $name = strtoupper((string) $name);
-            // X_User or X.User would pass for the X-User that a proxy vouches for, and HTTP
-            // clients take HTTP_PROXY for their configuration.
-            if ($name === 'PROXY' || preg_match('/[^A-Z0-9-]/', $name) === 1) {
-                continue;
-            }
-            $name = strtr($name, '-', '_');
-            $variables["HTTP_$name"] = implode($name === 'COOKIE' ? '; ' : ', ', $values);
-            if ($name === 'CONTENT_TYPE' || $name === 'CONTENT_LENGTH') {
-                $variables[$name] = $variables["HTTP_$name"];
-            }
+        // X_User or X.User would pass for the X-User that a proxy vouches for, and HTTP clients
+        // take HTTP_PROXY for their configuration.
+        /** @var array<string|int> $names */
+        $names = preg_grep('/^(?!PROXY$)[A-Z0-9-]++$/', array_keys($headers));
+        foreach ($names as $name) {
+            $variables[strtr("HTTP_$name", '-', '_')] = implode($name === 'COOKIE' ? '; ' : ', ', $headers[$name]);
+        }
+        if (isset($variables['HTTP_CONTENT_TYPE'])) {
+            $variables['CONTENT_TYPE'] = $variables['HTTP_CONTENT_TYPE'];
+        }
+        if (isset($variables['HTTP_CONTENT_LENGTH'])) {
+            $variables['CONTENT_LENGTH'] = $variables['HTTP_CONTENT_LENGTH'];
         }
         return $variables;
     }

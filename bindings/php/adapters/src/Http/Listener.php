@@ -6,51 +6,87 @@ namespace Scope\Adapters\Http;
 
 use Evenement\EventEmitter;
 use React\EventLoop\TimerInterface;
-use React\Socket\Connection;
+use React\Socket\Connection as Accepted;
 use React\Socket\ServerInterface;
 use Scope\Adapters\React\ScopedLoop;
 
 /**
- * A TCP socket that leaves clients in the kernel's queue while there is no room for them. ReactPHP's
- * own accepts without limit, and one descriptor past 1023 stops stream_select() for everybody.
+ * A listening socket that leaves clients in the kernel's queue while there is no room for them, and emits
+ * "crowded" meanwhile. ReactPHP's own accepts without limit, and one descriptor past 1023 stops
+ * stream_select() for everybody.
  */
 final class Listener extends EventEmitter implements ServerInterface
 {
     private const BACKLOG = 4096;
     private const RETRY_SECONDS = 0.005;
 
+    /** Kept for the process itself. Half of the others are kept for what requests open. */
+    private const SPARE_DESCRIPTORS = 16;
+
     /** @var resource */
     private $socket;
+    private readonly bool $isUnix;
+    private readonly int $maxConnections;
     private readonly ScopedLoop $loop;
     private ?TimerInterface $retry = null;
+    private bool $isPaused = true;
     private int $connections = 0;
 
-    /** @param string $address such as 127.0.0.1:8080; port 0 takes a free one */
-    public function __construct(string $address = '127.0.0.1:8080', private readonly int $maxConnections = 256)
+    /** @param string|resource $address as for bind(), or a socket that is listening already */
+    public function __construct(mixed $address = '127.0.0.1:8080', int $maxConnections = 256)
     {
         if ($maxConnections < 1) {
             throw new \ValueError('$maxConnections must be at least 1');
         }
-        // PHP would take "host:http" for port 0, and port 70000 for 4464.
-        if (preg_match('/^.+:(\d{1,5})$/D', $address, $match) !== 1 || (int) $match[1] > 65535) {
-            throw new \ValueError("The address must be HOST:PORT, not \"$address\"");
+        $socket = is_string($address) ? self::bind($address) : $address;
+        $name = is_resource($socket) ? stream_socket_get_name($socket, false) : false;
+        if (!is_resource($socket) || $name === false) {
+            throw new \TypeError('$address must be a string or a listening socket');
         }
+        $this->socket = $socket;
+        $this->isUnix = preg_match('/^(\[.*\]|[\d.]+):\d+$/D', $name) !== 1;
+        $descriptors = posix_getrlimit()['soft openfiles'] ?? null;
+        $share = is_int($descriptors) ? max(1, intdiv($descriptors - self::SPARE_DESCRIPTORS, 2)) : PHP_INT_MAX;
+        $this->maxConnections = min($maxConnections, $share);
         $this->loop = ScopedLoop::install();
-        $context = stream_context_create(['socket' => ['backlog' => self::BACKLOG, 'tcp_nodelay' => true]]);
-        $this->socket = @stream_socket_server("tcp://$address", error_message: $reason, context: $context)
-            ?: throw new \RuntimeException("Cannot listen on $address: $reason");
-        stream_set_blocking($this->socket, false);
+        stream_context_set_option($socket, 'socket', 'tcp_nodelay', !$this->isUnix);
+        stream_set_blocking($socket, false);
         $this->resume();
+    }
+
+    /**
+     * Makes a listening socket that several workers can share. It uses no event loop.
+     *
+     * @param string $address HOST:PORT, where port 0 takes a free one, or unix:PATH
+     * @return resource
+     */
+    public static function bind(string $address)
+    {
+        if (preg_match('~^unix:(?://)?(.+)$~sD', $address, $match) === 1) {
+            $uri = self::prepareUnixAddress($match[1]);
+        } elseif (preg_match('/^.+:(\d{1,5})$/D', $address, $match) === 1 && (int) $match[1] <= 65535) {
+            $uri = "tcp://$address";
+        } else {
+            // PHP would take "host:http" for port 0, and port 70000 for 4464.
+            throw new \ValueError("The address must be HOST:PORT or unix:PATH, not \"$address\"");
+        }
+        $context = stream_context_create(['socket' => ['backlog' => self::BACKLOG]]);
+        return @stream_socket_server($uri, error_message: $reason, context: $context)
+            ?: throw new \RuntimeException("Cannot listen on $address: " . ($reason ?: 'the system refuses it'));
     }
 
     public function getAddress(): ?string
     {
-        return is_resource($this->socket) ? 'tcp://' . stream_socket_get_name($this->socket, false) : null;
+        $scheme = $this->isUnix ? 'unix' : 'tcp';
+        return is_resource($this->socket) ? "$scheme://" . stream_socket_get_name($this->socket, false) : null;
     }
 
     public function pause(): void
     {
-        $this->loop->removeReadStream($this->socket);
+        if (!$this->isPaused) {
+            $this->isPaused = true;
+            $this->loop->removeReadStream($this->socket);
+        }
         if ($this->retry !== null) {
             $this->loop->cancelTimer($this->retry);
             $this->retry = null;
@@ -59,8 +95,10 @@ final class Listener extends EventEmitter implements ServerInterface
 
     public function resume(): void
     {
-        if (is_resource($this->socket)) {
-            $this->loop->addReadStream($this->socket, $this->accept(...));
+        if ($this->isPaused && is_resource($this->socket)) {
+            $this->pause();
+            $this->isPaused = false;
+            $this->loop->addReadStream($this->socket, $this->acceptSome(...));
         }
     }
 
@@ -73,26 +111,65 @@ final class Listener extends EventEmitter implements ServerInterface
         }
     }
 
-    private function accept(): void
+    /** Removes the file that a dead server has left. */
+    private static function prepareUnixAddress(string $path): string
     {
-        $this->pause();
-        while ($this->connections < $this->maxConnections && $this->canWatchNextDescriptor()) {
-            $socket = @stream_socket_accept($this->socket, 0);
-            if ($socket === false) {
-                $this->resume();
-                return;
-            }
-            $this->connections++;
-            $connection = new Connection($socket, $this->loop);
-            $connection->on('close', fn () => $this->connections--);
-            $this->emit('connection', [$connection]);
+        // parse_unix_address() would cut it to fit, and bind another path.
+        if (strlen($path) > 107) {
+            throw new \ValueError("The path of a Unix socket can have 107 bytes, and \"$path\" has more");
         }
-        $this->retry = $this->loop->addTimer(self::RETRY_SECONDS, $this->accept(...));
+        if (@filetype($path) === 'socket') {
+            if (@stream_socket_client("unix://$path", timeout: 1) !== false) {
+                throw new \RuntimeException("Cannot listen on unix:$path: Address already in use");
+            }
+            @unlink($path);
+        }
+        return "unix://$path";
+    }
+
+    /** A few at a time, so that workers which share the socket share a burst of clients too. */
+    private function acceptSome(): void
+    {
+        if (!$this->hasRoom()) {
+            $this->waitForRoom();
+            return;
+        }
+        $left = 1 + intdiv($this->connections, 16);
+        do {
+            $hasAccepted = $this->accept();
+        } while ($hasAccepted && --$left > 0 && !$this->isPaused && $this->hasRoom());
+    }
+
+    private function waitForRoom(): void
+    {
+        $this->emit('crowded');
+        if (!$this->isPaused && !$this->hasRoom()) {
+            $this->pause();
+            $this->retry = $this->loop->addTimer(self::RETRY_SECONDS, $this->resume(...));
+        }
+    }
+
+    /** @phpstan-impure */
+    private function accept(): bool
+    {
+        $socket = @stream_socket_accept($this->socket, 0);
+        if ($socket === false) {
+            return false;
+        }
+        $this->connections++;
+        $connection = new Accepted($socket, $this->loop);
+        $connection->unix = $this->isUnix;
+        $connection->on('close', fn () => $this->connections--);
+        $this->emit('connection', [$connection]);
+        return true;
     }
 
     /** A new descriptor is the lowest free one, so the probe gets the number that accept() will. */
-    private function canWatchNextDescriptor(): bool
+    private function hasRoom(): bool
     {
+        if ($this->connections >= $this->maxConnections) {
+            return false;
+        }
         $probe = [@fopen(__FILE__, 'r')];
         $none = null;
         return $probe[0] !== false

@@ -5,131 +5,216 @@ declare(strict_types=1);
 namespace Scope\Adapters\Http;
 
 use Closure;
-use Psr\Http\Message\ServerRequestInterface;
 use React\EventLoop\TimerInterface;
-use React\Http\HttpServer;
-use React\Http\Message\Response;
-use React\Http\Middleware\StreamingRequestMiddleware;
-use React\Promise\PromiseInterface;
-use React\Socket\ConnectionInterface;
+use React\Socket\Connection as Accepted;
 use React\Socket\ServerInterface;
+use Scope;
 use Scope\Adapters\React\ScopedLoop;
 
-use function Scope\serve;
-
-/** Answers each request of react/http with Scope\serve(), in a fiber of its own. */
+/** An HTTP server that answers each request with Scope\serve(). */
 final class Server
 {
+    private const SPOOL_BYTES = 1 << 30;
+
+    /** A request that is cancelled is stopped after five seconds. */
+    private const UNWINDING_SECONDS = 6.0;
+
     private readonly ScopedLoop $loop;
-    private readonly HttpServer $http;
-    private ?TimerInterface $watchdog = null;
+    private readonly Connections $connections;
+    private readonly Dispatcher $dispatcher;
+    private readonly ?InstancePool $pool;
+    private readonly float $startedAt;
+    private readonly float $sweepSeconds;
+    private ?TimerInterface $sweeper = null;
+    private float $flushedAt = 0.0;
 
-    /** @var array<int, Client> */
-    private array $clients = [];
+    /** @var list<ServerInterface> */
+    private array $sockets = [];
 
-    /** Whose bytes react/http is parsing: it does not tell a handler the connection. */
-    private Client $speaking;
-    private int $requests = 0;
+    /** @var list<Closure(bool): mixed> */
+    private array $drainListeners = [];
 
     /**
-     * @param Closure(): mixed $handler ordinary PHP request code
+     * @param Closure|InstancePool $handler ordinary PHP request code, or instances that each have their own
      * @param array<string, string> $variables further entries for each $_SERVER, such as SCRIPT_NAME
      * @param float $clientTimeout how many seconds a client may keep the server waiting
+     * @param array<string, string> $environment entries for each $_SERVER that the request's own override
+     * @param float $deadline after how many seconds without output a request is cancelled
+     * @param int|null $maxSpoolBytes for all bodies and unsent output; 1 GiB, or room for two bodies if that is more
+     * @param string|null $statusPath where status() is shown
      */
     public function __construct(
-        private readonly Closure $handler,
-        private readonly array $variables = [],
-        private readonly int $maxBodyBytes = 16 << 20,
-        private readonly float $clientTimeout = 30.0,
+        Closure|InstancePool $handler,
+        array $variables = [],
+        int $maxBodyBytes = 16 << 20,
+        float $clientTimeout = 30.0,
+        array $environment = [],
+        float $deadline = INF,
+        ?int $maxSpoolBytes = null,
+        private readonly ?StaticFiles $files = null,
+        ?AccessLog $accessLog = null,
+        private readonly ?string $statusPath = null,
     ) {
         if ($maxBodyBytes < 0 || !($clientTimeout > 0)) {
             throw new \ValueError('$maxBodyBytes must not be negative, and $clientTimeout must be positive');
         }
+        $maxSpoolBytes ??= max(self::SPOOL_BYTES, 2 * min($maxBodyBytes, PHP_INT_MAX >> 1));
+        if (!($deadline > 0) || $maxSpoolBytes < 1 << 20) {
+            throw new \ValueError('$deadline must be positive, and $maxSpoolBytes at least 1 MiB');
+        }
+        if ($statusPath !== null && !str_starts_with($statusPath, '/')) {
+            throw new \ValueError("\$statusPath must begin with a slash, and \"$statusPath\" does not");
+        }
         $this->loop = ScopedLoop::install();
-        $this->http = new HttpServer($this->loop, new StreamingRequestMiddleware(), $this->answer(...));
-        $this->http->on('error', static function (\Throwable $error): void {
-            error_log('HTTP error: ' . addcslashes($error->getMessage(), "\0..\37"));
-        });
+        $this->startedAt = Clock::now();
+        $this->sweepSeconds = min(0.25, $clientTimeout / 2, $deadline / 4);
+        $this->pool = $handler instanceof InstancePool ? $handler : null;
+        $defaults = ['SERVER_SOFTWARE' => 'scope-server'] + CgiVariables::ofEnvironment($environment);
+        $this->dispatcher = new Dispatcher($handler, $this->loop, $variables, $defaults, $deadline);
+        $this->connections = new Connections(
+            $this->loop,
+            $this->answer(...),
+            $maxBodyBytes,
+            $clientTimeout,
+            $maxSpoolBytes,
+            $accessLog,
+        );
     }
 
+    /** @param ServerInterface $socket a Listener, or one of react/socket's servers */
     public function listen(ServerInterface $socket): void
     {
+        $this->sockets[] = $socket;
         $socket->on('connection', $this->welcome(...));
-        $this->http->listen($socket);
+        $socket->on('crowded', $this->connections->makeRoom(...));
     }
 
-    /** How many requests are being served now. */
+    /** How many requests are being served now, from the end of their headers to the last byte of their answer. */
     public function requests(): int
     {
-        return $this->requests;
+        return $this->dispatcher->running() + $this->dispatcher->queued() + $this->connections->transfers();
     }
 
     /** How many connections are open now. */
     public function connections(): int
     {
-        return count($this->clients);
+        return count($this->connections);
     }
 
-    private function welcome(ConnectionInterface $connection): void
+    /** @return array<string, int|bool> this worker's numbers */
+    public function status(): array
     {
-        $client = new Client($connection, $this->loop);
-        $this->clients[spl_object_id($client)] = $client;
-        $this->watchdog ??= $this->loop->addPeriodicTimer(min(1, $this->clientTimeout / 2), $this->dropStalled(...));
-        $connection->on('data', fn () => $this->speaking = $client);
-        $connection->once('data', static fn (string $bytes) => self::refuseBareLineFeeds($connection, $bytes));
-        $connection->on('close', function () use ($client): void {
-            unset($this->clients[spl_object_id($client)]);
-            $client->wake();
-            if ($this->clients === [] && $this->watchdog !== null) {
-                $this->loop->cancelTimer($this->watchdog);
-                $this->watchdog = null;
+        return [
+            'pid' => (int) getmypid(),
+            'uptime' => (int) (Clock::now() - $this->startedAt),
+            'connections' => $this->connections(),
+            'requests' => $this->dispatcher->running(),
+            'queued' => $this->dispatcher->queued(),
+            'answered' => $this->connections->answered,
+            'refused' => $this->dispatcher->refused,
+            'timed_out' => $this->dispatcher->timedOut,
+            ...$this->pool?->status() ?? [],
+            'spooled_bytes' => $this->connections->store->usedBytes(),
+            'memory_bytes' => memory_get_usage(),
+            'draining' => $this->connections->isDraining,
+        ];
+    }
+
+    /** @param Closure(bool): mixed $listener is told when draining begins, and whether the worker is retiring */
+    public function onDrain(Closure $listener): void
+    {
+        $this->drainListeners[] = $listener;
+    }
+
+    /**
+     * Takes no more connections, and finishes the work in hand. A second call does nothing.
+     *
+     * @param float $seconds after which the requests that are left are cancelled
+     * @param (Closure(): mixed)|null $then is called at the end, instead of stopping the loop
+     */
+    public function drain(float $seconds = 30.0, ?Closure $then = null): void
+    {
+        // A signal handler may have interrupted any request.
+        Scope::getRootScope()->run($this->loop->futureTick(...), fn () => $this->beginDrain($seconds, $then));
+    }
+
+    private function welcome(Accepted $accepted): void
+    {
+        // An earlier listener may have turned it away.
+        if ($accepted->isReadable()) {
+            $this->connections->add($accepted);
+            $this->sweeper ??= $this->loop->addPeriodicTimer($this->sweepSeconds, $this->sweep(...));
+        }
+    }
+
+    private function answer(Response $response): void
+    {
+        $request = $response->request;
+        if ($request->receivedAt - $this->flushedAt > 0.01) {
+            $this->flushedAt = $request->receivedAt;
+            $this->connections->flushFinished();
+        }
+        if ($this->statusPath !== null && explode('?', $request->variables['REQUEST_URI'])[0] === $this->statusPath) {
+            $head = new ResponseHead(200, ['Content-Type: application/json', 'Cache-Control: no-store']);
+            $response->begin($head, json_encode($this->status(), JSON_PRETTY_PRINT) . "\n", isWhole: true);
+        } elseif (!$this->files?->answer($response)) {
+            $this->dispatcher->dispatch($response);
+        }
+    }
+
+    private function sweep(TimerInterface $timer): void
+    {
+        $this->connections->sweep();
+        $this->dispatcher->sweep($this->connections->store->capacity);
+        if ($this->isEmpty()) {
+            $this->loop->cancelTimer($timer);
+            $this->sweeper = null;
+        }
+    }
+
+    private function isEmpty(): bool
+    {
+        return $this->connections() === 0 && $this->requests() === 0;
+    }
+
+    private function beginDrain(float $seconds, ?Closure $then): void
+    {
+        if ($this->connections->isDraining) {
+            return;
+        }
+        $this->connections->isDraining = true;
+        foreach ($this->sockets as $socket) {
+            $socket->close();
+        }
+        foreach ($this->drainListeners as $listener) {
+            $listener($this->dispatcher->isRetiring);
+        }
+        $end = Clock::now() + $seconds;
+        $this->loop->addPeriodicTimer(0.02, function (TimerInterface $timer) use ($end, $then): void {
+            if ($this->continueDrain(Clock::now() - $end)) {
+                $this->loop->cancelTimer($timer);
+                $this->connections->closeAll();
+                ($then ?? $this->loop->stop(...))();
+                if ($this->dispatcher->isRetiring) {
+                    exit(255);
+                }
             }
         });
     }
 
-    /** react/http would wait in silence for the end of such headers. */
-    private static function refuseBareLineFeeds(ConnectionInterface $connection, string $bytes): void
+    /** @return bool whether it is over */
+    private function continueDrain(float $overtime): bool
     {
-        if (preg_match('~^[^\r\n]* HTTP/1\.[01]\n~', $bytes) === 1 && !str_contains($bytes, "\r\n\r\n")) {
-            $connection->end("HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\nLines must end with CRLF\n");
+        if ($overtime > 0) {
+            $this->dispatcher->refuseQueued();
+            $this->dispatcher->cancelRunning(new \RuntimeException('The server is stopping'));
         }
-    }
-
-    private function dropStalled(): void
-    {
-        foreach ($this->clients as $client) {
-            if ($client->secondsAwaited() > $this->clientTimeout) {
-                $client->connection->close();
+        if ($this->isEmpty() || ($overtime > 0 && $this->dispatcher->running() === 0)) {
+            $this->pool?->closeIdle();
+            if (($this->pool?->status()['instances'] ?? 0) === 0) {
+                return true;
             }
         }
-    }
-
-    /** @return Response|PromiseInterface<Response> */
-    private function answer(ServerRequestInterface $request): Response|PromiseInterface
-    {
-        $client = $this->speaking;
-        $client->endWait();
-        $body = new RequestBody($request->getBody(), $client, $this->maxBodyBytes);
-        $exchange = new ReactExchange($body, $client, $this->loop, $request->getMethod() === 'HEAD');
-        (new \Fiber($this->run(...)))->start($this->variables + CgiVariables::of($request), $body, $exchange);
-        return $exchange->response();
-    }
-
-    /** @param array<string, string> $variables */
-    private function run(array $variables, RequestBody $body, ReactExchange $exchange): void
-    {
-        $this->requests++;
-        try {
-            $body->check();
-            serve($this->handler, $variables, $exchange);
-            $exchange->finish();
-        } catch (BrokenRequest $error) {
-            $exchange->fail($error->getCode(), $error->getMessage());
-        } catch (\Throwable $error) {
-            error_log("Scope\\serve() failed: $error");
-            $exchange->fail(500, 'Internal Server Error');
-        } finally {
-            $this->requests--;
-        }
+        return $overtime > self::UNWINDING_SECONDS;
     }
 }

@@ -55,6 +55,8 @@ final class SharedSessionsTest extends TestCase
     {
         [$first, $second] = $this->twoWorkers($store);
         $session = $this->newSession($first);
+        // A worker blocks for a lock until one of its handlers has waited by choice.
+        $this->newSession($second);
         $waiter = (static fn () => yield [CURLOPT_URL => $second, CURLOPT_COOKIE => $session])();
         $others = (function () use ($second, $waiter) {
             for ($count = 0; $count < 50; $count++) {
@@ -105,6 +107,17 @@ final class SharedSessionsTest extends TestCase
         $this->assertSame([503, 503], [Swarm::fetch($url)->status, Swarm::fetch($url)->status]);
         $this->site->redis($redis);
         $this->assertSame('2', Swarm::fetch($url, [CURLOPT_COOKIE => $this->newSession($url)])->body);
+    }
+
+    public function testASecondSessionIsWrittenUnderItsOwnIdAfterAWriteHasThrown(): void
+    {
+        $redis = $this->site->redis();
+        $url = $this->site->worker([self::APP, "--redis=$redis"]);
+        [$first, $second] = [$this->newSession($url), $this->newSession($url)];
+        $query = http_build_query(['redis' => $redis, 'then' => explode('=', $second)[1]]);
+        $this->assertSame('thrown 41', Swarm::fetch("$url/?$query", [CURLOPT_COOKIE => $first])->body);
+        $count = static fn (string $session) => Swarm::fetch($url, [CURLOPT_COOKIE => $session])->body;
+        $this->assertSame(['2', '42'], [$count($first), $count($second)]);
     }
 
     private function twoWorkers(string $store): array

@@ -3,7 +3,7 @@
 // Counts in the session, with a suspension between the read and the write.
 
 use Example\Host;
-use Example\RedisSessions;
+use Scope\Adapters\Http\RedisSessions;
 
 if (get_cfg_var('counter.redis')) {
     $settings = array_map(get_cfg_var(...), ['counter.redis', 'counter.wait', 'counter.lease']);
@@ -18,6 +18,20 @@ return static function (): void {
         exit($error->getMessage());
     }
     $count = $_SESSION['count'] ?? 0;
+    if (isset($_GET['then'])) {
+        // Redis refuses one write, and the request goes on to another session.
+        $redis = new Redis();
+        $redis->connect(...explode(':', $_GET['redis']));
+        $redis->config('SET', 'min-replicas-to-write', '1');
+        try {
+            session_write_close();
+        } catch (RuntimeException) {
+            $redis->config('SET', 'min-replicas-to-write', '0');
+            session_id($_GET['then']);
+            session_start();
+            [$count, $prefix] = [40, 'thrown '];
+        }
+    }
     if (isset($_GET['hold'])) {
         // The test knows by this file that the lock is held, and removes it to let go.
         touch($signal = Host::dataPath('held'));
@@ -26,7 +40,7 @@ return static function (): void {
         }
     }
     Host::sleep(mt_rand(0, 2) / 1000);
-    echo $_SESSION['count'] = $count + 1;
+    echo $prefix ?? '', $_SESSION['count'] = $count + 1;
     match ($_GET['ending'] ?? 'return') {
         'return' => null,
         'close' => session_write_close(),

@@ -1,32 +1,22 @@
 <?php
 
-namespace Scope\Adapters\Tests;
+namespace Scope\Adapters\Tests\Http;
 
 use PHPUnit\Framework\Attributes\TestWith;
-use PHPUnit\Framework\TestCase;
 
-/** Speaks to the server over a bare socket, to send what client libraries would tidy up. */
-final class HttpTest extends TestCase
+/** What goes over a connection. */
+final class WireTest extends ServerTestCase
 {
-    private $process;
-    private string $address;
-    private $socket;
-
     protected function setUp(): void
     {
+        parent::setUp();
         $this->startServer();
-    }
-
-    protected function tearDown(): void
-    {
-        proc_terminate($this->process);
-        proc_close($this->process);
     }
 
     public function testHeadersAsPeopleSendThem(): void
     {
         $this->send('GET /a/b?x[]=1&y=a+b%20c', [
-            'cookie: a=1', 'COOKIE:b=2; c=3', 'Accept: a', "aCCept: \t b ", 'X-Empty:', '7: seven',
+            'cookie: a=1', 'COOKIE:b=2; c=3', 'Accept: a', "aCCept: \t b ", 'Accept: c', 'X-Empty:', '7: seven',
             'X_User: forged', 'X-User: real', 'X.User: forged', 'Content_Length: 9', 'pRoxy: 127.0.0.1:1',
             'Authorization: Basic ' . base64_encode('ada:secret'),
         ]);
@@ -34,7 +24,7 @@ final class HttpTest extends TestCase
         $this->assertSame(['a' => '1', 'b' => '2', 'c' => '3'], $seen['cookie']);
         $this->assertSame(['x' => ['1'], 'y' => 'a b c'], $seen['get']);
         $expected = [
-            'HTTP_ACCEPT' => 'a, b', 'HTTP_X_EMPTY' => '', 'HTTP_7' => 'seven', 'HTTP_X_USER' => 'real',
+            'HTTP_ACCEPT' => 'a, b, c', 'HTTP_X_EMPTY' => '', 'HTTP_7' => 'seven', 'HTTP_X_USER' => 'real',
             'PHP_AUTH_USER' => 'ada', 'REMOTE_ADDR' => '127.0.0.1', 'SCRIPT_NAME' => '/index.php',
         ];
         $absent = ['HTTP_PROXY' => 0, 'CONTENT_LENGTH' => 0, 'HTTP_CONTENT_LENGTH' => 0];
@@ -188,116 +178,109 @@ final class HttpTest extends TestCase
         $this->assertSame(1, $this->waitUntilIdle()['aborted']);
     }
 
-    #[TestWith([''])]
-    #[TestWith(["GET / HTTP/1.1\r\nHost"])]
-    #[TestWith(["GET / HTTP/1.1\r\nHost: x\r\n\r\n"])]
-    #[TestWith(["PUT /?page=digest HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n"])]
-    public function testASilentClientIsDropped(string $bytes): void
+    #[TestWith([400, "G\0ET / HTTP/1.1\r\nHost: x"])]
+    #[TestWith([400, "GE(T / HTTP/1.1\r\nHost: x"])]
+    #[TestWith([400, "GET /\x1b HTTP/1.1\r\nHost: x"])]
+    #[TestWith([400, "GET / HTTP/1.1 and more\r\nHost: x"])]
+    #[TestWith([400, "GET / HTTP/1.1"])]
+    #[TestWith([400, "GET / HTTP/1.1\r\nHost: x\r\nhost: y"])]
+    #[TestWith([400, "GET / HTTP/1.1\r\nHost: x\r\nA: b\r\n folded"])]
+    #[TestWith([400, "PUT / HTTP/1.1\r\nHost: x\r\nContent-Length : 1"])]
+    #[TestWith([400, "PUT / HTTP/1.1\r\nHost: x\r\nContent-Length: 1\r\ncontent-length: 2"])]
+    #[TestWith([400, "PUT / HTTP/1.1\r\nHost: x\r\nContent-Length: 1\r\nTransfer-Encoding: chunked"])]
+    #[TestWith([400, "GET / HTTP/1.1\r\nHost: x\n\nGET / HTTP/1.1"])]
+    #[TestWith([400, "GET / HTTP/1.1\r\nHost: x/y"])]
+    #[TestWith([400, "GET nowhere HTTP/1.1\r\nHost: x"])]
+    #[TestWith([400, "PUT / HTTP/1.1\r\nHost: x\r\nContent-Length: +1"])]
+    #[TestWith([413, "PUT / HTTP/1.1\r\nHost: x\r\nContent-Length: 18446744073709551617"])]
+    #[TestWith([501, "PUT / HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: gzip"])]
+    #[TestWith([501, "CONNECT example.test:80 HTTP/1.1\r\nHost: x"])]
+    #[TestWith([505, "GET / HTTP/2.0\r\nHost: x"])]
+    public function testAMalformedHeadEndsTheConnection(int $status, string $head): void
     {
-        $this->startServer(timeout: 0.1);
-        fwrite($this->socket, $bytes);
-        stream_get_contents($this->socket);
-        $this->assertFalse(stream_get_meta_data($this->socket)['timed_out']);
+        fwrite($this->socket, "$head\r\n\r\nGET / HTTP/1.1\r\nHost: x\r\n\r\n");
+        $this->assertSame($status, $this->receive()['status']);
+        $this->assertClosed();
+        $this->assertSame(0, $this->waitUntilIdle()['handled']);
     }
 
-    public function testAClientThatStopsReadingIsDropped(): void
+    public function testHeadersHaveALimit(): void
     {
-        $this->startServer(timeout: 1);
-        $this->send('GET /?page=download&pieces=1000000');
-        $this->receive(hasBody: false);
-        $this->assertSame(1, $this->waitUntilIdle()['aborted']);
+        $this->send('GET /', ['Cookie: a=' . str_repeat('x', 30000)]);
+        $this->assertSame(30000, strlen($this->receiveJson()['cookie']['a']));
+        $this->send('GET /', ['Cookie: a=' . str_repeat('x', 33000)]);
+        $this->assertSame(431, $this->receive()['status']);
     }
 
-    public function testClientsPastTheLimitWaitTheirTurn(): void
+    public function testTheVariablesOfARequest(): void
     {
-        $this->startServer(connections: 1);
-        $first = $this->socket;
-        $this->connect();
-        $this->send('GET /?page=whole');
-        [$second, $this->socket] = [$this->socket, $first];
-        $this->send('GET /?page=stream');
-        $this->receive();
-        $this->send('GET /?page=state');
-        $this->assertSame(1, json_decode($this->receive()['body'], true)['handled']);
-        fclose($first);
-        $this->socket = $second;
-        $this->assertSame('one two', $this->receive()['body']);
+        $environment = ['APP_ENV' => 'prod', 'REQUEST_METHOD' => 'PUT', 'HTTP_COOKIE' => 'a=1', 'CONTENT_TYPE' => 'x'];
+        $this->startServer(['environment' => $environment]);
+        fwrite($this->socket, "\r\n");
+        $this->send("GET //a:1/b|c?q={\xC3\xA9}#part");
+        $server = $this->receiveJson()['server'];
+        $expected = [
+            'REQUEST_URI' => "//a:1/b|c?q={\xC3\xA9}#part", 'QUERY_STRING' => "q={\xC3\xA9}", 'APP_ENV' => 'prod',
+            'REQUEST_METHOD' => 'GET', 'PHP_SELF' => '/index.php', 'SERVER_SOFTWARE' => 'scope-server',
+            'SERVER_NAME' => 'example.test', 'SERVER_PORT' => (string) parse_url($this->address, PHP_URL_PORT),
+        ];
+        $this->assertEquals($expected, array_intersect_key($server, $expected + $environment));
     }
 
-    public function testMoreClientsThanSelectCanWatchDoNotStopTheServer(): void
+    public function testNothingAfterAChunkedBodyIsTakenForARequest(): void
     {
-        $this->startServer(connections: 5000);
-        $first = $this->socket;
-        $crowd = array_map(fn () => $this->connect(), range(1, 1100));
-        $this->socket = $first;
-        $this->assertConnectionIsUsable();
-        $this->socket = array_pop($crowd);
-        $crowd = [];
-        $this->assertConnectionIsUsable();
-    }
-
-    private function startServer(float $timeout = 30, int $connections = 10): void
-    {
-        if ($this->process !== null) {
-            fclose($this->socket);
-            $this->tearDown();
-        }
-        $command = [PHP_BINARY, '-d', 'output_buffering=0', __DIR__ . '/http-server.php', $timeout, $connections];
-        $this->process = proc_open($command, [['pipe', 'r'], ['pipe', 'w']], $pipes);
-        $this->address = trim(fgets($pipes[1]));
-        $this->connect();
-    }
-
-    private function connect()
-    {
-        $this->socket = stream_socket_client($this->address);
-        stream_set_timeout($this->socket, 20);
-        return $this->socket;
-    }
-
-    private function send(string $line, array $headers = [], string $body = ''): void
-    {
-        fwrite($this->socket, implode("\r\n", ["$line HTTP/1.1", 'Host: example.test', ...$headers, '', $body]));
-    }
-
-    private function receive(bool $hasBody = true): array
-    {
-        $this->assertSame(1, preg_match('~^HTTP/1.1 (\d+)~', $line = fgets($this->socket), $match), $line);
-        $response = ['status' => (int) $match[1], 'body' => ''];
-        while (($line = rtrim(fgets($this->socket))) !== '') {
-            [$name, $value] = explode(': ', $line, 2);
-            $response[strtolower($name)][] = $value;
-        }
-        if ($hasBody && isset($response['content-length'])) {
-            $response['body'] = stream_get_contents($this->socket, $response['content-length'][0]);
-        } elseif ($hasBody) {
-            do {
-                $size = hexdec(rtrim(fgets($this->socket)));
-                $response['body'] .= substr(stream_get_contents($this->socket, $size + 2), 0, $size);
-            } while ($size > 0);
-        }
-        return $response;
-    }
-
-    private function assertConnectionIsUsable(): void
-    {
-        $this->send('GET /?page=whole');
+        $this->send('POST /', ['Transfer-Encoding: chunked'], "1\r\na\r\n0\r\nT: v\r\n");
         $response = $this->receive();
-        $this->assertSame([200, 'one two'], [$response['status'], $response['body']]);
+        $this->assertSame(['close'], $response['connection']);
+        $this->assertSame('1', json_decode($response['body'], true)['server']['CONTENT_LENGTH']);
+        $this->send('GET /');
+        $this->assertClosed();
+        $this->assertSame(1, $this->waitUntilIdle()['handled']);
     }
 
-    private function waitUntilIdle(): array
+    public function testAHalfClosedClientGetsEveryAnswer(): void
     {
-        for ($deadline = time() + 20; time() < $deadline; usleep(5000)) {
-            $kept = $this->socket;
-            $this->connect();
-            $this->send('GET /?page=state');
-            $state = json_decode($this->receive()['body'], true);
-            $this->socket = $kept;
-            if ($state['others'] === 0) {
-                return $state;
-            }
+        $this->send('GET /?page=stream');
+        $this->send('GET /?page=download&pieces=200');
+        stream_socket_shutdown($this->socket, STREAM_SHUT_WR);
+        $this->assertSame('one two', $this->receive()['body']);
+        $this->assertSame(200 << 16, strlen($this->receive()['body']));
+        $this->assertClosed();
+    }
+
+    public function testPipelinedRequestsAreAnsweredInOrderHoweverTheyAreCut(): void
+    {
+        mt_srand(16);
+        [$bytes, $expected] = ['', []];
+        for ($index = 0; $index < 200; $index++) {
+            $body = str_repeat("GET /$index HTTP/1.1\r\nHost: x\r\n\r\n", mt_rand(0, 1) * mt_rand(0, 900));
+            $wait = mt_rand(0, 9) === 0 ? '&wait=0.001' : '';
+            $bytes .= "PUT /?page=digest$wait HTTP/1.1\r\nHost: x\r\nContent-Length: " . strlen($body) . "\r\n\r\n$body";
+            $expected[] = md5($body);
         }
-        $this->fail('A request is still running');
+        for ($sent = 0; $sent < strlen($bytes); usleep(100)) {
+            $sent += fwrite($this->socket, substr($bytes, $sent, 1 << mt_rand(0, 15)));
+        }
+        $this->assertSame($expected, array_map(fn () => $this->receive()['body'], $expected));
+    }
+
+    public function testAnOldClientKeepsItsConnectionOnlyForAKnownLength(): void
+    {
+        fwrite($this->socket, "GET /?page=whole HTTP/1.0\r\nConnection: Keep-Alive\r\n\r\n");
+        $this->assertSame(['keep-alive'], $this->receive()['connection']);
+        fwrite($this->socket, "GET /?page=stream HTTP/1.0\r\nConnection: Keep-Alive\r\n\r\n");
+        $this->assertSame(['close'], $this->receive(hasBody: false)['connection']);
+        $this->assertSame('one two', stream_get_contents($this->socket));
+        $this->assertClosed();
+    }
+
+    public function testAScriptCannotBreakTheFraming(): void
+    {
+        $headers = ['content-length : 2', 'connection: Close', 'Status: 404 Not Found', 'Date: then', 'not a: name'];
+        $this->send('GET /?' . http_build_query(['page' => 'whole', 'headers' => $headers]));
+        $response = $this->receive();
+        $expected = ['status' => 404, 'body' => 'one two', 'date' => ['then'], 'connection' => ['close']];
+        $this->assertEquals($expected, array_intersect_key($response, $expected + ['not a' => 0]));
+        $this->assertClosed();
     }
 }

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Example;
+namespace Scope\Adapters\Http;
 
 use React\EventLoop\Loop;
 use React\EventLoop\TimerInterface;
@@ -11,7 +11,8 @@ use RuntimeException;
 use Scope;
 
 /**
- * Locked sessions in Redis. Each command blocks for one round trip; the wait for a lock suspends.
+ * Locked sessions in Redis. Each command blocks for one round trip; the wait for a lock suspends
+ * wherever a wait for a session file would.
  *
  * A lock is a lease, renewed while its request lives, so a dead worker's locks expire. A request
  * that has lost its lease cannot write, and so cannot overwrite what its successor wrote.
@@ -60,15 +61,19 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
     public function read(string $id): string
     {
         $scope = Scope::getCurrent();
+        // zend_call_function() skips close() while an exception from write() is pending.
+        if (($this->locks[$scope]['id'] ?? $id) !== $id) {
+            $this->close();
+        }
         // session_reset() reads again under the lock that it holds.
         $token = $this->locks[$scope]['token'] ?? bin2hex(random_bytes(16));
         $lease = (int) ($this->lease * 1000);
-        $deadline = hrtime(true) + $this->longestWait * 1e9;
+        $deadline = Clock::now() + $this->longestWait;
         while (!is_string($data = $this->run(self::LOCK_AND_READ, $id, $token, $lease))) {
-            if (hrtime(true) > $deadline) {
+            if (Clock::now() > $deadline) {
                 throw new RuntimeException("The session is still locked by another request after $this->longestWait s");
             }
-            Host::sleep(random_int(2, 20) / 1000);
+            Interleaving::sleep(random_int(2, 20) / 1000);
         }
         $this->locks[$scope] ??= ['id' => $id, 'token' => $token, 'renewal' => $this->renew($id, $token, $lease)];
         return $data;
@@ -76,7 +81,7 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
 
     public function write(string $id, string $data): bool
     {
-        return $this->runLocked(self::WRITE, $data, max(1, (int) ini_get('session.gc_maxlifetime')));
+        return $this->runLocked(self::WRITE, $id, $data, max(1, (int) ini_get('session.gc_maxlifetime')));
     }
 
     public function updateTimestamp(string $id, string $data): bool
@@ -86,7 +91,7 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
 
     public function destroy(string $id): bool
     {
-        return $this->runLocked(self::DESTROY);
+        return $this->runLocked(self::DESTROY, $id);
     }
 
     public function close(): bool
@@ -130,10 +135,10 @@ final class RedisSessions implements \SessionHandlerInterface, \SessionUpdateTim
         return $timer;
     }
 
-    private function runLocked(string $script, string|int ...$arguments): bool
+    private function runLocked(string $script, string $id, string|int ...$arguments): bool
     {
         $lock = $this->locks[Scope::getCurrent()] ?? null;
-        return $lock !== null && $this->run($script, $lock['id'], $lock['token'], ...$arguments) === 1;
+        return $lock !== null && $lock['id'] === $id && $this->run($script, $id, $lock['token'], ...$arguments) === 1;
     }
 
     private function run(string $script, string $id, string $token, string|int ...$arguments): mixed

@@ -1,0 +1,15 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\Http;
+
+/** @internal */
+final class Clock
+{
+    /** Seconds on a clock that never jumps. */
+    public static function now(): float
+    {
+        return hrtime(true) / 1e9;
+    }
+}

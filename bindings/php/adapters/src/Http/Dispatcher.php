@@ -1,0 +1,219 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\Http;
+
+use Closure;
+use Fiber;
+use Scope;
+use Scope\Adapters\React\ScopedLoop;
+
+use function Scope\serve;
+
+/**
+ * Runs each request in a fiber of its own, as soon as there is an instance for it and memory for its body.
+ * Fibers are not reused, because libraries keep state by fiber.
+ *
+ * @internal
+ */
+final class Dispatcher
+{
+    /** A body up to this size never waits for memory. */
+    private const SMALL_BODY_BYTES = 65536;
+
+    /** How long the queue stands still before slow clients are kept from holding it up. */
+    private const HURRY_SECONDS = 1.0;
+
+    public int $refused = 0;
+    public int $timedOut = 0;
+    public bool $isRetiring = false;
+
+    /** @var array<int, ServerExchange> */
+    private array $running = [];
+
+    /** @var array<int, Response> oldest first */
+    private array $queue = [];
+
+    /** @var array<int, float> when each joined the queue */
+    private array $queuedAt = [];
+
+    /** PHP parses a form into memory, and applications do the same with JSON. */
+    private readonly int $bodyBudget;
+    private int $runningBodyBytes = 0;
+
+    private readonly ?InstancePool $pool;
+
+    /**
+     * @param array<string, string> $variables win over a request's
+     * @param array<string, string> $defaults lose to a request's
+     */
+    public function __construct(
+        private readonly Closure|InstancePool $application,
+        private readonly ScopedLoop $loop,
+        private readonly array $variables,
+        private readonly array $defaults,
+        private readonly float $deadline,
+    ) {
+        $this->pool = $application instanceof InstancePool ? $application : null;
+        $memoryLimit = ini_parse_quantity((string) ini_get('memory_limit'));
+        $this->bodyBudget = intdiv($memoryLimit > 0 ? $memoryLimit : 1 << 30, 8);
+    }
+
+    public function running(): int
+    {
+        return count($this->running);
+    }
+
+    public function queued(): int
+    {
+        return count($this->queue);
+    }
+
+    public function dispatch(Response $response): void
+    {
+        if ($this->queue === [] && $this->hasPlace() && $this->hasMemoryFor($response->request)) {
+            $this->start($response);
+            return;
+        }
+        $id = spl_object_id($response);
+        [$this->queue[$id], $this->queuedAt[$id]] = [$response, Clock::now()];
+        $this->startQueued();
+        if (count($this->queue) > ($this->pool->queue ?? PHP_INT_MAX)) {
+            $this->refuse($this->dequeue((int) array_key_last($this->queue)));
+        }
+    }
+
+    /** Applies the deadline, and the limit on waiting in the queue. */
+    public function sweep(int $spoolBytes): void
+    {
+        $now = Clock::now();
+        foreach ($this->queuedAt as $id => $since) {
+            if ($now - $since > ($this->pool->longestWait ?? InstancePool::LONGEST_WAIT)) {
+                $this->refuse($this->dequeue($id));
+            }
+        }
+        $mustHurry = $this->queue !== [] && $now - reset($this->queuedAt) > self::HURRY_SECONDS;
+        foreach ($this->running as $exchange) {
+            if ($exchange->secondsSilent() > $this->deadline && !$exchange->isCancelled()) {
+                $this->timedOut++;
+                $exchange->cancel(new \RuntimeException("The request passed its deadline of $this->deadline s"));
+            } elseif ($mustHurry) {
+                $exchange->hurry($spoolBytes);
+            }
+        }
+    }
+
+    public function refuseQueued(): void
+    {
+        foreach (array_keys($this->queue) as $id) {
+            $this->refuse($this->dequeue($id));
+        }
+    }
+
+    public function cancelRunning(\Throwable $reason): void
+    {
+        foreach ($this->running as $exchange) {
+            $exchange->cancel($reason);
+        }
+    }
+
+    private function hasPlace(): bool
+    {
+        return $this->pool === null || $this->pool->hasRoom() || $this->isRetiring;
+    }
+
+    private function hasMemoryFor(Request $request): bool
+    {
+        return $request->bodyBytes <= self::SMALL_BODY_BYTES
+            || $this->runningBodyBytes === 0
+            || $this->runningBodyBytes + $request->bodyBytes <= $this->bodyBudget;
+    }
+
+    /** Large bodies keep their order, and small ones pass them. */
+    private function startQueued(): void
+    {
+        $isLargeWaiting = false;
+        foreach ($this->queue as $id => $response) {
+            if (!$this->hasPlace()) {
+                return;
+            }
+            $isLarge = $response->request->bodyBytes > self::SMALL_BODY_BYTES;
+            if ($isLarge && ($isLargeWaiting || !$this->hasMemoryFor($response->request))) {
+                $isLargeWaiting = true;
+            } else {
+                $this->start($this->dequeue($id));
+            }
+        }
+    }
+
+    private function dequeue(int $id): Response
+    {
+        $response = $this->queue[$id];
+        unset($this->queue[$id], $this->queuedAt[$id]);
+        return $response;
+    }
+
+    private function refuse(Response $response): void
+    {
+        $this->refused++;
+        $response->fail(503, 'The server is busy. Try again in a moment.', ['Retry-After: 1']);
+    }
+
+    private function start(Response $response): void
+    {
+        if ($this->isRetiring || !$response->socket->isOpen) {
+            $this->refuse($response);
+            return;
+        }
+        $exchange = new ServerExchange($response, $this->loop);
+        try {
+            if (Interleaving::start(new Fiber($this->run(...)), $exchange, $this->pool !== null)) {
+                $exchange->noteWait();
+            }
+        } catch (\Exception $error) {
+            // zend_fiber_stack_allocate() throws when the system has no more mappings.
+            error_log("A request could not start: {$error->getMessage()}");
+            $this->refuse($response);
+        }
+    }
+
+    private function run(ServerExchange $exchange): void
+    {
+        $request = $exchange->response->request;
+        $bodyBytes = $request->bodyBytes > self::SMALL_BODY_BYTES ? $request->bodyBytes : 0;
+        $this->runningBodyBytes += $bodyBytes;
+        $this->running[spl_object_id($exchange)] = $exchange;
+        try {
+            if ($this->application instanceof Closure) {
+                $this->serve($exchange, $this->application);
+            } else {
+                $this->application->lend(fn ($handler, $instance) => $this->serve($exchange, $handler, $instance));
+            }
+        } catch (\Throwable $error) {
+            error_log("A request failed: $error");
+        } finally {
+            // This also runs when nothing can resume the fiber any more, and it is collected.
+            if (!$exchange->response->isOver) {
+                $exchange->response->fail(500, 'Internal Server Error');
+            }
+            unset($this->running[spl_object_id($exchange)]);
+            $exchange->scope = $request->body = null;
+            $this->runningBodyBytes -= $bodyBytes;
+            if ($this->queue !== []) {
+                $this->loop->futureTick($this->startQueued(...));
+            }
+        }
+    }
+
+    private function serve(ServerExchange $exchange, Closure $handler, Scope\Instance ...$instance): void
+    {
+        $exchange->activeAt = Clock::now();
+        $enter = static function () use ($exchange, $handler): void {
+            $exchange->scope = Scope::getCurrent();
+            $handler();
+        };
+        serve($enter, $this->variables + $exchange->response->request->variables + $this->defaults, $exchange, ...$instance);
+        $exchange->finish();
+    }
+}

@@ -1,0 +1,110 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\Http;
+
+use GuzzleHttp\Psr7\Message;
+
+/**
+ * Turns a request's head into CGI variables. Guzzle parses it, and what a server must refuse is refused here.
+ *
+ * @internal
+ */
+final class RequestHead
+{
+    private const REQUEST_LINE = '~^([\w!#$%&\'*+.^`|\~-]++) ([^\0- \x7f]++) (HTTP/\d\.\d)\r\n~';
+    private const HOST = '~^(\[[\da-f:.]++\]|[^\s/?#@\\\\:,%[\]]++)(?::\d{0,5})?$~iD';
+
+    /**
+     * @param string $bytes all of a head, or its beginning
+     * @return array<string> the line, the method, the target and the protocol; empty if the line goes on
+     * @throws BrokenRequest
+     */
+    public static function requestLine(string $bytes): array
+    {
+        if (preg_match(self::REQUEST_LINE, $bytes, $line) !== 1 && str_contains($bytes, "\n")) {
+            throw new BrokenRequest('The request line is malformed, or does not end with CRLF', 400);
+        }
+        return $line;
+    }
+
+    /**
+     * @param array<string, string> $variables those of the connection
+     * @return array<string, string>
+     * @throws BrokenRequest
+     */
+    public static function variables(string $head, array $variables): array
+    {
+        [, $method, $target, $protocol] = self::requestLine($head);
+        if ($protocol !== 'HTTP/1.1' && $protocol !== 'HTTP/1.0') {
+            throw new BrokenRequest('This server speaks HTTP/1.0 and HTTP/1.1', 505);
+        }
+        if ($method === 'CONNECT') {
+            throw new BrokenRequest('This server is no proxy', 501);
+        }
+        $variables += CgiVariables::ofHeaders(self::headers($head));
+        if ($target[0] !== '/' && ($target !== '*' || $method !== 'OPTIONS')) {
+            [$variables['HTTP_HOST'], $target] = self::splitAbsolute($target);
+        }
+        $host = $variables['HTTP_HOST'] ?? ($protocol === 'HTTP/1.0' ? 'localhost' : '');
+        if (preg_match(self::HOST, $host, $name) !== 1) {
+            throw new BrokenRequest('The Host header is missing, repeated or malformed', 400);
+        }
+        $variables['SERVER_NAME'] = isset($variables['HTTP_HOST']) ? strtolower($name[1]) : $variables['SERVER_ADDR'];
+        $variables['SERVER_PROTOCOL'] = $protocol;
+        $variables['REQUEST_METHOD'] = $method;
+        $variables['REQUEST_URI'] = $target;
+        $variables['QUERY_STRING'] = explode('?', explode('#', $target, 2)[0], 2)[1] ?? '';
+        return $variables;
+    }
+
+    /**
+     * The length of the body, or null if it comes in chunks (RFC 9112, 6.3).
+     *
+     * @param array<string, string> $variables
+     * @throws BrokenRequest
+     */
+    public static function bodyLength(array $variables): ?int
+    {
+        $length = $variables['CONTENT_LENGTH'] ?? null;
+        $coding = $variables['HTTP_TRANSFER_ENCODING'] ?? null;
+        if ($length !== null && ($coding !== null || preg_match('/^\d{1,30}$/D', $length) !== 1)) {
+            throw new BrokenRequest('Content-Length is not one number, or comes with Transfer-Encoding', 400);
+        }
+        if ($coding !== null && strtolower($coding) !== 'chunked') {
+            throw new BrokenRequest('The only Transfer-Encoding that this server takes is chunked', 501);
+        }
+        return $coding === null ? (int) $length : null;
+    }
+
+    /** @return array<list<string>> by name in capitals */
+    private static function headers(string $head): array
+    {
+        try {
+            /** @var array{headers: array<list<string>>, body: string} $message */
+            $message = Message::parseMessage($head);
+        } catch (\InvalidArgumentException | \RuntimeException) {
+            throw new BrokenRequest('A header is malformed', 400);
+        }
+        if ($message['body'] !== '') {
+            throw new BrokenRequest('Lines must end with CRLF', 400);
+        }
+        $headers = array_change_key_case($message['headers'], CASE_UPPER);
+        if (count($headers) === count($message['headers'])) {
+            return $headers;
+        }
+        // Guzzle keeps the spellings of one name apart, which loses the order of their lines.
+        $head = preg_replace_callback('/\n[^:\n]*+/', static fn (array $name): string => strtoupper($name[0]), $head);
+        return self::headers((string) $head);
+    }
+
+    /** @return array{string, string} the host, which overrides the Host header (RFC 9112, 3.2.2), and the rest */
+    private static function splitAbsolute(string $target): array
+    {
+        if (preg_match('~^https?://(?:[^/?#@]*+@)?([^/?#]++)/?(.*)~i', $target, $parts) !== 1) {
+            throw new BrokenRequest('The request target is neither a path nor a URL', 400);
+        }
+        return [$parts[1], "/$parts[2]"];
+    }
+}

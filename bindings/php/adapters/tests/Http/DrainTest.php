@@ -1,0 +1,36 @@
+<?php
+
+namespace Scope\Adapters\Tests\Http;
+
+use PHPUnit\Framework\Attributes\TestWith;
+
+final class DrainTest extends ServerTestCase
+{
+    #[TestWith([false])]
+    #[TestWith([true])]
+    public function testEveryClientGetsItsAnswerAndIsToldToClose(bool $withoutRevolt): void
+    {
+        $this->startServer(['withoutRevolt' => $withoutRevolt]);
+        $silent = $this->socket;
+        $this->assertConnectionIsUsable();
+        $slowReader = $this->open('GET /?page=download&pieces=300');
+        $slowSender = $this->open('PUT /?page=digest', ['Content-Length: 2'], 'a');
+        $running = $this->open('GET /?page=wait,whole&for=go');
+        $this->waitForFile('at-go');
+        $this->open('GET /?page=whole,drain');
+        $this->receive();
+        $this->waitForFile('draining');
+        $this->send('GET /?page=whole');
+        $this->assertSame(['close'], $this->receive()['connection']);
+        $this->assertFalse(@stream_socket_client($this->address));
+        $this->assertClosed($silent);
+
+        touch("$this->folder/go");
+        $this->assertSame(['close'], $this->receive($running)['connection']);
+        fwrite($slowSender, 'b');
+        $this->assertSame(md5('ab'), $this->receive($slowSender)['body']);
+        $this->assertSame(300 << 16, strlen($this->receive($slowReader)['body']));
+        unset($slowReader, $slowSender, $running, $this->socket);
+        $this->assertSame([0, ''], [$this->exitStatus(), $this->errors()]);
+    }
+}

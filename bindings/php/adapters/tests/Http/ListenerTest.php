@@ -1,0 +1,83 @@
+<?php
+
+namespace Scope\Adapters\Tests\Http;
+
+use PHPUnit\Framework\Attributes\RunInSeparateProcess;
+use PHPUnit\Framework\Attributes\TestWith;
+use React\EventLoop\Loop;
+use Scope\Adapters\Http\Listener;
+
+final class ListenerTest extends ServerTestCase
+{
+    #[RunInSeparateProcess]
+    public function testAConnectionListenerCanPauseAndClose(): void
+    {
+        $listener = new Listener('127.0.0.1:0');
+        $clients = array_map(fn () => stream_socket_client($listener->getAddress()), range(1, 60));
+        $accepted = [];
+        $listener->on('connection', function ($connection) use ($listener, &$accepted) {
+            $accepted[] = $connection;
+            if (in_array(count($accepted), [40, 50])) {
+                count($accepted) === 40 ? $listener->pause() : $listener->close();
+                Loop::addTimer(0.05, Loop::stop(...));
+            }
+        });
+        foreach ([40, 50] as $expected) {
+            Loop::run();
+            $this->assertCount($expected, $accepted);
+            $listener->resume();
+        }
+        $this->assertNull($listener->getAddress());
+    }
+
+    #[TestWith(['127.0.0.1:0'])]
+    #[TestWith(['unix:@/socket'])]
+    public function testAnInheritedSocket(string $address): void
+    {
+        $socket = Listener::bind(str_replace('@', $this->folder, $address));
+        $this->startServer(['listen' => 'inherited'], descriptors: [3 => $socket]);
+        $this->send('GET /');
+        $this->assertSame('127.0.0.1', $this->receiveJson()['server']['REMOTE_ADDR']);
+        // The socket outlives a worker that has drained.
+        $this->get('/?page=whole,drain');
+        fclose($this->socket);
+        $this->assertSame(0, $this->exitStatus());
+        $early = $this->open('GET /?page=whole');
+        $this->startServer(['listen' => 'inherited'], descriptors: [3 => $socket]);
+        $this->assertSame('one two', $this->receive($early)['body']);
+    }
+
+    public function testOnlyADeadServersSocketFileIsReplaced(): void
+    {
+        fclose(Listener::bind($address = "unix:$this->folder/socket"));
+        $live = Listener::bind($address);
+        $this->expectExceptionMessage("Cannot listen on $address: Address already in use");
+        Listener::bind($address);
+    }
+
+    #[TestWith(['localhost:http'])]
+    #[TestWith(['127.0.0.1:70000'])]
+    #[TestWith(['8080'])]
+    public function testAMalformedAddress(string $address): void
+    {
+        $this->expectException(\ValueError::class);
+        Listener::bind($address);
+    }
+
+    public function testReactsOwnServerWithTls(): void
+    {
+        $key = openssl_pkey_new(['private_key_type' => OPENSSL_KEYTYPE_EC, 'curve_name' => 'prime256v1']);
+        openssl_x509_export(openssl_csr_sign(openssl_csr_new(['CN' => '127.0.0.1'], $key), null, $key, 1), $pem);
+        openssl_pkey_export($key, $private);
+        file_put_contents($file = "$this->folder/certificate.pem", $pem . $private);
+        $context = ['tls' => ['local_cert' => $file]];
+        stream_context_set_default(['ssl' => ['cafile' => $file]]);
+        $this->startServer(['listen' => 'tls://127.0.0.1:0', 'reactSocket' => true, 'context' => $context]);
+        $this->send('PUT /?page=digest', ['Content-Length: 900000'], $body = random_bytes(900000));
+        $this->assertSame(md5($body), $this->receive()['body']);
+        $this->send('GET /?page=download&pieces=200');
+        $this->assertSame(200 << 16, strlen($this->receive()['body']));
+        $this->send('GET /');
+        $this->assertSame('on', $this->receiveJson()['server']['HTTPS']);
+    }
+}
