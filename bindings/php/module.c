@@ -34,6 +34,8 @@
 #define SERVE_FEATURES(X)                                                                          \
     X(request)                                                                                     \
     X(serve)                                                                                       \
+    X(sapi_name)                                                                                   \
+    X(sapi_functions)                                                                              \
     X(variables)                                                                                   \
     X(input)                                                                                       \
     X(input_stream)                                                                                \

@@ -107,6 +107,14 @@ typedef enum php_scope_phase {
     PHP_SCOPE_ENDED
 } php_scope_phase;
 
+/* How far fastcgi_finish_request() has come. */
+typedef enum php_scope_finish {
+    PHP_SCOPE_UNFINISHED,
+    PHP_SCOPE_ENDING_BUFFERS, /* from here on, a lost client does not stop the request */
+    PHP_SCOPE_FINISH_IS_DUE,  /* from here on, output is dropped */
+    PHP_SCOPE_FINISHED
+} php_scope_finish;
+
 struct php_scope_request {
     php_scope_globals parked;
     php_scope_request *self; /* NULL in the instance that stands for the server */
@@ -131,7 +139,8 @@ struct php_scope_request {
     zend_object *failure;             /* for serve() to throw; the Exchange is not called again */
     zend_output_globals other_output; /* the layer that is not in use: muted, or the real one */
 
-    zend_long unread; /* how much more of the body there can be */
+    zend_long unread;       /* how much more of the body there can be */
+    zend_long passed_limit; /* the post_max_size that the form being parsed has passed, or 0 */
     zend_resource *body;
     php_scope_parser_globals parser;
 
@@ -142,6 +151,7 @@ struct php_scope_request {
     zend_object *courier;
     int status;
     uint32_t write_count;
+    php_scope_finish finish;
 
     bool is_muted;
     bool is_reading;

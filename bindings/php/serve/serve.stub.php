@@ -23,6 +23,13 @@ namespace Scope {
         public function sleep(float $seconds): void;
     }
 
+    /** An Exchange that can end its response while the request goes on. */
+    interface FinishableExchange extends Exchange
+    {
+        /** Called at most once, for fastcgi_finish_request(), after start() and the last write(). */
+        public function finish(): void;
+    }
+
     /**
      * Runs $handler as one request in a new scope. $server holds CGI variables and becomes $_SERVER.
      *

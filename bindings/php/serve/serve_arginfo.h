@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: b74a5038d690e23d49f0f03c61d1d330ce1849df */
+ * Stub hash: 4f1695a8d9b72439373af98280d9b40f6a014757 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Scope_serve, 0, 3, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, handler, Closure, 0)
@@ -24,6 +24,9 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_Exchange_sleep, 0, 1
 	ZEND_ARG_TYPE_INFO(0, seconds, IS_DOUBLE, 0)
 ZEND_END_ARG_INFO()
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_FinishableExchange_finish, 0, 0, IS_VOID, 0)
+ZEND_END_ARG_INFO()
+
 
 ZEND_FUNCTION(Scope_serve);
 
@@ -42,12 +45,29 @@ static const zend_function_entry class_Scope_Exchange_methods[] = {
 	ZEND_FE_END
 };
 
+
+static const zend_function_entry class_Scope_FinishableExchange_methods[] = {
+	ZEND_ABSTRACT_ME_WITH_FLAGS(Scope_FinishableExchange, finish, arginfo_class_Scope_FinishableExchange_finish, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_FE_END
+};
+
 static zend_class_entry *register_class_Scope_Exchange(void)
 {
 	zend_class_entry ce, *class_entry;
 
 	INIT_NS_CLASS_ENTRY(ce, "Scope", "Exchange", class_Scope_Exchange_methods);
 	class_entry = zend_register_internal_interface(&ce);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_Scope_FinishableExchange(zend_class_entry *class_entry_Scope_Exchange)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "Scope", "FinishableExchange", class_Scope_FinishableExchange_methods);
+	class_entry = zend_register_internal_interface(&ce);
+	zend_class_implements(class_entry, 1, class_entry_Scope_Exchange);
 
 	return class_entry;
 }

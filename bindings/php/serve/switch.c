@@ -79,6 +79,12 @@ static zend_always_inline void move_fields(php_scope_globals *restrict out,
     }
 }
 
+static zend_always_inline void make_current(const php_scope_request *in)
+{
+    php_scope_current_request = in->self;
+    *php_scope_sapi_names.live = php_scope_sapi_names.values[in->self != NULL];
+}
+
 /* Between fibers the engine itself saves and restores the level, after this has run. */
 static void follow_error_level(void)
 {
@@ -108,7 +114,7 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
     }
     bool level_changes = changes_error_level(in);
     move_fields(&out->parked, &in->parked);
-    php_scope_current_request = in->self;
+    make_current(in);
     if (in->is_parsing) {
         php_scope_swap_parser_globals(in);
     }
@@ -140,7 +146,7 @@ static void swap_requests(void *out_state, void *in_state, void *context)
                           in->phase == PHP_SCOPE_EXITED || changes_error_level(in))) {
         swap_with_extras(out, in, false);
     } else {
-        php_scope_current_request = in->self;
+        make_current(in);
         move_fields(&out->parked, &in->parked);
     }
 }

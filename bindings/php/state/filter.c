@@ -90,6 +90,15 @@ void php_scope_filter_set(int track, zend_array *variables)
     }
 }
 
+void php_scope_filter_forget_post(void)
+{
+    if (globals) {
+        load_inputs();
+        zval_ptr_dtor(&globals->arrays[TRACK_VARS_POST]);
+        ZVAL_UNDEF(&globals->arrays[TRACK_VARS_POST]);
+    }
+}
+
 void php_scope_filter_parse(int track, const zend_auto_global *global)
 {
     /* By default ext/filter would build the same array a second time. */

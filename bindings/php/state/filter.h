@@ -8,6 +8,7 @@
 
 /* Makes `variables` what filter_input() reads in the current scope. `track` is a TRACK_VARS_. */
 void php_scope_filter_set(int track, zend_array *variables);
+void php_scope_filter_forget_post(void);
 /* Builds $_GET or $_COOKIE, and ext/filter's copy. */
 void php_scope_filter_parse(int track, const zend_auto_global *global);
 

@@ -81,6 +81,10 @@ static void write_all(php_scope_request *request, const char *bytes, size_t leng
         write_in_place(request, bytes, length);
     }
     write_backlog(request, &request->backlog);
+    if (UNEXPECTED(request->finish == PHP_SCOPE_FINISH_IS_DUE) && !EG(exception)) {
+        request->finish = PHP_SCOPE_FINISHED;
+        php_scope_exchange_finish(request);
+    }
     request->is_writing = false;
     request->writer_is_stuck = false;
 }
@@ -88,7 +92,7 @@ static void write_all(php_scope_request *request, const char *bytes, size_t leng
 /* What PHP does when a write fails. */
 static void stop_if_client_is_gone(php_scope_request *request)
 {
-    if (UNEXPECTED(request->client_is_gone) && !PG(ignore_user_abort) &&
+    if (UNEXPECTED(request->client_is_gone) && !PG(ignore_user_abort) && !request->finish &&
         request->phase < PHP_SCOPE_FLUSHING) {
         php_scope_throw_exit();
     }
@@ -224,7 +228,8 @@ void php_scope_send(php_scope_request *request, const char *bytes, size_t length
 
 void php_scope_flush(php_scope_request *request)
 {
-    if (request->headers || php_scope_backlog_size(&request->backlog)) {
+    if (request->headers || php_scope_backlog_size(&request->backlog) ||
+        request->finish == PHP_SCOPE_FINISH_IS_DUE) {
         request->wants_flush = true;
         php_scope_deliver_if_due(request);
     }
@@ -233,7 +238,8 @@ void php_scope_flush(php_scope_request *request)
 void php_scope_deliver_if_due(php_scope_request *request)
 {
     if ((request->wants_flush || php_scope_backlog_size(&request->backlog) >= BUFFERED) &&
-        !request->client_is_gone && php_scope_is_safe_point(request)) {
+        (!request->client_is_gone || request->finish == PHP_SCOPE_FINISH_IS_DUE) &&
+        php_scope_is_safe_point(request)) {
         deliver(request, NULL, 0);
     }
 }

@@ -3,7 +3,7 @@
 
 #include "backlog.h"
 
-enum { READ, START, WRITE, SLEEP, METHOD_COUNT };
+enum { READ, START, WRITE, SLEEP, FINISH, METHOD_COUNT };
 
 static zend_string *method_names[METHOD_COUNT];
 
@@ -160,9 +160,17 @@ bool php_scope_exchange_sleep(php_scope_request *request, double seconds)
     return call_exchange(request, &sleep, 1, NULL) && !EG(exception);
 }
 
+void php_scope_exchange_finish(php_scope_request *request)
+{
+    const zend_class_entry *finishable = php_scope_find_class("scope\\finishableexchange");
+    if (request->exchange && instanceof_function(request->exchange->ce, finishable)) {
+        call_exchange(request, &(message){.method = FINISH}, 1, NULL);
+    }
+}
+
 static bool start_exchanges(void)
 {
-    static const char *const names[METHOD_COUNT] = {"read", "start", "write", "sleep"};
+    static const char *const names[METHOD_COUNT] = {"read", "start", "write", "sleep", "finish"};
     for (int i = 0; i < METHOD_COUNT; i++) {
         method_names[i] = zend_string_init_interned(names[i], strlen(names[i]), true);
     }

@@ -11,6 +11,8 @@ zend_string *php_scope_exchange_read(php_scope_request *request, size_t length);
 bool php_scope_exchange_sleep(php_scope_request *request, double seconds);
 /* start() unless `headers` is NULL, and then write() unless `bytes` is. */
 void php_scope_exchange_send(php_scope_request *request, zend_array *headers, zend_string *bytes);
+/* Does nothing unless it is a FinishableExchange. */
+void php_scope_exchange_finish(php_scope_request *request);
 
 /* Makes PHP see that nobody is listening. */
 void php_scope_lose_client(php_scope_request *request);

@@ -174,7 +174,7 @@ static bool only_prints(const zend_execute_data *frame)
         NAME("readfile"), NAME("fpassthru"), NAME("gzpassthru"), NAME("readgzfile"),
         NAME("stream_copy_to_stream"), NAME("file_put_contents"),
         NAME("ob_flush"), NAME("ob_end_flush"), NAME("ob_get_flush"),
-        NAME("passthru"), NAME("system"), NAME("curl_exec"),
+        NAME("passthru"), NAME("system"), NAME("curl_exec"), NAME("fastcgi_finish_request"),
     };
     /* clang-format on */
     if (ZEND_USER_CODE(frame->func->type)) {

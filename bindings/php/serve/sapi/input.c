@@ -62,8 +62,10 @@ size_t php_scope_read_body(php_scope_request *request, char *buffer, size_t leng
 
 static size_t read_post(char *buffer, size_t length)
 {
-    if (php_scope_current_request) {
-        return php_scope_read_body(php_scope_current_request, buffer, length);
+    php_scope_request *request = php_scope_current_request;
+    if (request) {
+        size_t size = php_scope_read_body(request, buffer, length);
+        return request->is_parsing ? php_scope_limit_form(request, size) : size;
     }
     return engine.read_post ? engine.read_post(buffer, length) : 0;
 }
@@ -142,6 +144,9 @@ static ZEND_NAMED_FUNCTION(wrap_request_parse_body)
     engine_request_parse_body(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     set_parsing(request, false);
     keep_uploads(uploads);
+    if (UNEXPECTED(request->passed_limit)) {
+        php_scope_refuse_long_form(request, return_value);
+    }
     php_scope_adopt_body(request);
     if (request->phase == PHP_SCOPE_ENDED) {
         php_scope_release_input(request);
@@ -243,6 +248,9 @@ void php_scope_build_superglobals(php_scope_request *request)
     ZVAL_UNDEF(&PG(http_globals)[TRACK_VARS_FILES]);
     php_scope_filter_parse(TRACK_VARS_GET, &superglobals[GET]);
     build(POST);
+    if (UNEXPECTED(request->passed_limit)) {
+        php_scope_discard_long_form(request);
+    }
     php_scope_filter_parse(TRACK_VARS_COOKIE, &superglobals[COOKIE]);
 
     zend_string *argv_setting = php_scope_pinned_entries[PHP_SCOPE_REGISTER_ARGC_ARGV]->value;

@@ -2,6 +2,7 @@
 #include "sapi.h"
 
 #include "../client/delivery.h"
+#include "../client/safe_points.h"
 
 #include "php_streams.h"
 #include "streams/php_stream_plain_wrapper.h"
@@ -49,10 +50,35 @@ static size_t write_output(const char *bytes, size_t length)
     if (!request) {
         return engine.ub_write(bytes, length);
     }
-    if (EXPECTED(!request->client_is_gone)) {
+    if (UNEXPECTED(request->finish >= PHP_SCOPE_FINISH_IS_DUE)) {
+        php_scope_deliver_if_due(request);
+    } else if (EXPECTED(!request->client_is_gone)) {
         php_scope_send(request, bytes, length);
     }
     return length;
+}
+
+bool php_scope_finish_response(void)
+{
+    php_scope_request *request = php_scope_current_request;
+    /* php_output_lock_error() is fatal inside an output handler. */
+    if (!request || !request->exchange || request->finish || request->is_muted || OG(running)) {
+        return false;
+    }
+    request->finish = PHP_SCOPE_ENDING_BUFFERS;
+    /* One at a time: other fibers may run while each is written. */
+    while (OG(active) && !OG(running) && !php_scope_is_flushing_buffer() && !EG(exception)) {
+        OG(active)->flags |= PHP_OUTPUT_HANDLER_REMOVABLE;
+        php_output_end();
+    }
+    if (OG(active) || EG(exception)) {
+        request->finish = PHP_SCOPE_UNFINISHED;
+        return false;
+    }
+    sapi_send_headers();
+    request->finish = PHP_SCOPE_FINISH_IS_DUE;
+    php_scope_flush(request);
+    return true;
 }
 
 static void flush_output(void *server_context)

@@ -40,6 +40,26 @@ static zend_always_inline char *php_scope_text_of(const zval *value)
     return value && Z_TYPE_P(value) == IS_STRING ? Z_STRVAL_P(value) : NULL;
 }
 
+/* What getallheaders() returns. */
+void php_scope_list_headers(zval *return_value);
+
+/* ---- name.c ---- */
+
+typedef struct php_scope_sapi_name {
+    zend_string **live;     /* PHP_SAPI's value */
+    zend_string *values[2]; /* by whether a request is current */
+} php_scope_sapi_name;
+
+extern TSRM_TLS php_scope_sapi_name php_scope_sapi_names;
+
+/* ---- body_limit.c ---- */
+
+/* After the parser has read `length` bytes. Returns how many it gets: none past post_max_size. */
+size_t php_scope_limit_form(php_scope_request *request, size_t length);
+/* After parsing. They leave nothing of a form that passed it. */
+void php_scope_discard_long_form(php_scope_request *request);
+void php_scope_refuse_long_form(php_scope_request *request, zval *result);
+
 /* ---- input.c ---- */
 
 void php_scope_read_request(php_scope_request *request);
@@ -58,6 +78,8 @@ void php_scope_swap_parser_globals(php_scope_request *request);
 /* ---- response.c ---- */
 
 void php_scope_start_output(void);
+/* fastcgi_finish_request() */
+bool php_scope_finish_response(void);
 
 /* ---- output_buffers.c ---- */
 

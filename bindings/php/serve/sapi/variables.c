@@ -4,9 +4,6 @@
 struct php_scope_variable_names php_scope_variable_names;
 
 static char *(*engine_getenv)(const char *name, size_t length);
-static zif_handler engine_getallheaders;
-static zif_handler engine_apache_request_headers;
-static zend_result (*next_post_startup)(void);
 
 static bool consists_of(const zend_string *text, const char *characters)
 {
@@ -131,13 +128,8 @@ static void list_headers(zend_array *variables, zval *headers)
     ZEND_HASH_FOREACH_END();
 }
 
-static void get_headers(INTERNAL_FUNCTION_PARAMETERS, zif_handler sapi_function)
+void php_scope_list_headers(zval *return_value)
 {
-    if (!php_scope_current_request && sapi_function) {
-        sapi_function(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-        return;
-    }
-    ZEND_PARSE_PARAMETERS_NONE();
     array_init(return_value);
     if (php_scope_current_request) {
         list_headers(php_scope_current_request->variables, return_value);
@@ -152,50 +144,13 @@ static void get_headers(INTERNAL_FUNCTION_PARAMETERS, zif_handler sapi_function)
     }
 }
 
-static ZEND_NAMED_FUNCTION(wrap_getallheaders)
-{
-    get_headers(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_getallheaders);
-}
-
-static ZEND_NAMED_FUNCTION(wrap_apache_request_headers)
-{
-    get_headers(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_apache_request_headers);
-}
-
-/* clang-format off */
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(headers_info, 0, 0, IS_ARRAY, 0)
-ZEND_END_ARG_INFO()
-/* clang-format on */
-
-/* Some SAPIs declare their functions after the extensions have started. */
-static zend_result wrap_sapi_functions(void)
-{
-    php_scope_wrap(NULL, "getallheaders", wrap_getallheaders, &engine_getallheaders);
-    php_scope_wrap(NULL, "apache_request_headers", wrap_apache_request_headers,
-                   &engine_apache_request_headers);
-    return next_post_startup ? next_post_startup() : SUCCESS;
-}
-
 static bool hook_variables(void)
 {
-    static const zend_function_entry functions[] = {
-        {.fname = "getallheaders", .handler = wrap_getallheaders, .arg_info = headers_info},
-        {.fname = "apache_request_headers",
-         .handler = wrap_apache_request_headers,
-         .arg_info = headers_info},
-        ZEND_FE_END,
-    };
 #define INTERN(name)                                                                               \
     php_scope_variable_names.name = zend_string_init_interned(ZEND_STRL(#name), true);
     PHP_SCOPE_KNOWN_VARIABLES(INTERN)
     engine_getenv = sapi_module.getenv;
     sapi_module.getenv = get_variable;
-    if (strcmp(sapi_module.name, "cli") == 0 &&
-        !zend_hash_str_exists(CG(function_table), ZEND_STRL("getallheaders"))) {
-        return zend_register_functions(NULL, functions, NULL, MODULE_PERSISTENT) == SUCCESS;
-    }
-    next_post_startup = zend_post_startup_cb;
-    zend_post_startup_cb = wrap_sapi_functions;
     return true;
 }
 
