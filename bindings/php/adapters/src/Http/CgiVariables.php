@@ -13,6 +13,8 @@ use React\Socket\ConnectionInterface;
  */
 final class CgiVariables
 {
+    private const REQUEST_NAME = '/^(HTTP_|CONTENT_|PHP_AUTH_|REQUEST_(METHOD|TIME)|\d*$)/';
+
     /** @return array<string, string> those that are the same for each request of a connection */
     public static function ofConnection(ConnectionInterface $connection): array
     {
@@ -22,6 +24,7 @@ final class CgiVariables
         // The peer of a Unix socket is on this machine, and a list of trusted proxies needs an address.
         return [
             'GATEWAY_INTERFACE' => 'CGI/1.1',
+            'SERVER_SOFTWARE' => 'scope-server',
             'REQUEST_SCHEME' => $isSecure ? 'https' : 'http',
             'SERVER_ADDR' => isset($local['host'], $local['port']) ? trim($local['host'], '[]') : '127.0.0.1',
             'SERVER_PORT' => (string) ($local['port'] ?? 80),
@@ -40,17 +43,17 @@ final class CgiVariables
      */
     public static function ofEnvironment(array $environment): array
     {
-        $isOwn = static fn (string|int $name): bool => preg_match('/^(HTTP_|CONTENT_|PHP_AUTH_|\d*$)/', "$name") !== 1;
+        $isOwn = static fn (string|int $name): bool => preg_match(self::REQUEST_NAME, "$name") !== 1;
         return array_filter($environment, $isOwn, ARRAY_FILTER_USE_KEY);
     }
 
     /**
+     * @param array<string, string> $variables
      * @param array<list<string>> $headers by name in capitals
      * @return array<string, string>
      */
-    public static function ofHeaders(array $headers): array
+    public static function withHeaders(array $variables, array $headers): array
     {
-        $variables = [];
         // X_User or X.User would pass for the X-User that a proxy vouches for, and HTTP clients
         // take HTTP_PROXY for their configuration.
         /** @var array<string|int> $names */

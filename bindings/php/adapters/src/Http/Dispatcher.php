@@ -29,6 +29,9 @@ final class Dispatcher
     public int $timedOut = 0;
     public bool $isRetiring = false;
 
+    /** @var list<Closure(): mixed> */
+    public array $queueListeners = [];
+
     /** @var array<int, ServerExchange> */
     private array $running = [];
 
@@ -44,18 +47,15 @@ final class Dispatcher
 
     private readonly ?InstancePool $pool;
 
-    /**
-     * @param array<string, string> $variables win over a request's
-     * @param array<string, string> $defaults lose to a request's
-     */
+    /** @param array<string, string> $variables win over a request's */
     public function __construct(
         private readonly Closure|InstancePool $application,
         private readonly ScopedLoop $loop,
         private readonly array $variables,
-        private readonly array $defaults,
         private readonly float $deadline,
     ) {
         $this->pool = $application instanceof InstancePool ? $application : null;
+        $this->pool?->onResize($this->startQueued(...));
         $memoryLimit = ini_parse_quantity((string) ini_get('memory_limit'));
         $this->bodyBudget = intdiv($memoryLimit > 0 ? $memoryLimit : 1 << 30, 8);
     }
@@ -79,8 +79,11 @@ final class Dispatcher
         $id = spl_object_id($response);
         [$this->queue[$id], $this->queuedAt[$id]] = [$response, Clock::now()];
         $this->startQueued();
-        if (count($this->queue) > ($this->pool->queue ?? PHP_INT_MAX)) {
-            $this->refuse($this->dequeue((int) array_key_last($this->queue)));
+        if (count($this->queue) > ($this->pool?->queueLimit() ?? PHP_INT_MAX) && isset($this->queue[$id])) {
+            $this->refuse($this->dequeue($id));
+        }
+        foreach (isset($this->queue[$id]) ? $this->queueListeners : [] as $listener) {
+            $listener();
         }
     }
 
@@ -213,7 +216,7 @@ final class Dispatcher
             $exchange->scope = Scope::getCurrent();
             $handler();
         };
-        serve($enter, $this->variables + $exchange->response->request->variables + $this->defaults, $exchange, ...$instance);
+        serve($enter, array_replace($exchange->response->request->variables, $this->variables), $exchange, ...$instance);
         $exchange->finish();
     }
 }

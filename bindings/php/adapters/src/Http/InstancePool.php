@@ -29,6 +29,9 @@ final class InstancePool
     private ?TimerInterface $timer = null;
     private readonly ScopedLoop $loop;
 
+    /** @var list<Closure(): mixed> */
+    private array $resizeListeners = [];
+
     /**
      * @param Closure(): mixed $boot is called inside each new instance, and returns its handler
      * @param int $size how many instances there may be
@@ -38,15 +41,27 @@ final class InstancePool
      */
     public function __construct(
         private readonly Closure $boot,
-        private readonly int $size = 40,
-        public readonly int $queue = 1024,
+        private int $size = 40,
+        private int $queue = 1024,
         public readonly float $longestWait = self::LONGEST_WAIT,
         private readonly float $idleSeconds = 60.0,
     ) {
-        if ($size < 1 || $queue < 0 || !($longestWait > 0) || !($idleSeconds > 0)) {
-            throw new \ValueError('$size, $longestWait and $idleSeconds must be positive, and $queue not negative');
+        if ($size < 1 || !($longestWait > 0) || !($idleSeconds > 0)) {
+            throw new \ValueError('$size, $longestWait and $idleSeconds must be positive');
         }
         $this->loop = ScopedLoop::install();
+        $this->resize($size, $queue);
+    }
+
+    /** Instances beyond a smaller size are closed: idle ones now, and busy ones when their request ends. */
+    public function resize(int $size, int $queue): void
+    {
+        if ($size < 0 || $queue < 0) {
+            throw new \ValueError('$size and $queue must not be negative');
+        }
+        [$this->size, $this->queue] = [$size, $queue];
+        $this->closeIdle($this->idleSeconds);
+        array_map($this->loop->futureTick(...), $this->resizeListeners);
     }
 
     /** Makes sure that one instance is ready, and throws what its boot throws. */
@@ -66,6 +81,21 @@ final class InstancePool
             'booted' => $this->booted,
             'spoiled' => $this->spoiled,
         ];
+    }
+
+    /** @internal */
+    public function queueLimit(): int
+    {
+        return $this->queue;
+    }
+
+    /**
+     * @param Closure(): mixed $listener is called from the loop after each resize()
+     * @internal
+     */
+    public function onResize(Closure $listener): void
+    {
+        $this->resizeListeners[] = $listener;
     }
 
     /** @internal */
@@ -94,13 +124,14 @@ final class InstancePool
     }
 
     /**
-     * Closes the instances that have been idle for so long, each in a fiber, as its shutdown functions may wait.
+     * Closes the instances that are beyond the size or have been idle for so long. Each gets a fiber, as its
+     * shutdown functions may wait.
      *
      * @internal
      */
     public function closeIdle(float $seconds = 0.0): void
     {
-        while ($this->idle !== [] && Clock::now() - $this->idle[0][2] >= $seconds) {
+        while ($this->idle !== [] && ($this->isTooLarge() || Clock::now() - $this->idle[0][2] >= $seconds)) {
             $instance = array_shift($this->idle)[0];
             $this->closing++;
             (new \Fiber(function () use ($instance): void {
@@ -112,6 +143,11 @@ final class InstancePool
             $this->loop->cancelTimer($this->timer);
             $this->timer = null;
         }
+    }
+
+    private function isTooLarge(): bool
+    {
+        return $this->busy + count($this->idle) > $this->size;
     }
 
     /** @return array{Instance, Closure} */
@@ -134,8 +170,9 @@ final class InstancePool
 
     private function takeBack(Instance $instance, Closure $handler): void
     {
-        if (!$instance->isReusable()) {
-            $this->spoiled++;
+        $isSpoiled = !$instance->isReusable();
+        if ($isSpoiled || $this->isTooLarge()) {
+            $this->spoiled += (int) $isSpoiled;
             self::close($instance);
             return;
         }

@@ -16,7 +16,7 @@ final class Request
     public readonly float $receivedAt;
 
     /**
-     * @param array<string, string> $variables as for CGI; only the addresses if the head was malformed
+     * @param array<string, string> $variables as for CGI; only the connection's if the head was malformed
      * @param bool $keepsAlive whether another request may follow on its connection
      */
     public function __construct(public array $variables, public bool $keepsAlive = false)

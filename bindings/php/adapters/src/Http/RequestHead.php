@@ -43,7 +43,7 @@ final class RequestHead
         if ($method === 'CONNECT') {
             throw new BrokenRequest('This server is no proxy', 501);
         }
-        $variables += CgiVariables::ofHeaders(self::headers($head));
+        $variables = CgiVariables::withHeaders($variables, self::headers($head));
         if ($target[0] !== '/' && ($target !== '*' || $method !== 'OPTIONS')) {
             [$variables['HTTP_HOST'], $target] = self::splitAbsolute($target);
         }

@@ -28,9 +28,9 @@ final class RequestReader
     /** Open while a chunked body is coming. */
     private ?ThroughStream $chunks = null;
 
-    /** @param array<string, string> $addresses */
+    /** @param array<string, string> $variables those that every request of the connection has */
     public function __construct(
-        private readonly array $addresses,
+        private readonly array $variables,
         private readonly SpoolStore $store,
         private readonly int $maxBodyBytes,
     ) {
@@ -65,7 +65,7 @@ final class RequestReader
     /** Lets go of all that has arrived, and returns as much of the request as is known. */
     public function abandon(): Request
     {
-        $request = new Request($this->incomplete->variables ?? $this->addresses);
+        $request = new Request($this->incomplete->variables ?? $this->variables);
         $this->incomplete?->body?->clear();
         $this->incomplete = $this->chunks = null;
         $this->input = '';
@@ -84,7 +84,7 @@ final class RequestReader
             return null;
         }
         $this->input = substr($input, $end + 4);
-        $variables = RequestHead::variables(substr($input, 0, $end + 4), $this->addresses);
+        $variables = RequestHead::variables(substr($input, 0, $end + 4), $this->variables);
         $request = new Request($variables, self::keepsAlive($variables));
         $length = RequestHead::bodyLength($variables);
         if ($length !== 0) {

@@ -69,11 +69,11 @@ final class Server
         $this->startedAt = Clock::now();
         $this->sweepSeconds = min(0.25, $clientTimeout / 2, $deadline / 4);
         $this->pool = $handler instanceof InstancePool ? $handler : null;
-        $defaults = ['SERVER_SOFTWARE' => 'scope-server'] + CgiVariables::ofEnvironment($environment);
-        $this->dispatcher = new Dispatcher($handler, $this->loop, $variables, $defaults, $deadline);
+        $this->dispatcher = new Dispatcher($handler, $this->loop, $variables, $deadline);
         $this->connections = new Connections(
             $this->loop,
             $this->answer(...),
+            CgiVariables::ofEnvironment($environment),
             $maxBodyBytes,
             $clientTimeout,
             $maxSpoolBytes,
@@ -118,6 +118,12 @@ final class Server
             'memory_bytes' => memory_get_usage(),
             'draining' => $this->connections->isDraining,
         ];
+    }
+
+    /** @param Closure(): mixed $listener is called each time that a request has to wait in the queue */
+    public function onQueue(Closure $listener): void
+    {
+        $this->dispatcher->queueListeners[] = $listener;
     }
 
     /** @param Closure(bool): mixed $listener is told when draining begins, and whether the worker is retiring */
