@@ -14,6 +14,11 @@ use React\Socket\ConnectionInterface;
 final class CgiVariables
 {
     private const REQUEST_NAME = '/^(HTTP_|CONTENT_|PHP_AUTH_|REQUEST_(METHOD|TIME)|\d*$)/';
+    private const REMEMBERED_NAMES = 256;
+    private const REMEMBERED_LENGTH = 64;
+
+    /** @var array<string> by header, as most requests have the same ones */
+    private static array $names = [];
 
     /** @return array<string, string> those that are the same for each request of a connection */
     public static function ofConnection(ConnectionInterface $connection): array
@@ -49,17 +54,19 @@ final class CgiVariables
 
     /**
      * @param array<string, string> $variables
-     * @param array<list<string>> $headers by name in capitals
-     * @return array<string, string>
+     * @param array<list<string>> $headers
+     * @return array<string, string>|null null if one name has several spellings
      */
-    public static function withHeaders(array $variables, array $headers): array
+    public static function withHeaders(array $variables, array $headers): ?array
     {
-        // X_User or X.User would pass for the X-User that a proxy vouches for, and HTTP clients
-        // take HTTP_PROXY for their configuration.
-        /** @var array<string|int> $names */
-        $names = preg_grep('/^(?!PROXY$)[A-Z0-9-]++$/', array_keys($headers));
-        foreach ($names as $name) {
-            $variables[strtr("HTTP_$name", '-', '_')] = implode($name === 'COOKIE' ? '; ' : ', ', $headers[$name]);
+        foreach ($headers as $header => $values) {
+            $name = self::$names[$header] ?? self::nameOf((string) $header);
+            if (isset($variables[$name])) {
+                return null;
+            }
+            if ($name !== '') {
+                $variables[$name] = implode($name === 'HTTP_COOKIE' ? '; ' : ', ', $values);
+            }
         }
         if (isset($variables['HTTP_CONTENT_TYPE'])) {
             $variables['CONTENT_TYPE'] = $variables['HTTP_CONTENT_TYPE'];
@@ -68,5 +75,19 @@ final class CgiVariables
             $variables['CONTENT_LENGTH'] = $variables['HTTP_CONTENT_LENGTH'];
         }
         return $variables;
+    }
+
+    /**
+     * '' for a header that is dropped. X_User or X.User would pass for the X-User that a proxy vouches for,
+     * and HTTP clients take HTTP_PROXY for their configuration.
+     */
+    private static function nameOf(string $header): string
+    {
+        $isSafe = preg_match('/^(?!proxy$)[a-z0-9-]++$/iD', $header) === 1;
+        $name = $isSafe ? 'HTTP_' . strtr(strtoupper($header), '-', '_') : '';
+        if (count(self::$names) === self::REMEMBERED_NAMES) {
+            self::$names = [];
+        }
+        return strlen($header) > self::REMEMBERED_LENGTH ? $name : self::$names[$header] = $name;
     }
 }

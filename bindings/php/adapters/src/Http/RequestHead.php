@@ -13,12 +13,13 @@ use GuzzleHttp\Psr7\Message;
  */
 final class RequestHead
 {
-    private const REQUEST_LINE = '~^([\w!#$%&\'*+.^`|\~-]++) ([^\0- \x7f]++) (HTTP/\d\.\d)\r\n~';
+    private const REQUEST_LINE = '~^([\w!#$%&\'*+.^`|\~-]++) '
+        . '([^\0- \x7f?#]*+(?:\?([^\0- \x7f#]*+))?+[^\0- \x7f]*+)(?<! ) (HTTP/\d\.\d)\r\n~';
     private const HOST = '~^(\[[\da-f:.]++\]|[^\s/?#@\\\\:,%[\]]++)(?::\d{0,5})?$~iD';
 
     /**
      * @param string $bytes all of a head, or its beginning
-     * @return array<string> the line, the method, the target and the protocol; empty if the line goes on
+     * @return array<string> the line, the method, the target, its query and the protocol; or none yet
      * @throws BrokenRequest
      */
     public static function requestLine(string $bytes): array
@@ -36,14 +37,14 @@ final class RequestHead
      */
     public static function variables(string $head, array $variables): array
     {
-        [, $method, $target, $protocol] = self::requestLine($head);
+        [, $method, $target, $query, $protocol] = self::requestLine($head);
         if ($protocol !== 'HTTP/1.1' && $protocol !== 'HTTP/1.0') {
             throw new BrokenRequest('This server speaks HTTP/1.0 and HTTP/1.1', 505);
         }
         if ($method === 'CONNECT') {
             throw new BrokenRequest('This server is no proxy', 501);
         }
-        $variables = CgiVariables::withHeaders($variables, self::headers($head));
+        $variables = self::withHeaders($variables, $head);
         if ($target[0] !== '/' && ($target !== '*' || $method !== 'OPTIONS')) {
             [$variables['HTTP_HOST'], $target] = self::splitAbsolute($target);
         }
@@ -55,7 +56,7 @@ final class RequestHead
         $variables['SERVER_PROTOCOL'] = $protocol;
         $variables['REQUEST_METHOD'] = $method;
         $variables['REQUEST_URI'] = $target;
-        $variables['QUERY_STRING'] = explode('?', explode('#', $target, 2)[0], 2)[1] ?? '';
+        $variables['QUERY_STRING'] = $query;
         return $variables;
     }
 
@@ -78,8 +79,11 @@ final class RequestHead
         return $coding === null ? (int) $length : null;
     }
 
-    /** @return array<list<string>> by name in capitals */
-    private static function headers(string $head): array
+    /**
+     * @param array<string, string> $variables
+     * @return array<string, string>
+     */
+    private static function withHeaders(array $variables, string $head): array
     {
         try {
             /** @var array{headers: array<list<string>>, body: string} $message */
@@ -90,13 +94,14 @@ final class RequestHead
         if ($message['body'] !== '') {
             throw new BrokenRequest('Lines must end with CRLF', 400);
         }
-        $headers = array_change_key_case($message['headers'], CASE_UPPER);
-        if (count($headers) === count($message['headers'])) {
-            return $headers;
-        }
-        // Guzzle keeps the spellings of one name apart, which loses the order of their lines.
-        $head = preg_replace_callback('/\n[^:\n]*+/', static fn (array $name): string => strtoupper($name[0]), $head);
-        return self::headers((string) $head);
+        return CgiVariables::withHeaders($variables, $message['headers'])
+            ?? self::withHeaders($variables, self::withNamesInCapitals($head));
+    }
+
+    /** Guzzle keeps the spellings of one name apart, which loses the order of their lines. */
+    private static function withNamesInCapitals(string $head): string
+    {
+        return (string) preg_replace_callback('/\n[^:\n]*+/', static fn (array $name) => strtoupper($name[0]), $head);
     }
 
     /** @return array{string, string} the host, which overrides the Host header (RFC 9112, 3.2.2), and the rest */

@@ -13,6 +13,10 @@ use GuzzleHttp\Psr7\Response as Message;
  */
 final class ResponseHead
 {
+    private const NAME = '[\w!#$%&\'*+.^`|~-]++';
+    private const SERVERS_NAMES = '(content-length|transfer-encoding|connection|keep-alive|status)';
+    private const TIDY_LINES = '/^(?:(?!' . self::SERVERS_NAMES . ':)' . self::NAME . ': [^\r\n]*+\r\n)*+$/iD';
+
     /** @var array<int, string> */
     private static array $statusLines = [];
     private static int $dateTime = 0;
@@ -21,22 +25,15 @@ final class ResponseHead
     /** The Content-Length that the script has declared. */
     public ?int $length = null;
     public bool $asksToClose = false;
-    private string $lines = '';
-    private bool $hasDate = false;
+    private string $lines;
 
     /** @param array<string> $headers "Name: value" */
     public function __construct(public int $status, array $headers)
     {
-        $headers = preg_filter('/^([\w!#$%&\'*+.^`|~-]++)[ \t]*+:[ \t]*+([^\r\n]*+)$/D', "\$1: \$2\r\n", $headers);
-        /** @var array<string> $special */
-        $special = preg_grep('/^(content-length|transfer-encoding|connection|keep-alive|status|date):/i', $headers);
-        foreach ($special as $index => $line) {
-            [$name, $value] = explode(': ', strtolower(rtrim($line)) . ' ', 2);
-            if (!$this->takeNoteOf($name, rtrim($value))) {
-                unset($headers[$index]);
-            }
+        $this->lines = implode("\r\n", $headers) . "\r\n";
+        if (preg_match(self::TIDY_LINES, $this->lines) !== 1) {
+            $this->lines = $this->tidy($headers);
         }
-        $this->lines = implode($headers);
         if ($this->status < 100 || $this->status > 599) {
             $this->status = 500;
         }
@@ -47,21 +44,32 @@ final class ResponseHead
     {
         $statusLine = self::$statusLines[$this->status]
             ??= "HTTP/1.1 $this->status " . (new Message($this->status))->getReasonPhrase() . "\r\n";
-        $date = $this->hasDate ? '' : self::dateLine();
+        $date = stripos("\n$this->lines", "\ndate:") === false ? self::dateLine() : '';
         return "$statusLine$this->lines$date$framing\r\n";
     }
 
-    /** @return bool whether the line is sent as it is */
-    private function takeNoteOf(string $name, string $value): bool
+    /**
+     * Drops the lines that are no headers, and takes note of those that are the server's.
+     *
+     * @param array<string> $headers
+     */
+    private function tidy(array $headers): string
     {
-        match ($name) {
-            'content-length' => $this->length = preg_match('/^\d{1,18}$/', $value) === 1 ? (int) $value : null,
-            'connection' => $this->asksToClose = $this->asksToClose || str_contains($value, 'close'),
-            'status' => $this->status = (int) $value ?: $this->status, // as in CGI
-            'date' => $this->hasDate = true,
-            default => null,
-        };
-        return $name === 'date';
+        $lines = '';
+        foreach ($headers as $header) {
+            if (preg_match('/^(' . self::NAME . ')[ \t]*+:[ \t]*+([^\r\n]*+)$/D', $header, $field) !== 1) {
+                continue;
+            }
+            $value = rtrim($field[2]);
+            match (strtolower($field[1])) {
+                'content-length' => $this->length = preg_match('/^\d{1,18}$/', $value) === 1 ? (int) $value : null,
+                'connection' => $this->asksToClose = $this->asksToClose || stripos($value, 'close') !== false,
+                'status' => $this->status = (int) $value ?: $this->status, // as in CGI
+                'transfer-encoding', 'keep-alive' => null,
+                default => $lines .= "$field[1]: $value\r\n",
+            };
+        }
+        return $lines;
     }
 
     private static function dateLine(): string

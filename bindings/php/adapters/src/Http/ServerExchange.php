@@ -37,7 +37,7 @@ final class ServerExchange implements Exchange
 
     private ?ResponseHead $head = null;
     private string $held = '';
-    private float $heldSince = 0.0;
+    private ?float $heldSince = null;
     private bool $hasWaited = false;
     private bool $isCancelled = false;
     private int $lead = self::LEAD_BYTES;
@@ -61,7 +61,6 @@ final class ServerExchange implements Exchange
     public function start(int $status, array $headers): void
     {
         $this->head = new ResponseHead($status, $headers);
-        $this->heldSince = Clock::now();
         if ($this->hasWaited) {
             $this->loop->futureTick($this->flush(...));
         }
@@ -75,6 +74,7 @@ final class ServerExchange implements Exchange
             $response->write($bytes);
         } else {
             $this->held .= $bytes;
+            $this->heldSince ??= $now;
             if (strlen($this->held) < self::HELD_BYTES && $now - $this->heldSince < self::HELD_SECONDS) {
                 return $response->socket->isOpen;
             }
