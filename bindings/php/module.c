@@ -65,7 +65,14 @@
     X(waiting)                                                                                     \
     X(pins)                                                                                        \
     X(garbage)                                                                                     \
-    X(stop)                                                                                        \
+    X(boundary)                                                                                    \
+    X(guard)                                                                                       \
+    X(notices)                                                                                     \
+    X(request_cancel)                                                                              \
+    X(time_limit)                                                                                  \
+    X(fiber_stack)                                                                                 \
+    X(ext_soap_faults)                                                                             \
+    X(ext_phar_web)                                                                                \
     X(ini)                                                                                         \
     X(ini_functions)                                                                               \
     X(fatal)

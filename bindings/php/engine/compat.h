@@ -48,6 +48,22 @@ typedef int php_scope_iterator_result;
 #define PHP_SCOPE_RANDOM_STATE(name) (RANDOM_G(name)->state)
 #endif
 
+/* ZEND_DO_FCALL looks for an interrupt while the internal function's frame is current, in
+ * zend_fcall_interrupt(). Before, it did so at the next opline. */
+#define PHP_SCOPE_INTERRUPTS_INSIDE_CALLS (PHP_VERSION_ID >= 80400)
+
+/* Some releases report the memory limit in zend_handle_delayed_oom(), which unwinds with an exit
+ * instead of jumping, and then refuse every call. */
+#ifdef ZEND_HAS_OOM
+#define php_scope_is_unwinding_for_memory() (EG(delayed_oom).state == ZEND_OOM_STATE_HANDLING)
+#define php_scope_allow_calls_again()                                                              \
+    (void)(EG(delayed_oom).state == ZEND_OOM_STATE_HANDLED &&                                      \
+           (EG(delayed_oom).state = ZEND_OOM_STATE_NONE))
+#else
+#define php_scope_is_unwinding_for_memory() false
+#define php_scope_allow_calls_again() (void)0
+#endif
+
 #if PHP_VERSION_ID < 80500
 #define PHP_SCOPE_SHUTDOWN_ENTRY_START .fci.size = sizeof(zend_fcall_info)
 #else

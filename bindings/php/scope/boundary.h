@@ -12,6 +12,10 @@ typedef struct php_scope_boundary_hook {
     /* Back in the outer scope, while `php_scope_boundary_is_armed`. It may throw, or take away the
      * pending exception. */
     void (*crossed)(void);
+    /* After a switch of fibers, in the scope of `to`, while `php_scope_boundary_is_armed`. */
+    void (*switched)(zend_fiber_context *from, zend_fiber_context *to);
+    /* Calls the body of a call or a step, in its scope. It may catch the jump of a fatal error. */
+    void (*guard)(void (*body)(void *argument), void *argument);
     /* Whether to pass the end of a fiber context that is being initialized to `context_ended`. */
     bool (*watches_context)(zend_fiber_context *context);
     /* On the stack of a context whose body has returned, before `transfer` takes its outcome out.

@@ -20,7 +20,11 @@ static void enter_and_run(scope_t *scope, void (*body)(void *argument), void *ar
     }
     zend_try
     {
-        body(argument);
+        if (UNEXPECTED(php_scope_boundary)) {
+            php_scope_boundary->guard(body, argument);
+        } else {
+            body(argument);
+        }
     }
     zend_catch
     {

@@ -12,7 +12,7 @@
 /* In zend_fiber.flags, of which the engine uses the lowest bits. */
 enum { IS_DUE = 1 << 7, WAS_TOLD = 1 << 6 };
 
-void (*php_scope_cancel_hook)(scope_t *scope, zval *reason);
+void (*php_scope_cancel_hook)(scope_t *scope, zval *reason, zval *fibers);
 
 ZEND_TLS zend_array *listeners;
 static zif_handler engine_throw;
@@ -107,7 +107,7 @@ static bool is_collector(const zend_fiber *fiber)
     return fiber->context.status != ZEND_FIBER_STATUS_INIT && php_scope_is_collector(fiber);
 }
 
-static void mark_members(scope_t *scope)
+static void mark_members(scope_t *scope, zval *fibers)
 {
     for (scope_member_t *member = NULL; (member = scope_member_next(scope, member));) {
         zend_object *object = php_scope_object_of_member(member);
@@ -115,6 +115,8 @@ static void mark_members(scope_t *scope)
             php_scope_cancel_generator((zend_generator *)object);
         } else if (object && !is_collector((zend_fiber *)object)) {
             ((zend_fiber *)object)->flags |= IS_DUE;
+            GC_ADDREF(object);
+            add_next_index_object(fibers, object);
         }
         php_scope_switch_hook = throw_if_due;
     }
@@ -125,14 +127,16 @@ void php_scope_cancel(scope_t *scope, zval *reason)
     if (!php_scope_mark_cancelled(scope, reason)) {
         return;
     }
-    zval arguments[2];
+    zval arguments[3];
     ZVAL_OBJ_COPY(&arguments[0], php_scope_object_of(scope));
     ZVAL_COPY_VALUE(&arguments[1], reason);
-    mark_members(scope);
+    array_init(&arguments[2]);
+    mark_members(scope, &arguments[2]);
     if (php_scope_cancel_hook) {
-        php_scope_cancel_hook(scope, reason);
+        php_scope_cancel_hook(scope, reason, &arguments[2]);
     }
-    php_scope_call_listeners(listeners, 2, arguments);
+    php_scope_call_listeners(listeners, 3, arguments);
+    zval_ptr_dtor(&arguments[2]);
     zval_ptr_dtor(&arguments[0]);
 }
 

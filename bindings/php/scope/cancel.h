@@ -6,8 +6,9 @@
 
 #pragma GCC visibility push(hidden)
 
-/* A layer above may set it, to be told of each scope before PHP's listeners are. */
-extern void (*php_scope_cancel_hook)(scope_t *scope, zval *reason);
+/* A layer above may set it, to be told of each scope before PHP's listeners are. It may add to
+ * the list of fibers that are due a Cancelled. */
+extern void (*php_scope_cancel_hook)(scope_t *scope, zval *reason, zval *fibers);
 
 /* As Scope\cancel(). `reason` is a Throwable or null. */
 void php_scope_cancel(scope_t *scope, zval *reason);

@@ -17,7 +17,10 @@ namespace Scope {
     {
     }
 
-    /** For event loops: $listener is called in the root scope with each cancelled Scope and its reason. */
+    /**
+     * For event loops. $listener is called in the root scope with each Scope that is cancelled, its
+     * reason, and the list of fibers that are now due a Cancelled.
+     */
     function on_cancel(\Closure $listener): void
     {
     }

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: f24e600c711e03bf2ae11887b478ad595985fb6f */
+ * Stub hash: 1d406b2ca75284eb3a4f0e3cb8f99b5f8732fbd2 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Scope_cancel, 0, 1, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, scope, Scope, 0)

@@ -135,6 +135,9 @@ static void on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
     if (UNEXPECTED(php_scope_switch_hook)) {
         php_scope_switch_hook(from, to);
     }
+    if (UNEXPECTED(php_scope_boundary_is_armed)) {
+        php_scope_boundary->switched(from, to);
+    }
 }
 
 static void on_context_destroy(zend_fiber_context *context)

@@ -35,37 +35,67 @@ static zend_always_inline scope_t *step_scope(zend_generator *generator)
     return EXPECTED(root) ? own_scope(root) : php_scope_delegate_scope(generator);
 }
 
-static zend_never_inline void change_scope(scope_t *scope)
-{
-    /* A generator outlives its scope only while both are being freed. */
-    if (scope) {
-        scope_switch(&php_scope_runtime, scope);
-    }
-}
-
-static zend_always_inline void be_in(scope_t *scope)
-{
-    if (UNEXPECTED(scope != php_scope_current())) {
-        change_scope(scope);
-    }
-}
-
+/* `yield from` may change the scope again before a step returns. */
 static zend_never_inline void return_to(scope_t *caller)
 {
     scope_switch(&php_scope_runtime, caller);
     php_scope_cross_boundary(NULL);
 }
 
-/* `yield from` may change the scope again before `step` returns. */
-#define IN_SCOPE(scope, step)                                                                      \
-    do {                                                                                           \
-        scope_t *caller = php_scope_current();                                                     \
-        be_in(scope);                                                                              \
-        step;                                                                                      \
-        if (UNEXPECTED(caller != php_scope_current())) {                                           \
-            return_to(caller);                                                                     \
-        }                                                                                          \
-    } while (0)
+static zend_never_inline void step_across(scope_t *scope, void (*step)(void *argument),
+                                          void *argument)
+{
+    scope_t *caller = php_scope_current();
+    /* A generator outlives its scope only while both are being freed. */
+    if (EXPECTED(scope)) {
+        scope_switch(&php_scope_runtime, scope);
+    }
+    if (UNEXPECTED(php_scope_boundary)) {
+        php_scope_boundary->guard(step, argument);
+    } else {
+        step(argument);
+    }
+    scope_switch(&php_scope_runtime, caller);
+    php_scope_cross_boundary(NULL);
+}
+
+static zend_always_inline void in_scope(scope_t *scope, void (*step)(void *argument),
+                                        void *argument)
+{
+    if (UNEXPECTED(scope != php_scope_current())) {
+        step_across(scope, step, argument);
+        return;
+    }
+    step(argument);
+    if (UNEXPECTED(scope != php_scope_current())) {
+        return_to(scope);
+    }
+}
+
+/* Each engine function that runs a generator, as a step. */
+#define DEFINE_STEP(name, call)                                                                    \
+    static void name(void *argument)                                                               \
+    {                                                                                              \
+        call(argument);                                                                            \
+    }
+DEFINE_STEP(resume, zend_generator_resume)
+DEFINE_STEP(step_to_valid, engine_iterator.valid)
+DEFINE_STEP(step_forward, engine_iterator.move_forward)
+DEFINE_STEP(step_to_start, engine_iterator.rewind)
+DEFINE_STEP(destruct, engine_handlers.dtor_obj)
+DEFINE_STEP(free_storage, engine_handlers.free_obj)
+
+typedef struct method_call {
+    zif_handler method;
+    zend_execute_data *frame;
+    zval *result;
+} method_call;
+
+static void call_method(void *argument)
+{
+    const method_call *call = argument;
+    call->method(call->frame, call->result);
+}
 
 /* The generator whose value `generator` shows, if reading that runs no code; otherwise NULL. */
 static zend_always_inline zend_generator *paused_at(zend_generator *generator)
@@ -81,8 +111,8 @@ static zend_always_inline zend_generator *paused_at(zend_generator *generator)
 
 static zend_never_inline void step_method(INTERNAL_FUNCTION_PARAMETERS, zif_handler original)
 {
-    IN_SCOPE(step_scope((zend_generator *)Z_OBJ_P(ZEND_THIS)),
-             original(INTERNAL_FUNCTION_PARAM_PASSTHRU));
+    in_scope(step_scope((zend_generator *)Z_OBJ_P(ZEND_THIS)), call_method,
+             &(method_call){original, INTERNAL_FUNCTION_PARAM_PASSTHRU});
 }
 
 /* Those that only read run the generator just to start it, or to leave a finished delegate. */
@@ -113,8 +143,8 @@ static void reflect(INTERNAL_FUNCTION_PARAMETERS, zif_handler original)
 {
     zval *reflected = php_scope_reflected(Z_OBJ_P(ZEND_THIS));
     if (Z_TYPE_P(reflected) == IS_OBJECT) {
-        IN_SCOPE(step_scope((zend_generator *)Z_OBJ_P(reflected)),
-                 original(INTERNAL_FUNCTION_PARAM_PASSTHRU));
+        in_scope(step_scope((zend_generator *)Z_OBJ_P(reflected)), call_method,
+                 &(method_call){original, INTERNAL_FUNCTION_PARAM_PASSTHRU});
     } else {
         original(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     }
@@ -144,7 +174,7 @@ static zend_always_inline zend_generator *iterated(const zend_object_iterator *i
 static zend_never_inline zend_generator *run_until_paused(zend_object_iterator *iterator)
 {
     zend_generator *generator = iterated(iterator);
-    IN_SCOPE(step_scope(generator), engine_iterator.valid(iterator));
+    in_scope(step_scope(generator), step_to_valid, iterator);
     return zend_generator_get_current(generator);
 }
 
@@ -173,7 +203,7 @@ static void iterator_key(zend_object_iterator *iterator, zval *key)
 
 static zend_never_inline void forward_from_anywhere(zend_object_iterator *iterator)
 {
-    IN_SCOPE(step_scope(iterated(iterator)), engine_iterator.move_forward(iterator));
+    in_scope(step_scope(iterated(iterator)), step_forward, iterator);
 }
 
 /* For a generator that has started, the engine's own only resumes it. */
@@ -182,7 +212,7 @@ static void iterator_forward(zend_object_iterator *iterator)
     zend_generator *generator = iterated(iterator);
     const zend_generator *root = paused_at(generator);
     if (EXPECTED(root)) {
-        IN_SCOPE(own_scope(root), zend_generator_resume(generator));
+        in_scope(own_scope(root), resume, generator);
     } else {
         forward_from_anywhere(iterator);
     }
@@ -190,7 +220,7 @@ static void iterator_forward(zend_object_iterator *iterator)
 
 static void iterator_rewind(zend_object_iterator *iterator)
 {
-    IN_SCOPE(step_scope(iterated(iterator)), engine_iterator.rewind(iterator));
+    in_scope(step_scope(iterated(iterator)), step_to_start, iterator);
 }
 
 static zend_object_iterator *get_iterator(zend_class_entry *ce, zval *object, int by_reference)
@@ -222,7 +252,7 @@ static zend_never_inline void close_generator(zend_generator *generator)
         /* Detaches it from a delegate that has finished. */
         php_scope_delegate_scope(generator);
     }
-    IN_SCOPE(own_scope(generator), engine_handlers.dtor_obj(&generator->std));
+    in_scope(own_scope(generator), destruct, generator);
 }
 
 static void destruct_generator(zend_object *object)
@@ -245,7 +275,7 @@ static void free_generator(zend_object *object)
     if (EXPECTED(scope == php_scope_current()) || GC_TYPE(object) == IS_NULL || !EG(active)) {
         engine_handlers.free_obj(object);
     } else {
-        IN_SCOPE(scope, engine_handlers.free_obj(object));
+        in_scope(scope, free_storage, object);
     }
     php_scope_leave(php_scope_member_of(object));
 }

@@ -18,7 +18,10 @@ void php_scope_add_listener(zend_array **listeners, zend_execute_data *execute_d
     ZEND_PARSE_PARAMETERS_START(1, 1)
     Z_PARAM_OBJECT_OF_CLASS(listener, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
-    *listeners = *listeners ? *listeners : zend_new_array(0);
+    zend_array *old = *listeners;
+    /* A call in progress goes on with the list that it had. */
+    *listeners = old ? zend_array_dup(old) : zend_new_array(0);
+    php_scope_free_listeners(&old);
     Z_ADDREF_P(listener);
     zend_hash_next_index_insert_new(*listeners, listener);
 }
@@ -34,7 +37,6 @@ static void call_next(void *argument)
 
 static void call_all(void *argument)
 {
-    /* By position, as they may register more. */
     for (event *told = argument; told->next < zend_hash_num_elements(told->listeners);) {
         php_scope_despite_exception(call_next, told);
     }
@@ -43,7 +45,9 @@ static void call_all(void *argument)
 void php_scope_call_listeners(zend_array *listeners, uint32_t count, zval *arguments)
 {
     if (listeners) {
+        GC_ADDREF(listeners);
         php_scope_run(php_scope_root(), call_all, &(event){listeners, count, arguments, 0});
+        zend_array_release(listeners);
     }
 }
 
@@ -52,6 +56,6 @@ void php_scope_free_listeners(zend_array **listeners)
     zend_array *old = *listeners;
     *listeners = NULL;
     if (old) {
-        zend_array_destroy(old);
+        zend_array_release(old);
     }
 }

@@ -6,6 +6,7 @@
 zend_class_entry *php_scope_ce;
 TSRM_TLS zend_object *php_scope_root_object;
 TSRM_TLS const scope_t *php_scope_interrupted;
+TSRM_TLS void (*php_scope_creation_hook)(scope_t *scope);
 
 static zend_object_handlers handlers;
 
@@ -60,6 +61,9 @@ static zend_object *create_object(zend_class_entry *ce)
         php_scope_check(status);
     } else if (UNEXPECTED(EG(full_tables_cleanup))) {
         php_scope_layer_check_modules(&php_scope_base_layer);
+    }
+    if (UNEXPECTED(php_scope_creation_hook)) {
+        php_scope_creation_hook(&object->scope);
     }
     return finish_object(object);
 }

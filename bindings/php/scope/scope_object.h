@@ -17,6 +17,9 @@ extern TSRM_TLS zend_object *php_scope_root_object;
  * collector is not shown them. */
 extern TSRM_TLS const scope_t *php_scope_interrupted;
 
+/* A layer above may set it, to be told of each new scope while its creator is current. */
+extern TSRM_TLS void (*php_scope_creation_hook)(scope_t *scope);
+
 /* `destruct` is for the objects' dtor_obj. */
 void php_scope_init_class(zend_class_entry *ce, zend_object_dtor_obj_t destruct);
 /* Borrowed. Builds the root's on first use, so that other scripts' object ids do not change. */

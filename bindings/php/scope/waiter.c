@@ -7,7 +7,7 @@ static const double longest_pause = 0.05;
 
 const php_scope_waiter_hook *php_scope_waiter;
 
-static double now(void)
+double php_scope_now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -22,12 +22,12 @@ php_scope_wait_result php_scope_wait_for(php_scope_wait *wait)
         }
         double pause = wait->pause > 0 ? wait->pause : MAX(wait->waited, shortest_pause);
         pause = MIN(pause, longest_pause);
-        double start = now();
+        double start = php_scope_now();
         if (!php_scope_waiter || !php_scope_waiter->sleep(pause, wait->is_essential)) {
             return PHP_SCOPE_WAIT_STOPPED;
         }
         /* A sleep may return at once, or long after its time. */
-        double slept = now() - start;
+        double slept = php_scope_now() - start;
         wait->waited += MAX(pause, slept);
     }
     return PHP_SCOPE_WAIT_OVER;

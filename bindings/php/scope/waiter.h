@@ -40,6 +40,8 @@ static zend_always_inline bool php_scope_may_wait(void)
 }
 
 php_scope_wait_result php_scope_wait_for(php_scope_wait *wait);
+/* Seconds on a clock that only goes forward. */
+double php_scope_now(void);
 
 #pragma GCC visibility pop
 

@@ -1,99 +1,113 @@
-/* A fatal error in a request ends the process. It is not lost, and its request gets an answer. */
+/* Reports a request's fatal error as PHP does, but keeps it from reaching the rest of the process.
+ */
+#include "fatal.h"
+
+#include "../scope/boundary.h"
 #include "client/exchange.h"
+#include "guard.h"
 #include "life_cycle.h"
+#include "stop.h"
 
-enum { FATAL_STATUS = 255 };
+#include "zend_observer.h"
 
-static void (*engine_report)(int type, zend_string *file, uint32_t line, zend_string *message);
-ZEND_TLS HashTable *set_aside;
-ZEND_TLS php_scope_request *victim;
-ZEND_TLS bool is_serving;
+typedef struct error {
+    int type;
+    zend_string *file;
+    uint32_t line;
+    zend_string *message;
+} error;
 
-static void replace_string(zend_string **holder, zend_string *value)
+static __typeof__(zend_error_cb) engine_report;
+
+static void log_anyway(const error *fatal)
 {
-    if (*holder) {
-        zend_string_release(*holder);
-    }
-    *holder = zend_string_copy(value);
+    char *entry = NULL;
+    spprintf(&entry, 0, "PHP Fatal error:  %s in %s on line %" PRIu32, ZSTR_VAL(fatal->message),
+             ZSTR_VAL(fatal->file), fatal->line);
+    php_log_err(entry);
+    efree(entry);
 }
 
-static void tell_server(int type, zend_string *file, uint32_t line, zend_string *message)
+static ZEND_NORETURN void jump(const error *fatal)
 {
-    php_scope_globals *server = &php_scope_server()->parked;
-    server->exit_status = FATAL_STATUS;
-    server->last_error_type = type;
-    server->last_error_lineno = (int)line;
-    replace_string(&server->last_error_message, message);
-    replace_string(&server->last_error_file, file);
+    php_scope_announce_jump(fatal->type, fatal->file, fatal->line, fatal->message);
+    zend_bailout();
+}
+
+/* With E_DONT_BAIL, php_error_cb() does not mark every object of the process as destructed. */
+static void report_in_request(php_scope_request *request, const error *fatal)
+{
+    /* After php_output_lock_error(), output would go to the process's own. */
+    if (!(OG(flags) & PHP_OUTPUT_ACTIVATED)) {
+        php_output_activate();
+    }
+    zend_execute_data *frame = EG(current_execute_data);
+    request->is_in_fatal_error = true;
+    zend_try
+    {
+        engine_report(fatal->type | E_DONT_BAIL, fatal->file, fatal->line, fatal->message);
+    }
+    zend_catch
+    {
+        /* soap_real_error_handler() makes a fault of it, and jumps by itself. */
+        request->is_in_fatal_error = false;
+        EG(current_execute_data) = frame;
+        jump(fatal);
+    }
+    zend_end_try();
+    request->is_in_fatal_error = false;
     if (!PG(log_errors)) {
-        char *entry = NULL;
-        spprintf(&entry, 0, "PHP Fatal error:  %s in %s on line %" PRIu32, ZSTR_VAL(message),
-                 ZSTR_VAL(file), line);
-        php_log_err(entry);
-        efree(entry);
+        log_anyway(fatal);
     }
+    php_scope_note_stop(request, PHP_SCOPE_STOPPED_BY_FATAL_ERROR);
 }
 
-/* The jump out of a fatal error may end in a request's scope, where the engine must still find the
- * server's shutdown functions. Until the first of those has recovered, switches leave them be. */
-static void pin_server_shutdown_functions(void)
+static void stop_without_jump(void)
 {
-    if (php_scope_shutdown_functions != &BG(user_shutdown_function_names)) {
-        return;
-    }
-    set_aside = BG(user_shutdown_function_names);
-    php_scope_shutdown_functions = &set_aside;
-    if (php_scope_current_request) {
-        BG(user_shutdown_function_names) = php_scope_server()->parked.user_shutdown_function_names;
-    }
-}
-
-static void note_fatal_error(int type, zend_string *file, uint32_t line, zend_string *message)
-{
-    php_scope_request *request = php_scope_current_request;
-    pin_server_shutdown_functions();
-    if (!request) {
-        return;
-    }
-    tell_server(type & E_ALL, file ? file : ZSTR_KNOWN(ZEND_STR_UNKNOWN_CAPITALIZED), line,
-                message);
-    if (!victim && request->phase < PHP_SCOPE_FLUSHING) {
-        victim = request;
-        php_scope_hold(request->scope);
-    }
-}
-
-static void set_in_fatal_error(bool is_in)
-{
-    if (php_scope_current_request) {
-        php_scope_current_request->is_in_fatal_error = is_in;
-    }
+    php_scope_stop_handler(php_scope_current_request, PHP_SCOPE_STOPPED_BY_FATAL_ERROR);
+    php_scope_force_exit();
 }
 
 static void report(int type, zend_string *file, uint32_t line, zend_string *message)
 {
-    if (EXPECTED(!(type & E_FATAL_ERRORS) || (type & E_DONT_BAIL) || !is_serving)) {
+    if (EXPECTED(!(type & E_FATAL_ERRORS) || (type & E_DONT_BAIL))) {
         engine_report(type, file, line, message);
         return;
     }
-    set_in_fatal_error(true);
-    zend_try
-    {
-        engine_report(type, file, line, message);
-    }
-    zend_catch
-    {
-        /* ext/soap turns some into exceptions, and catches the jump. */
-        if (EG(exit_status) == FATAL_STATUS) {
-            note_fatal_error(type, file, line, message);
-        } else {
-            set_in_fatal_error(false);
+    const error fatal = {type, file ? file : ZSTR_KNOWN(ZEND_STR_UNKNOWN_CAPITALIZED), line,
+                         message};
+    php_scope_request *request = php_scope_current_request;
+    if (!request) {
+        if (php_scope_boundary) {
+            php_scope_announce_jump(type, fatal.file, line, message);
         }
-        zend_bailout();
+        engine_report(type, file, line, message);
+        return;
     }
-    zend_end_try();
-    set_in_fatal_error(false);
+    report_in_request(request, &fatal);
+    if (php_scope_is_unwinding_for_memory()) {
+        php_scope_give_up_memory();
+        stop_without_jump();
+    } else if (type == E_USER_ERROR) {
+        /* Unlike the others, it comes from a function that can return: trigger_error(). */
+        stop_without_jump();
+    } else {
+        jump(&fatal);
+    }
 }
+
+void php_scope_raise_fatal_error(const char *message)
+{
+    error fatal = {E_ERROR, zend_get_executed_filename_ex(), zend_get_executed_lineno(),
+                   zend_string_init(message, strlen(message), false)};
+    fatal.file = fatal.file ? fatal.file : ZSTR_KNOWN(ZEND_STR_UNKNOWN_CAPITALIZED);
+    zend_observer_error_notify(E_ERROR, fatal.file, fatal.line, fatal.message);
+    report_in_request(php_scope_current_request, &fatal);
+    zend_string_release(fatal.message);
+    stop_without_jump();
+}
+
+/* ---- If no guard was beneath the error, the process ends, but the request is answered ---- */
 
 static void end_request(void *argument)
 {
@@ -112,14 +126,15 @@ static void end_request(void *argument)
     php_scope_end_request(request);
 }
 
-static void answer_victim(void)
+static void answer_failed_request(void)
 {
-    if (victim && victim->phase < PHP_SCOPE_FLUSHING) {
+    php_scope_request *failed = php_scope_failed_request();
+    if (failed && failed->phase < PHP_SCOPE_FLUSHING) {
         /* The event loop must not run again. */
         zend_fiber_switch_block();
         zend_try
         {
-            php_scope_run(victim->scope, end_request, victim);
+            php_scope_run(failed->scope, end_request, failed);
         }
         zend_end_try();
         zend_fiber_switch_unblock();
@@ -127,33 +142,25 @@ static void answer_victim(void)
     }
 }
 
-static void begin_serving(void)
+/* Not in MINIT: Xdebug replaces the hook in RINIT, and does not call the one before it. */
+static void hook_errors(void)
 {
-    is_serving = true;
-}
-
-static void forget_victim(void)
-{
-    is_serving = false;
-    victim = NULL;
-}
-
-static bool hook_errors(void)
-{
-    engine_report = zend_error_cb;
-    zend_error_cb = report;
-    return true;
+    __typeof__(zend_error_cb) current = zend_error_cb;
+    if (current != report && (!engine_report || current == engine_report)) {
+        engine_report = current;
+        zend_error_cb = report;
+    }
 }
 
 static void unhook_errors(void)
 {
-    zend_error_cb = engine_report;
+    if (zend_error_cb == report) {
+        zend_error_cb = engine_report;
+    }
 }
 
 const php_scope_feature php_scope_fatal_feature = {
-    .startup = hook_errors,
-    .first_use = begin_serving,
-    .deactivate = answer_victim,
-    .post_deactivate = forget_victim,
+    .first_use = hook_errors,
+    .deactivate = answer_failed_request,
     .shutdown = unhook_errors,
 };

@@ -6,7 +6,9 @@
 #include "client/exchange.h"
 #include "request_state.h"
 #include "sapi/sapi.h"
+#include "guard.h"
 #include "stop.h"
+#include "time_limit.h"
 
 #include "ext/standard/file.h"
 
@@ -30,6 +32,7 @@ void php_scope_start_request(php_scope_request *request)
     php_scope_inherit_ini(request);
     php_scope_inherit_states(request);
     request->origin = NULL;
+    php_scope_start_time_limit(request);
     php_output_activate();
     php_scope_read_request(request);
     php_scope_start_output();
@@ -52,34 +55,85 @@ static void notice_dropped_fiber(php_scope_request *request)
     }
 }
 
-/* In the order of php_request_shutdown(). */
-void php_scope_end_request(php_scope_request *request)
+static void stop_shutting_down(php_scope_request *request)
 {
-    php_scope_set_muted(request, false);
-    request->phase = PHP_SCOPE_SHUTTING_DOWN;
-    notice_dropped_fiber(request);
-    php_scope_settle(request);
-    php_scope_run_shutdown_functions(request);
-
     request->phase = PHP_SCOPE_FLUSHING;
-    php_scope_end_output_buffers(request);
+    request->stop.is_due = false;
+}
+
+static void close_session(php_scope_request *request)
+{
+    (void)request;
     php_scope_session_close();
-    php_scope_settle(request);
-    php_scope_reset_handlers(request);
-    php_scope_settle(request);
+}
+
+static void send_headers(php_scope_request *request)
+{
+    (void)request;
     sapi_send_headers();
-    php_scope_settle(request);
+}
+
+static void deliver_rest(php_scope_request *request)
+{
     notice_dropped_fiber(request);
     php_scope_deliver_rest(request);
-    php_scope_settle(request);
+}
 
+static void part_from_client(php_scope_request *request)
+{
     request->phase = PHP_SCOPE_ENDED;
     request->exchange = NULL;
     php_scope_lose_client(request);
     php_scope_release_object(&request->courier);
     php_scope_release_input(request);
-    php_scope_end_states(request);
-    php_scope_settle(request);
+}
+
+/* In the order of php_request_shutdown(). As there, a fatal error in one does not skip the next. */
+static void (*const ending_steps[])(php_scope_request *request) = {
+    php_scope_run_shutdown_functions,
+    php_scope_free_shutdown_functions,
+    stop_shutting_down,
+    php_scope_end_output_buffers,
+    php_scope_end_output_buffers, /* those beneath a handler that had one */
+    close_session,
+    php_scope_reset_handlers,
+    send_headers,
+    deliver_rest,
+    part_from_client,
+    php_scope_end_states,
+};
+
+enum { ENDING_STEP_COUNT = sizeof(ending_steps) / sizeof(ending_steps[0]) };
+
+typedef struct ending {
+    php_scope_request *request;
+    size_t next_step;
+} ending;
+
+static void take_steps(void *argument)
+{
+    ending *progress = argument;
+    php_scope_request *request = progress->request;
+    for (;;) {
+        if (UNEXPECTED(EG(exception))) {
+            php_scope_settle(request);
+        }
+        if (progress->next_step == ENDING_STEP_COUNT) {
+            return;
+        }
+        ending_steps[progress->next_step++](request);
+    }
+}
+
+void php_scope_end_request(php_scope_request *request)
+{
+    php_scope_set_muted(request, false);
+    request->phase = PHP_SCOPE_SHUTTING_DOWN;
+    notice_dropped_fiber(request);
+    ending progress = {request, 0};
+    do {
+        php_scope_guard(take_steps, &progress);
+    } while (UNEXPECTED(EG(exception)));
     request->scope = NULL;
     request->caller = NULL;
     request->context = NULL;

@@ -24,6 +24,7 @@ enum {
     PHP_SCOPE_OUTPUT_BUFFERING,
     PHP_SCOPE_IMPLICIT_FLUSH,
     PHP_SCOPE_REGISTER_ARGC_ARGV,
+    PHP_SCOPE_MAX_EXECUTION_TIME,
     PHP_SCOPE_PINNED_COUNT
 };
 
@@ -115,6 +116,32 @@ typedef enum php_scope_finish {
     PHP_SCOPE_FINISHED
 } php_scope_finish;
 
+/* Why a request's handler did not simply return. */
+typedef enum php_scope_stop_reason {
+    PHP_SCOPE_NOT_STOPPED,
+    PHP_SCOPE_STOPPED_BY_EXIT,
+    PHP_SCOPE_STOPPED_BY_LOST_CLIENT,
+    PHP_SCOPE_STOPPED_BY_EXCEPTION,
+    PHP_SCOPE_STOPPED_BY_CANCELLATION,
+    PHP_SCOPE_STOPPED_BY_FATAL_ERROR, /* the time limit is one */
+} php_scope_stop_reason;
+
+/* See stop.c. */
+typedef struct php_scope_stop {
+    php_scope_stop_reason reason; /* the latest in the list that applies */
+    bool is_due;                  /* whether a switch or a boundary may have to throw */
+    enum { PHP_SCOPE_NOT_DUE, PHP_SCOPE_DUE_WHEN_RESUMED, PHP_SCOPE_DUE_AT_ONCE } cancelled;
+    double deadline; /* of a cancelled request; otherwise 0 */
+} php_scope_stop;
+
+/* In ticks of cpu_clock.c, whose signal handler counts them. */
+typedef struct php_scope_cpu_time {
+    volatile uint32_t used;
+    volatile uint32_t limit; /* 0 for none */
+    uint32_t attempts;       /* to stop it, at points where that was not safe */
+    zend_long seconds;
+} php_scope_cpu_time;
+
 struct php_scope_request {
     php_scope_globals parked;
     php_scope_request *self; /* NULL in the instance that stands for the server */
@@ -123,6 +150,8 @@ struct php_scope_request {
     php_scope_request *origin;
     zend_ulong number;
     php_scope_phase phase;
+    php_scope_stop stop;
+    php_scope_cpu_time cpu_time;
     int boot_error_types;
     zval boot_error_handler;
     zval boot_exception_handler;
@@ -153,6 +182,7 @@ struct php_scope_request {
     uint32_t write_count;
     php_scope_finish finish;
 
+    bool is_head;
     bool is_muted;
     bool is_reading;
     bool is_parsing;

@@ -2,7 +2,9 @@
 #include "serve.h"
 
 #include "client/exchange.h"
+#include "guard.h"
 #include "life_cycle.h"
+#include "notices.h"
 #include "request_state.h"
 #include "sapi/sapi.h"
 
@@ -20,7 +22,7 @@ typedef struct serve_call {
     zend_object *handler;
 } serve_call;
 
-static void run_request(void *argument)
+static void handle_request(void *argument)
 {
     const serve_call *call = argument;
     php_scope_request *request = call->request;
@@ -34,7 +36,12 @@ static void run_request(void *argument)
         zend_call_known_function(handler.function_handler, handler.object, handler.called_scope,
                                  NULL, 0, NULL, NULL);
     }
-    php_scope_end_request(request);
+}
+
+static void run_request(void *argument)
+{
+    php_scope_guard(handle_request, argument);
+    php_scope_end_request(((serve_call *)argument)->request);
 }
 
 static void copy_boot_state(void *request)
@@ -104,7 +111,7 @@ static void run_throwaway_request(void *argument)
     const throwaway_call *call = argument;
     php_scope_start_request(call->request);
     php_scope_lose_client(call->request);
-    call->body(call->argument);
+    php_scope_guard(call->body, call->argument);
     php_scope_end_request(call->request);
 }
 
@@ -162,10 +169,15 @@ ZEND_FUNCTION(Scope_serve)
     if (!variables) {
         RETURN_THROWS();
     }
+    if (!php_scope_admit_request()) {
+        zend_array_release(variables);
+        RETURN_THROWS();
+    }
     php_scope_between_requests();
     zend_object *scope = php_scope_ce->create_object(php_scope_ce);
     serve_call call = {{.frame = execute_data, .held = scope}, .handler = handler};
     serve(&call, variables, exchange);
+    php_scope_dismiss_request();
 }
 
 static void find_missing_setting(void)

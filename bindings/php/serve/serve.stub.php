@@ -16,7 +16,7 @@ namespace Scope {
          */
         public function start(int $status, array $headers): void;
 
-        /** Returns false when the client has gone. */
+        /** Returns false when the client has gone. For HEAD, $bytes is always ''. */
         public function write(string $bytes): bool;
 
         /** Lets other requests run; called while this one waits for a session lock or for one of its fibers. */

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 4f1695a8d9b72439373af98280d9b40f6a014757 */
+ * Stub hash: ac6a9dab0070b803118b19531dade8d900c347ad */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Scope_serve, 0, 3, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, handler, Closure, 0)

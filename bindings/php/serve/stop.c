@@ -1,17 +1,28 @@
-/* `exit` ends the request in whose scope it was thrown, and nothing else.
+/* `exit`, a lost client, a fatal error, a time limit and an ignored cancellation all end a request
+ * with the exception of `exit`, which nothing can catch.
  *
- * It is an exception that nothing can catch. It stops where it leaves the request's scope: at the
- * end of a fiber, a call or a generator's step. The handler, if it was not on the way, is unwound
- * when it next runs. */
+ * It stops at the boundary, where it would leave the request's scope. The handler, if it was not on
+ * the way, is unwound when it next runs. */
 #include "stop.h"
 
 #include "../scope/boundary.h"
+#include "../scope/cancel.h"
+#include "../scope/waiter.h"
+#include "notices.h"
 
-#include "zend_observer.h"
+enum { STATUS_ERROR = 500, SECONDS_AFTER_CANCELLING = 5 };
 
 /* The request whose exit the last switch carried out of it. */
 ZEND_TLS php_scope_request *escaping;
-static void (*next_throw_hook)(zend_object *exception);
+
+void php_scope_note_stop(php_scope_request *request, php_scope_stop_reason reason)
+{
+    if (request->phase != PHP_SCOPE_ENDED) {
+        request->stop.reason = MAX(request->stop.reason, reason);
+    }
+}
+
+/* ---- Whose an exit is ---- */
 
 static int forget_if_finished(zval *exit)
 {
@@ -26,6 +37,8 @@ void php_scope_attribute_exit(zend_object *exception, php_scope_request *request
     }
     GC_ADD_FLAGS(exception, IS_OBJ_DESTRUCTOR_CALLED);
     if (request) {
+        php_scope_note_stop(request, request->client_is_gone ? PHP_SCOPE_STOPPED_BY_LOST_CLIENT
+                                                             : PHP_SCOPE_STOPPED_BY_EXIT);
         zval held;
         ZVAL_OBJ_COPY(&held, exception);
         request->exits = request->exits ? request->exits : zend_new_array(0);
@@ -39,14 +52,56 @@ bool php_scope_is_exit_of(const zend_object *exception, const php_scope_request 
     return request->exits && zend_hash_index_exists(request->exits, exception->handle);
 }
 
+static void arm_boundary(const php_scope_request *current)
+{
+    php_scope_boundary_is_armed = escaping || (current && current->stop.is_due);
+}
+
 void php_scope_note_exit(php_scope_request *out, php_scope_request *in)
 {
     if (EG(exception)) {
         php_scope_attribute_exit(EG(exception), out);
     }
     escaping = out && EG(exception) && php_scope_is_exit_of(EG(exception), out) ? out : NULL;
-    php_scope_boundary_is_armed = escaping || (in && in->phase == PHP_SCOPE_EXITED);
+    if (out && out->stop.reason == PHP_SCOPE_STOPPED_BY_FATAL_ERROR) {
+        php_scope_allow_calls_again();
+    }
+    arm_boundary(in);
 }
+
+static zend_object *new_exit(php_scope_request *request)
+{
+    zend_object *exception = zend_create_unwind_exit();
+    php_scope_attribute_exit(exception, request);
+    return exception;
+}
+
+void php_scope_force_exit(void)
+{
+    zend_object *replaced = EG(exception);
+    if (!replaced) {
+        php_scope_throw_exit();
+    } else if (!zend_is_unwind_exit(replaced)) {
+        EG(exception) = new_exit(php_scope_current_request);
+        OBJ_RELEASE(replaced);
+    }
+}
+
+void php_scope_throw_exit(void)
+{
+    if (EG(exception)) {
+        return;
+    }
+    zend_object *exit = new_exit(php_scope_current_request);
+    if (EG(current_execute_data)) {
+        zend_throw_exception_internal(exit);
+    } else {
+        /* There zend_throw_exception_internal() would jump. */
+        EG(exception) = exit;
+    }
+}
+
+/* ---- What the handler is due ---- */
 
 void php_scope_set_muted(php_scope_request *request, bool muted)
 {
@@ -66,64 +121,139 @@ void php_scope_set_muted(php_scope_request *request, bool muted)
     request->is_muted = muted;
 }
 
-static void watch_switches(void);
-
-static void stop_at_boundary(php_scope_request *request)
+void php_scope_set_error_status(void)
 {
-    watch_switches();
+    if (!SG(headers_sent)) {
+        sapi_header_op(SAPI_HEADER_SET_STATUS, (void *)STATUS_ERROR);
+    }
+}
+
+static void make_due(php_scope_request *request)
+{
+    request->stop.is_due = true;
+    arm_boundary(php_scope_current_request);
+}
+
+void php_scope_stop_handler(php_scope_request *request, php_scope_stop_reason reason)
+{
+    php_scope_note_stop(request, reason);
     if (request->phase <= PHP_SCOPE_EXITED) {
         request->phase = PHP_SCOPE_EXITED;
+        php_scope_set_muted(request, true);
+        make_due(request);
+    } else if (reason == PHP_SCOPE_STOPPED_BY_FATAL_ERROR &&
+               request->context == EG(current_fiber_context)) {
         php_scope_set_muted(request, true);
     }
 }
 
-static zend_object *new_exit(php_scope_request *request)
+void php_scope_cancel_handler(php_scope_request *request)
 {
-    zend_object *exception = zend_create_unwind_exit();
-    php_scope_attribute_exit(exception, request);
-    return exception;
-}
-
-void php_scope_throw_exit(void)
-{
-    if (!EG(exception)) {
-        zend_throw_exception_internal(new_exit(php_scope_current_request));
+    request->stop.deadline = php_scope_now() + SECONDS_AFTER_CANCELLING;
+    if (request->phase < PHP_SCOPE_FLUSHING) {
+        bool is_running =
+            request == php_scope_current_request && request->context == EG(current_fiber_context);
+        php_scope_note_stop(request, PHP_SCOPE_STOPPED_BY_CANCELLATION);
+        request->stop.cancelled = is_running ? PHP_SCOPE_DUE_WHEN_RESUMED : PHP_SCOPE_DUE_AT_ONCE;
+        make_due(request);
     }
 }
 
-static bool is_exited_handler(const php_scope_request *request, const zend_fiber_context *context)
+bool php_scope_is_past_deadline(const php_scope_request *request)
 {
-    return request && request->phase == PHP_SCOPE_EXITED && request->context == context;
+    return request->stop.deadline > 0 && php_scope_now() > request->stop.deadline;
 }
 
-static void stop_exit(void)
+void php_scope_stop_at_deadline(php_scope_request *request)
 {
-    php_scope_boundary_is_armed = false;
-    if (escaping && EG(exception) && zend_is_unwind_exit(EG(exception))) {
-        OBJ_RELEASE(php_scope_take_exception());
-        stop_at_boundary(escaping);
+    /* Its shutdown functions get as long again. */
+    request->stop.deadline = php_scope_now() + SECONDS_AFTER_CANCELLING;
+    php_scope_set_error_status();
+    php_scope_stop_handler(request, PHP_SCOPE_STOPPED_BY_CANCELLATION);
+}
+
+/* For the handler, which is about to go on at `frame`. NULL if nothing is due. */
+static zend_object *take_due_exception(php_scope_request *request, zend_execute_data *frame)
+{
+    if (request->phase >= PHP_SCOPE_FLUSHING) {
+        return NULL;
     }
+    bool is_late = php_scope_is_past_deadline(request);
+    if (is_late) {
+        php_scope_stop_at_deadline(request);
+    }
+    if (is_late || request->phase == PHP_SCOPE_EXITED) {
+        /* After a fatal error PHP would run none of the destructors that unwinding does. */
+        php_scope_set_muted(request, request->stop.reason == PHP_SCOPE_STOPPED_BY_FATAL_ERROR &&
+                                         request->phase == PHP_SCOPE_EXITED);
+        return new_exit(request);
+    }
+    if (request->stop.cancelled != PHP_SCOPE_DUE_AT_ONCE || EG(exception)) {
+        return NULL;
+    }
+    request->stop.cancelled = PHP_SCOPE_NOT_DUE;
+    return php_scope_new_cancelled(request->scope, frame);
+}
+
+/* ---- The boundary ---- */
+
+/* An exit has ended a call, a step or a fiber of the request. */
+static void stop_at_boundary(php_scope_request *request)
+{
+    php_scope_allow_calls_again();
+    php_scope_stop_handler(request, PHP_SCOPE_STOPPED_BY_EXIT);
+    php_scope_tell_of_stop(request);
+}
+
+static bool is_handler(const php_scope_request *request, const zend_fiber_context *context)
+{
+    return request && request->stop.is_due && request->context == context;
+}
+
+void php_scope_stop_at_crossing(void)
+{
+    php_scope_request *exited = escaping;
     escaping = NULL;
+    if (exited && EG(exception) && zend_is_unwind_exit(EG(exception))) {
+        OBJ_RELEASE(php_scope_take_exception());
+        stop_at_boundary(exited);
+    }
     php_scope_request *request = php_scope_current_request;
-    if (is_exited_handler(request, EG(current_fiber_context))) {
-        php_scope_set_muted(request, false);
+    arm_boundary(request);
+    if (!is_handler(request, EG(current_fiber_context))) {
+        return;
+    }
+    if (php_scope_is_throwing_cancelled()) {
+        request->stop.cancelled = PHP_SCOPE_NOT_DUE;
+    }
+    zend_object *due = take_due_exception(request, EG(current_execute_data));
+    if (due) {
         /* An exit replaces any other exception. */
-        zend_throw_exception_internal(new_exit(request));
+        zend_throw_exception_internal(due);
     }
 }
 
-static php_scope_request *request_of_context(zend_fiber_context *context)
+void php_scope_stop_at_switch(zend_fiber_context *from, zend_fiber_context *to)
 {
-    return php_scope_request_of(php_scope_suspended_scope(context));
-}
-
-static bool is_in_request(zend_fiber_context *context)
-{
-    return request_of_context(context);
+    php_scope_request *request = php_scope_current_request;
+    arm_boundary(request);
+    if (!is_handler(request, to)) {
+        return;
+    }
+    if (php_scope_is_throwing_cancelled() || php_scope_passes_cancelled_on(from)) {
+        request->stop.cancelled = PHP_SCOPE_NOT_DUE;
+    } else if (request->stop.cancelled == PHP_SCOPE_DUE_WHEN_RESUMED) {
+        request->stop.cancelled = PHP_SCOPE_DUE_AT_ONCE;
+    }
+    if (php_scope_can_throw_into(from, to)) {
+        const zend_fiber *fiber = php_scope_fiber_of_context(to);
+        /* It goes on in a method of Fiber, whose caller finds this. */
+        EG(exception) = take_due_exception(request, fiber ? fiber->execute_data : request->frame);
+    }
 }
 
 /* A Fiber hands its exception to its resumer in `transfer`. Other contexts may leave it pending. */
-static void stop_exit_of_context(zend_fiber_transfer *transfer)
+void php_scope_stop_at_context_end(zend_fiber_transfer *transfer)
 {
     php_scope_request *request = php_scope_current_request;
     bool is_handed_over = transfer->flags & ZEND_FIBER_TRANSFER_FLAG_ERROR;
@@ -133,7 +263,7 @@ static void stop_exit_of_context(zend_fiber_transfer *transfer)
     }
     php_scope_attribute_exit(exception, request);
     if (!php_scope_is_exit_of(exception, request) ||
-        request_of_context(transfer->context) == request) {
+        php_scope_request_of(php_scope_suspended_scope(transfer->context)) == request) {
         return;
     }
     OBJ_RELEASE(exception);
@@ -150,99 +280,3 @@ static void stop_exit_of_context(zend_fiber_transfer *transfer)
     }
     stop_at_boundary(request);
 }
-
-/* The engine keeps a pending exception aside around these switches, and would lose ours. */
-static bool is_run_by_engine(zend_fiber_context *context)
-{
-    const zend_fiber *fiber = php_scope_fiber_of_context(context);
-    return fiber && ((fiber->flags & ZEND_FIBER_FLAG_DESTROYED) || php_scope_is_collector(fiber));
-}
-
-static void on_fiber_switch(zend_fiber_context *from, zend_fiber_context *to)
-{
-    php_scope_request *request = php_scope_current_request;
-    if (UNEXPECTED(is_exited_handler(request, to)) && !EG(exception) && !CG(unclean_shutdown) &&
-        !is_run_by_engine(from) && !is_run_by_engine(to)) {
-        php_scope_set_muted(request, false);
-        /* It continues in a method of Fiber, whose caller then finds this. */
-        EG(exception) = new_exit(request);
-    }
-}
-
-static void watch_switches(void)
-{
-    static bool is_watching;
-    if (!is_watching) {
-        is_watching = true;
-        zend_observer_fiber_switch_register(on_fiber_switch);
-    }
-}
-
-/* An exit gets here when a fiber hands it to its resumer; a request's was attributed before. */
-static void on_throw(zend_object *exception)
-{
-    if (exception) {
-        php_scope_attribute_exit(exception, NULL);
-    }
-    if (next_throw_hook) {
-        next_throw_hook(exception);
-    }
-}
-
-static void watch_throws(void)
-{
-    static bool is_watching;
-    if (!is_watching) {
-        is_watching = true;
-        next_throw_hook = zend_throw_exception_hook;
-        zend_throw_exception_hook = on_throw;
-    }
-}
-
-/* Only a process that needs the hooks pays for them, but with threads they cannot come later. */
-static bool watch_before_threads(void)
-{
-#ifdef ZTS
-    watch_throws();
-    watch_switches();
-#endif
-    return true;
-}
-
-static void unpin_shutdown_functions(void)
-{
-    php_scope_shutdown_functions = &BG(user_shutdown_function_names);
-}
-
-static void set_boundary(void)
-{
-    static const php_scope_boundary_hook hook = {
-        .crossed = stop_exit,
-        .watches_context = is_in_request,
-        .context_ended = stop_exit_of_context,
-        .recovered = unpin_shutdown_functions,
-    };
-    php_scope_boundary = &hook;
-    unpin_shutdown_functions();
-    watch_throws();
-}
-
-static void remove_boundary(void)
-{
-    php_scope_boundary = NULL;
-    php_scope_boundary_is_armed = false;
-}
-
-static void remove_throw_hook(void)
-{
-    if (zend_throw_exception_hook == on_throw) {
-        zend_throw_exception_hook = next_throw_hook;
-    }
-}
-
-const php_scope_feature php_scope_stop_feature = {
-    .startup = watch_before_threads,
-    .first_use = set_boundary,
-    .post_deactivate = remove_boundary,
-    .shutdown = remove_throw_hook,
-};

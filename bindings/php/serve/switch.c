@@ -127,7 +127,7 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
     if (level_changes) {
         follow_error_level();
     }
-    if (EG(exception) || in->phase == PHP_SCOPE_EXITED) {
+    if (EG(exception) || in->stop.is_due) {
         php_scope_note_exit(out->self, in->self);
     }
 }
@@ -143,7 +143,7 @@ static void swap_requests(void *out_state, void *in_state, void *context)
                            (uintptr_t)in->parked.ini.modified) ||
                           (out->is_parsing | in->is_parsing | out->states.must_move |
                            in->states.must_move) ||
-                          in->phase == PHP_SCOPE_EXITED || changes_error_level(in))) {
+                          in->stop.is_due || changes_error_level(in))) {
         swap_with_extras(out, in, false);
     } else {
         make_current(in);

@@ -134,6 +134,10 @@ void php_scope_exchange_send(php_scope_request *request, zend_array *headers, ze
 {
     message messages[2];
     size_t count = 0;
+    if (UNEXPECTED(request->is_head) && bytes) {
+        /* It has no body, but while it goes on it must learn whether the client is still there. */
+        bytes = request->phase < PHP_SCOPE_FLUSHING ? ZSTR_EMPTY_ALLOC() : NULL;
+    }
     if (headers) {
         message *start = &messages[count++];
         *start = (message){.method = START, .argument_count = 2};
@@ -147,7 +151,7 @@ void php_scope_exchange_send(php_scope_request *request, zend_array *headers, ze
     }
     zval result;
     ZVAL_UNDEF(&result);
-    if (call_exchange(request, messages, count, bytes ? &result : NULL) &&
+    if (count && call_exchange(request, messages, count, bytes ? &result : NULL) &&
         Z_TYPE(result) == IS_FALSE) {
         php_scope_lose_client(request);
     }

@@ -86,8 +86,11 @@ static void read_configuration(search *state)
 void php_scope_find_overridden_ini(zend_ini_entry *const entries[PHP_SCOPE_PINNED_COUNT],
                                    zend_string *values[PHP_SCOPE_PINNED_COUNT])
 {
-    static const bool is_on_by_default[PHP_SCOPE_PINNED_COUNT] = {
-        [PHP_SCOPE_HTML_ERRORS] = true, [PHP_SCOPE_REGISTER_ARGC_ARGV] = true};
+    static const char *const defaults[PHP_SCOPE_PINNED_COUNT] = {
+        [PHP_SCOPE_HTML_ERRORS] = "1",         [PHP_SCOPE_OUTPUT_BUFFERING] = "0",
+        [PHP_SCOPE_IMPLICIT_FLUSH] = "0",      [PHP_SCOPE_REGISTER_ARGC_ARGV] = "1",
+        [PHP_SCOPE_MAX_EXECUTION_TIME] = "30",
+    };
     if (strcmp(sapi_module.name, "cli") != 0 || !sapi_module.ini_entries) {
         return;
     }
@@ -99,8 +102,8 @@ void php_scope_find_overridden_ini(zend_ini_entry *const entries[PHP_SCOPE_PINNE
 
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         if (state.is_overridden[i]) {
-            values[i] =
-                state.found[i] ? state.found[i] : ZSTR_CHAR(is_on_by_default[i] ? '1' : '0');
+            values[i] = state.found[i] ? state.found[i]
+                                       : zend_string_init(defaults[i], strlen(defaults[i]), false);
         } else if (state.found[i]) {
             zend_string_release(state.found[i]);
         }

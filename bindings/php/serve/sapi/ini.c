@@ -216,9 +216,9 @@ static void free_configured(zval *configured)
 
 static void get_ready(void)
 {
-    static const char *const names[PHP_SCOPE_PINNED_COUNT] = {"error_reporting", "html_errors",
-                                                              "output_buffering", "implicit_flush",
-                                                              "register_argc_argv"};
+    static const char *const names[PHP_SCOPE_PINNED_COUNT] = {
+        "error_reporting", "html_errors",        "output_buffering",
+        "implicit_flush",  "register_argc_argv", "max_execution_time"};
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         php_scope_pinned_entries[i] = php_scope_ini_entry(names[i]);
     }

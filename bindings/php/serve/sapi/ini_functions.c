@@ -4,13 +4,11 @@
 static zif_handler engine_ini_set;
 static zif_handler engine_ini_restore;
 static zif_handler engine_ini_get_all;
-static zif_handler engine_set_time_limit;
 
 static bool is_process_limit(const zend_string *name)
 {
     return zend_string_equals_literal(name, "memory_limit") ||
-           zend_string_equals_literal(name, "memory_hard_limit_percent") ||
-           zend_string_equals_literal(name, "max_execution_time");
+           zend_string_equals_literal(name, "memory_hard_limit_percent");
 }
 
 /* In a request, changing a limit of the process succeeds and does nothing. */
@@ -31,18 +29,6 @@ static ZEND_NAMED_FUNCTION(wrap_ini_set)
         }
     }
     engine_ini_set(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-}
-
-static ZEND_NAMED_FUNCTION(wrap_set_time_limit)
-{
-    if (!php_scope_current_request) {
-        engine_set_time_limit(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-        return;
-    }
-    zend_long seconds = 0;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "l", &seconds) == SUCCESS) {
-        RETURN_TRUE;
-    }
 }
 
 static ZEND_NAMED_FUNCTION(wrap_ini_restore)
@@ -73,7 +59,6 @@ static bool wrap_functions(void)
     php_scope_wrap(NULL, "ini_alter", wrap_ini_set, &engine_ini_set);
     php_scope_wrap(NULL, "ini_restore", wrap_ini_restore, &engine_ini_restore);
     php_scope_wrap(NULL, "ini_get_all", wrap_ini_get_all, &engine_ini_get_all);
-    php_scope_wrap(NULL, "set_time_limit", wrap_set_time_limit, &engine_set_time_limit);
     return true;
 }
 

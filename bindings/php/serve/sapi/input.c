@@ -232,6 +232,9 @@ void php_scope_read_request(php_scope_request *request)
     if (SG(server_context) == &engine) {
         SG(server_context) = NULL;
     }
+    /* php_output_header() would turn output off, and nothing would then find the client gone. */
+    request->is_head = SG(request_info).headers_only;
+    SG(request_info).headers_only = false;
     php_scope_adopt_body(request);
     note_given_time(request);
 }

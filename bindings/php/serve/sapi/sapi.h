@@ -88,6 +88,7 @@ void php_scope_end_output_buffers(php_scope_request *request);
 /* ---- shutdown_functions.c ---- */
 
 void php_scope_run_shutdown_functions(php_scope_request *request);
+void php_scope_free_shutdown_functions(php_scope_request *request);
 
 /* ---- uncaught.c ---- */
 

@@ -34,8 +34,15 @@ void php_scope_run_shutdown_functions(php_scope_request *request)
             break;
         }
     }
-    BG(user_shutdown_function_names) = NULL;
-    zend_hash_destroy(functions);
-    FREE_HASHTABLE(functions);
-    php_scope_settle(request);
+}
+
+void php_scope_free_shutdown_functions(php_scope_request *request)
+{
+    (void)request;
+    HashTable *functions = BG(user_shutdown_function_names);
+    if (functions) {
+        BG(user_shutdown_function_names) = NULL;
+        zend_hash_destroy(functions);
+        FREE_HASHTABLE(functions);
+    }
 }

@@ -1,5 +1,5 @@
 --TEST--
-A request cannot change the process's limits
+A request cannot change the process's memory limit
 --INI--
 memory_limit=64M
 --FILE--
@@ -7,9 +7,9 @@ memory_limit=64M
 require __DIR__ . '/../server.inc';
 
 serve(function () {
-    echo json_encode([set_time_limit(1), ini_set('memory_limit', '3M'), ini_set('max_execution_time', '1')]);
-    echo json_encode([ini_get('memory_limit'), ini_get('max_execution_time'), strlen(str_repeat(PHP_EOL, 8 << 20))]);
+    echo json_encode([ini_set('memory_limit', '3M')]);
+    echo json_encode([ini_get('memory_limit'), strlen(str_repeat(PHP_EOL, 8 << 20))]);
 })->show();
 ?>
 --EXPECT--
-response: 200 [] [true,"64M","0"]["64M","0",8388608]
+response: 200 [] ["64M"]["64M",8388608]

@@ -7,8 +7,8 @@ html_errors=0
 display_errors=0
 --FILE--
 <?php
-require __DIR__ . '/server.inc';
-require __DIR__ . '/../child.inc';
+require __DIR__ . '/../server.inc';
+require __DIR__ . '/../../child.inc';
 
 session_save_path($folder = temporary_folder());
 $stream = function () {

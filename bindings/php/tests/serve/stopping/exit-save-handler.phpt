@@ -4,7 +4,7 @@ exit in the save handler of a request's inner scope does not end the server that
 session
 --FILE--
 <?php
-require __DIR__ . '/server.inc';
+require __DIR__ . '/../server.inc';
 
 function scope_of_request(): Scope
 {

@@ -2,7 +2,7 @@
 An exit from elsewhere unwinds a handler that is suspended inside another scope, and nothing more
 --FILE--
 <?php
-require __DIR__ . '/server.inc';
+require __DIR__ . '/../server.inc';
 
 $suspensions = [
     'run' => fn () => (new Scope())->run(fn () => Fiber::suspend()),

@@ -2,7 +2,7 @@
 exit ends its own request, wherever that request's scope is current
 --FILE--
 <?php
-require __DIR__ . '/server.inc';
+require __DIR__ . '/../server.inc';
 
 $queue = [];
 $waits = fn (Closure $arrange) => function () use ($arrange) {
