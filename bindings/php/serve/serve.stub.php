@@ -23,6 +23,13 @@ namespace Scope {
         public function sleep(float $seconds): void;
     }
 
+    /** An Exchange that holds output back, and so must know when the script wants it sent. */
+    interface FlushableExchange extends Exchange
+    {
+        /** Called for flush(), after start() and the write() of all that has been printed. */
+        public function flush(): void;
+    }
+
     /** An Exchange that can end its response while the request goes on. */
     interface FinishableExchange extends Exchange
     {

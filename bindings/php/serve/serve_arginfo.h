@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: ac6a9dab0070b803118b19531dade8d900c347ad */
+ * Stub hash: e62a94187fe16b82314859013a83dd1e8ec94d55 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Scope_serve, 0, 3, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, handler, Closure, 0)
@@ -24,8 +24,10 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_Exchange_sleep, 0, 1
 	ZEND_ARG_TYPE_INFO(0, seconds, IS_DOUBLE, 0)
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_FinishableExchange_finish, 0, 0, IS_VOID, 0)
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_FlushableExchange_flush, 0, 0, IS_VOID, 0)
 ZEND_END_ARG_INFO()
+
+#define arginfo_class_Scope_FinishableExchange_finish arginfo_class_Scope_FlushableExchange_flush
 
 
 ZEND_FUNCTION(Scope_serve);
@@ -46,6 +48,12 @@ static const zend_function_entry class_Scope_Exchange_methods[] = {
 };
 
 
+static const zend_function_entry class_Scope_FlushableExchange_methods[] = {
+	ZEND_ABSTRACT_ME_WITH_FLAGS(Scope_FlushableExchange, flush, arginfo_class_Scope_FlushableExchange_flush, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_FE_END
+};
+
+
 static const zend_function_entry class_Scope_FinishableExchange_methods[] = {
 	ZEND_ABSTRACT_ME_WITH_FLAGS(Scope_FinishableExchange, finish, arginfo_class_Scope_FinishableExchange_finish, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
 	ZEND_FE_END
@@ -57,6 +65,17 @@ static zend_class_entry *register_class_Scope_Exchange(void)
 
 	INIT_NS_CLASS_ENTRY(ce, "Scope", "Exchange", class_Scope_Exchange_methods);
 	class_entry = zend_register_internal_interface(&ce);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_Scope_FlushableExchange(zend_class_entry *class_entry_Scope_Exchange)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "Scope", "FlushableExchange", class_Scope_FlushableExchange_methods);
+	class_entry = zend_register_internal_interface(&ce);
+	zend_class_implements(class_entry, 1, class_entry_Scope_Exchange);
 
 	return class_entry;
 }

@@ -75,12 +75,19 @@ static void write_in_place(php_scope_request *request, const char *bytes, size_t
 
 static void write_all(php_scope_request *request, const char *bytes, size_t length)
 {
+    bool is_flush = request->wants_flush;
     request->is_writing = true;
     request->wants_flush = false;
     if (length) {
         write_in_place(request, bytes, length);
     }
     write_backlog(request, &request->backlog);
+    if (UNEXPECTED(is_flush) && !request->finish && request->phase < PHP_SCOPE_FLUSHING &&
+        may_write(request)) {
+        php_scope_exchange_flush(request);
+        /* Other fibers may have printed while it was suspended. */
+        write_backlog(request, &request->backlog);
+    }
     if (UNEXPECTED(request->finish == PHP_SCOPE_FINISH_IS_DUE) && !EG(exception)) {
         request->finish = PHP_SCOPE_FINISHED;
         php_scope_exchange_finish(request);
@@ -229,7 +236,7 @@ void php_scope_send(php_scope_request *request, const char *bytes, size_t length
 void php_scope_flush(php_scope_request *request)
 {
     if (request->headers || php_scope_backlog_size(&request->backlog) ||
-        request->finish == PHP_SCOPE_FINISH_IS_DUE) {
+        request->finish == PHP_SCOPE_FINISH_IS_DUE || php_scope_exchange_is_flushable(request)) {
         request->wants_flush = true;
         php_scope_deliver_if_due(request);
     }

@@ -3,7 +3,7 @@
 
 #include "backlog.h"
 
-enum { READ, START, WRITE, SLEEP, FINISH, METHOD_COUNT };
+enum { READ, START, WRITE, SLEEP, FLUSH, FINISH, METHOD_COUNT };
 
 static zend_string *method_names[METHOD_COUNT];
 
@@ -164,17 +164,35 @@ bool php_scope_exchange_sleep(php_scope_request *request, double seconds)
     return call_exchange(request, &sleep, 1, NULL) && !EG(exception);
 }
 
+static bool exchange_implements(const php_scope_request *request, const char *interface)
+{
+    return request->exchange &&
+           instanceof_function(request->exchange->ce, php_scope_find_class(interface));
+}
+
+bool php_scope_exchange_is_flushable(const php_scope_request *request)
+{
+    return exchange_implements(request, "scope\\flushableexchange");
+}
+
+void php_scope_exchange_flush(php_scope_request *request)
+{
+    if (php_scope_exchange_is_flushable(request)) {
+        call_exchange(request, &(message){.method = FLUSH}, 1, NULL);
+    }
+}
+
 void php_scope_exchange_finish(php_scope_request *request)
 {
-    const zend_class_entry *finishable = php_scope_find_class("scope\\finishableexchange");
-    if (request->exchange && instanceof_function(request->exchange->ce, finishable)) {
+    if (exchange_implements(request, "scope\\finishableexchange")) {
         call_exchange(request, &(message){.method = FINISH}, 1, NULL);
     }
 }
 
 static bool start_exchanges(void)
 {
-    static const char *const names[METHOD_COUNT] = {"read", "start", "write", "sleep", "finish"};
+    static const char *const names[METHOD_COUNT] = {"read",  "start", "write",
+                                                    "sleep", "flush", "finish"};
     for (int i = 0; i < METHOD_COUNT; i++) {
         method_names[i] = zend_string_init_interned(names[i], strlen(names[i]), true);
     }
