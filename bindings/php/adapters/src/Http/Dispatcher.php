@@ -107,6 +107,13 @@ final class Dispatcher
         }
     }
 
+    /** From now on serve() would throw, so what has not started is refused. */
+    public function retire(): void
+    {
+        $this->isRetiring = true;
+        $this->loop->futureTick($this->refuseQueued(...));
+    }
+
     public function refuseQueued(): void
     {
         foreach (array_keys($this->queue) as $id) {
@@ -123,7 +130,7 @@ final class Dispatcher
 
     private function hasPlace(): bool
     {
-        return $this->pool === null || $this->pool->hasRoom() || $this->isRetiring;
+        return $this->pool === null || $this->isRetiring || $this->pool->hasRoom();
     }
 
     private function hasMemoryFor(Request $request): bool

@@ -84,6 +84,9 @@ final class Server
     /** @param ServerInterface $socket a Listener, or one of react/socket's servers */
     public function listen(ServerInterface $socket): void
     {
+        if ($this->sockets === []) {
+            Scope\on_retire($this->retire(...));
+        }
         $this->sockets[] = $socket;
         $socket->on('connection', $this->welcome(...));
         $socket->on('crowded', $this->connections->makeRoom(...));
@@ -140,8 +143,17 @@ final class Server
      */
     public function drain(float $seconds = 30.0, ?Closure $then = null): void
     {
-        // A signal handler may have interrupted any request.
-        Scope::getRootScope()->run($this->loop->futureTick(...), fn () => $this->beginDrain($seconds, $then));
+        if (!$this->connections->isDraining) {
+            $this->connections->isDraining = true;
+            // A signal handler may have interrupted any request.
+            Scope::getRootScope()->run($this->loop->futureTick(...), fn () => $this->beginDrain($seconds, $then));
+        }
+    }
+
+    private function retire(): void
+    {
+        $this->dispatcher->retire();
+        $this->drain();
     }
 
     private function welcome(Accepted $accepted): void
@@ -185,10 +197,6 @@ final class Server
 
     private function beginDrain(float $seconds, ?Closure $then): void
     {
-        if ($this->connections->isDraining) {
-            return;
-        }
-        $this->connections->isDraining = true;
         foreach ($this->sockets as $socket) {
             $socket->close();
         }

@@ -7,7 +7,8 @@ namespace Scope\Adapters\Http;
 use React\Promise\Deferred;
 use Scope;
 use Scope\Adapters\React\ScopedLoop;
-use Scope\Exchange;
+use Scope\FinishableExchange;
+use Scope\FlushableExchange;
 
 use function React\Async\await;
 
@@ -17,7 +18,7 @@ use function React\Async\await;
  *
  * @internal
  */
-final class ServerExchange implements Exchange
+final class ServerExchange implements FinishableExchange, FlushableExchange
 {
     private const HELD_BYTES = 65536;
     private const HELD_SECONDS = 0.05;
@@ -129,7 +130,7 @@ final class ServerExchange implements Exchange
     {
         if ($this->scope !== null && !$this->isCancelled) {
             $this->isCancelled = true;
-            // A stream that is cut must not end like a whole one.
+            // A response that is cut must not end like a whole one, whatever the handler still prints.
             $this->flush();
             if ($this->response->hasBegun) {
                 $this->finish();

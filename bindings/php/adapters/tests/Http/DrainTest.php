@@ -17,8 +17,8 @@ final class DrainTest extends ServerTestCase
         $slowSender = $this->open('PUT /?page=digest', ['Content-Length: 2'], 'a');
         $running = $this->open('GET /?page=wait,whole&for=go');
         $this->waitForFile('at-go');
-        $this->open('GET /?page=whole,drain');
-        $this->receive();
+        $this->connect();
+        $this->get('/?page=drain');
         $this->waitForFile('draining');
         $this->send('GET /?page=whole');
         $this->assertSame(['close'], $this->receive()['connection']);
@@ -32,5 +32,43 @@ final class DrainTest extends ServerTestCase
         $this->assertSame(300 << 16, strlen($this->receive($slowReader)['body']));
         unset($slowReader, $slowSender, $running, $this->socket);
         $this->assertSame([0, ''], [$this->exitStatus(), $this->errors()]);
+    }
+
+    public function testWorkAfterTheResponseIsWaitedFor(): void
+    {
+        $this->startServer();
+        $this->socket = null;
+        $this->assertSame('one two', $this->get('/?page=whole,finish,drain,wait,mark&for=go')['body']);
+        $this->waitForFile('draining');
+        usleep(200000);
+        touch("$this->folder/go");
+        $this->assertSame(0, $this->exitStatus());
+        $this->assertFileExists("$this->folder/mark");
+    }
+
+    #[TestWith([false])]
+    #[TestWith([true])]
+    public function testARetiringWorkerFinishesItsRequestsAndExits(bool $withoutRevolt): void
+    {
+        $this->startServer(['withoutRevolt' => $withoutRevolt]);
+        $running = $this->socket;
+        $this->send('GET /?page=wait,whole&for=go');
+        $this->waitForFile('at-go');
+        $this->open('GET /?page=fatal');
+        $this->assertSame(500, $this->receive()['status']);
+        $this->waitForFile('retiring');
+        touch("$this->folder/go");
+        $this->assertSame('one two', $this->receive($running)['body']);
+        unset($running, $this->socket);
+        $this->assertSame(255, $this->exitStatus());
+    }
+
+    public function testARetiringWorkerRefusesWhatItCannotRun(): void
+    {
+        $this->startServer();
+        $late = $this->open('PUT /?page=digest', ['Content-Length: 2'], 'a');
+        $this->assertSame(['close'], $this->get('/?page=fatal')['connection']);
+        fwrite($late, 'b');
+        $this->assertSame(503, $this->receive($late)['status']);
     }
 }

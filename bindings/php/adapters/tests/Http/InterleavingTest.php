@@ -2,6 +2,8 @@
 
 namespace Scope\Adapters\Tests\Http;
 
+use PHPUnit\Framework\Attributes\TestWith;
+
 /** When a handler is suspended without asking, and when its output leaves. */
 final class InterleavingTest extends ServerTestCase
 {
@@ -70,6 +72,41 @@ final class InterleavingTest extends ServerTestCase
         fwrite($second, "GET /?page=block&for=ever HTTP/1.1\r\nHost: x\r\n\r\n");
         touch("$this->folder/start");
         $this->assertSame('one two', $this->receive($first)['body']);
+    }
+
+    #[TestWith(['whole'])]
+    #[TestWith(['kilobytes'])]
+    public function testFlushSendsAtOnceAndInterruptsNothing(string $page): void
+    {
+        $this->send("GET /?page=$page,flush,block&for=go");
+        $this->assertSame(['chunked'], $this->receive(hasBody: false)['transfer-encoding']);
+        $other = $this->open('GET /?page=state');
+        usleep(50000);
+        touch("$this->folder/go");
+        $this->assertSame(0, $this->receiveJson($other)['overlaps']);
+    }
+
+    public function testFinishingSendsAWholeResponseAndInterruptsNothing(): void
+    {
+        $this->send('GET /?page=whole,finish,block,whole&for=go');
+        $this->send('GET /?page=state');
+        $response = $this->receive();
+        $this->assertSame([['7'], 'one two'], [$response['content-length'], $response['body']]);
+        touch("$this->folder/go");
+        $this->assertSame(0, $this->receiveJson()['overlaps']);
+    }
+
+    #[TestWith([''])]
+    #[TestWith(['&blocking'])]
+    #[TestWith(['&blocking&headers[]=Connection:close'])]
+    public function testHeadOnAnEndlessStreamEndsWhenItsClientGoes(string $query): void
+    {
+        $this->send("HEAD /?page=ticks$query");
+        $this->assertSame(200, $this->receive(hasBody: false)['status']);
+        usleep(200000);
+        $this->assertFileDoesNotExist("$this->folder/ticks-ended");
+        fclose($this->socket);
+        $this->waitForFile('ticks-ended');
     }
 
     private function lockSessionAndAskForIt()

@@ -39,7 +39,7 @@ final class ListenerTest extends ServerTestCase
         $this->send('GET /');
         $this->assertSame('127.0.0.1', $this->receiveJson()['server']['REMOTE_ADDR']);
         // The socket outlives a worker that has drained.
-        $this->get('/?page=whole,drain');
+        $this->get('/?page=drain');
         fclose($this->socket);
         $this->assertSame(0, $this->exitStatus());
         $early = $this->open('GET /?page=whole');

@@ -39,7 +39,7 @@ $meet = static function (string $name, Closure $sleep): void {
 $block = static fn () => usleep(1000);
 $state = (object) ['handled' => 0, 'aborted' => 0, 'inside' => 0, 'overlaps' => 0, 'pieces' => 0];
 
-$page = static function (string $page) use ($sleep, $meet, $block, $state, &$server): void {
+$page = static function (string $page) use ($sleep, $meet, $block, $state, &$server, &$pool): void {
     switch ($page) {
         case 'mirror':
             echo json_encode(['server' => $_SERVER, 'get' => $_GET, 'post' => $_POST, 'cookie' => $_COOKIE]);
@@ -49,6 +49,9 @@ $page = static function (string $page) use ($sleep, $meet, $block, $state, &$ser
             break;
         case 'whole':
             echo 'one two';
+            break;
+        case 'kilobytes':
+            echo str_repeat('x', 10000);
             break;
         case 'stream':
             foreach (['one ', 'two'] as $part) {
@@ -106,8 +109,9 @@ $page = static function (string $page) use ($sleep, $meet, $block, $state, &$ser
         case 'drain':
             $server->drain((float) ($_GET['seconds'] ?? 30));
             break;
-        case 'exit':
-            exit;
+        case 'resize':
+            $pool->resize((int) $_GET['size'], 10);
+            break;
         case 'throw':
             throw new Exception('Thrown by the page');
         case 'fatal':
@@ -133,7 +137,7 @@ $handler = static function () use ($page, $sleep, $state): void {
     }
 };
 
-if (($pool = $take('pool')) !== null) {
+if (($limits = $take('pool')) !== null) {
     $boot = static function () use ($handler): Closure {
         file_exists('broken-boot') && throw new Exception('The boot is broken');
         $GLOBALS['instance'] = bin2hex(random_bytes(4));
@@ -143,7 +147,7 @@ if (($pool = $take('pool')) !== null) {
             $handler();
         };
     };
-    $handler = new InstancePool($boot, ...$pool);
+    $handler = $pool = new InstancePool($boot, ...$limits);
 }
 $address = $take('listen') ?? '127.0.0.1:0';
 $listener = $take('reactSocket')
@@ -153,6 +157,7 @@ $options['files'] = isset($options['files']) ? new StaticFiles($options['files']
 $options['accessLog'] = isset($options['accessLog']) ? new AccessLog($options['accessLog']) : null;
 $server = new Server($handler, ['SCRIPT_NAME' => '/index.php'], ...$options);
 $server->onDrain(static fn (bool $isRetiring) => touch($isRetiring ? 'retiring' : 'draining'));
+$server->onQueue(static fn () => touch('queued'));
 $server->listen($listener);
 fwrite(STDOUT, $listener->getAddress() . "\n");
 // Ends with the test's process, even if that crashes.
