@@ -75,6 +75,7 @@
     X(ext_phar_web)                                                                                \
     X(ini)                                                                                         \
     X(ini_functions)                                                                               \
+    X(last_answer)                                                                                 \
     X(fatal)
 #else
 #define SERVE_FEATURES(X)

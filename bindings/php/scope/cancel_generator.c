@@ -2,6 +2,8 @@
  * in the generator's frame, so the iterator throws there and no other step has a test to make. */
 #include "cancellation.h"
 
+#include "../engine/empty_iterator.h"
+
 #include "zend_exceptions.h"
 
 typedef struct notice {
@@ -17,12 +19,6 @@ static zend_object *new_cancelled(const zend_generator *generator)
 {
     return php_scope_new_cancelled(scope_member_scope(php_scope_member_of(&generator->std)),
                                    generator->execute_data);
-}
-
-static php_scope_iterator_result never_valid(zend_object_iterator *iterator)
-{
-    (void)iterator;
-    return FAILURE;
 }
 
 /* The engine destroys it when the generator goes on, with or without an exception, or is closed. */
@@ -45,18 +41,7 @@ static void tell_generator(zend_object_iterator *iterator)
     }
 }
 
-static HashTable *report_values(zend_object_iterator *iterator, zval **table, int *count)
-{
-    *table = &iterator->data;
-    *count = 1;
-    return NULL;
-}
-
-static const zend_object_iterator_funcs notice_functions = {
-    .dtor = tell_generator,
-    .valid = never_valid,
-    .get_gc = report_values,
-};
+static const zend_object_iterator_funcs notice_functions = PHP_SCOPE_EMPTY_ITERATOR(tell_generator);
 
 static notice *notice_of(const zend_generator *generator)
 {
@@ -70,10 +55,7 @@ void php_scope_cancel_generator(zend_generator *generator)
     if (!generator->execute_data || (generator->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
         return;
     }
-    notice *own = emalloc(sizeof(*own));
-    zend_iterator_init(&own->iterator);
-    own->iterator.funcs = &notice_functions;
-    own->iterator.index = 0;
+    notice *own = php_scope_new_empty_iterator(sizeof(*own), &notice_functions);
     ZVAL_COPY_VALUE(&own->iterator.data, &generator->values);
     own->generator = generator;
     own->was_running = generator->flags & ZEND_GENERATOR_CURRENTLY_RUNNING;

@@ -1,12 +1,14 @@
 /* `yield from` across scopes: the one change of generator that passes no wrapper.
  *
- * On the way in, the operand goes through a function (see yield_from.c) that switches scope. For
- * the way back, that function leaves an empty iterator in the outer generator's `values`. The
+ * On the way in, the operand goes through a function (see engine/yield_from.c) that switches scope.
+ * For the way back, that function leaves an empty iterator in the outer generator's `values`. The
  * engine ignores it during the delegation, and destroys it just before the outer generator goes
  * on, whether the inner one returned or threw. */
 #include "delegation.h"
 
+#include "../engine/empty_iterator.h"
 #include "../engine/modules.h"
+#include "../engine/yield_from.h"
 #include "cancellation.h"
 
 #include "zend_exceptions.h"
@@ -31,39 +33,17 @@ static void go_back(zend_object_iterator *iterator)
     zval_ptr_dtor(&iterator->data);
 }
 
-static php_scope_iterator_result never_valid(zend_object_iterator *iterator)
-{
-    (void)iterator;
-    return FAILURE;
-}
-
-static HashTable *report_inner_scope(zend_object_iterator *iterator, zval **table, int *count)
-{
-    *table = &iterator->data;
-    *count = 1;
-    return NULL;
-}
-
-static const zend_object_iterator_funcs way_back_functions = {
-    .dtor = go_back,
-    .valid = never_valid,
-    .get_gc = report_inner_scope,
-};
+static const zend_object_iterator_funcs way_back_functions = PHP_SCOPE_EMPTY_ITERATOR(go_back);
 
 static void leave_way_back(zend_generator *outer, scope_t *inner_scope)
 {
-    way_back *way = emalloc(sizeof(*way));
-    zend_iterator_init(&way->iterator);
-    way->iterator.funcs = &way_back_functions;
-    way->iterator.index = 0;
+    way_back *way = php_scope_new_empty_iterator(sizeof(*way), &way_back_functions);
     way->outer_frame = outer->execute_data;
     way->outer_scope = scope_of_generator(outer);
     /* The engine may free the inner generator while its scope is still current. */
     zend_object *owner = php_scope_owner(inner_scope);
     if (owner) {
         ZVAL_OBJ_COPY(&way->iterator.data, owner);
-    } else {
-        ZVAL_NULL(&way->iterator.data);
     }
     ZVAL_OBJ(&outer->values, &way->iterator.std);
 }

@@ -6,8 +6,6 @@
 
 #pragma GCC visibility push(hidden)
 
-#define PHP_SCOPE_YIELD_FROM "Scope\\{yield from}"
-
 /* The scope in which `generator`, which is delegating, would run next. Runs no PHP code. */
 scope_t *php_scope_delegate_scope(zend_generator *generator);
 

@@ -32,40 +32,6 @@ static void free_fiber(zend_object *object)
     php_scope_leave(php_scope_member_of(object));
 }
 
-static void report_call(const php_scope_call *call, zend_get_gc_buffer *buffer)
-{
-    zend_execute_data *frame = call->frame;
-    for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(frame); position++) {
-        zend_get_gc_buffer_add_zval(buffer, ZEND_CALL_ARG(frame, position));
-    }
-    if (ZEND_CALL_INFO(frame) & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) {
-        zval named;
-        ZVAL_ARR(&named, frame->extra_named_params);
-        zend_get_gc_buffer_add_zval(buffer, &named);
-    }
-    if (call->held) {
-        zend_get_gc_buffer_add_obj(buffer, call->held);
-    }
-}
-
-/* zend_unfinished_execution_gc_ex() does not report an internal frame's arguments, and a debug
- * build asserts that it has no named ones. It sees none, so that a later engine cannot report them
- * a second time. */
-static HashTable *get_engine_gc(zend_object *object, php_scope_call *calls, zval **table,
-                                int *count)
-{
-    for (php_scope_call *call = calls; call; call = call->outer) {
-        call->saved_this = call->frame->This;
-        ZEND_DEL_CALL_FLAG(call->frame, ZEND_CALL_HAS_EXTRA_NAMED_PARAMS);
-        ZEND_CALL_NUM_ARGS(call->frame) = 0;
-    }
-    HashTable *symbols = engine_handlers.get_gc(object, table, count);
-    for (php_scope_call *call = calls; call; call = call->outer) {
-        call->frame->This = call->saved_this;
-    }
-    return symbols;
-}
-
 /* zend_fiber_object_gc() reports the frames of generators running in it, and so their scopes must
  * be the fiber's too: it often misses what refers to that generator, such as the iterator of a
  * `foreach`. */
@@ -84,13 +50,12 @@ static HashTable *get_fiber_gc(zend_object *object, zval **table, int *count)
     const zend_fiber *fiber = (zend_fiber *)object;
     bool is_suspended = fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller;
     php_scope_call *calls = is_suspended ? php_scope_fiber_of(fiber)->calls : NULL;
-    HashTable *symbols = get_engine_gc(object, calls, table, count);
+    HashTable *symbols =
+        php_scope_get_gc_around_calls(engine_handlers.get_gc, object, calls, table, count);
 
     zend_get_gc_buffer *buffer = php_scope_continue_gc(*table, *count);
     php_scope_member_report(php_scope_member_of(object), buffer);
-    for (const php_scope_call *call = calls; call; call = call->outer) {
-        report_call(call, buffer);
-    }
+    php_scope_report_calls(calls, buffer);
     if (is_suspended) {
         report_running_generators(fiber, buffer);
     }
@@ -126,17 +91,32 @@ static void on_context_init(zend_fiber_context *context)
     }
 }
 
-static void on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
+static zend_always_inline void transfer_to(const zend_fiber_context *context)
 {
-    if (UNEXPECTED(scope_transfer(&php_scope_runtime, to->reserved[member_index]) != SCOPE_OK)) {
+    if (UNEXPECTED(scope_transfer(&php_scope_runtime, context->reserved[member_index]) !=
+                   SCOPE_OK)) {
         /* Going on would run it with another operation's state. */
         zend_error_noreturn(E_CORE_ERROR, "scope: switched to a fiber whose scope is gone");
     }
+}
+
+static zend_never_inline void switch_with_hooks(zend_fiber_context *from, zend_fiber_context *to)
+{
+    transfer_to(to);
     if (UNEXPECTED(php_scope_switch_hook)) {
         php_scope_switch_hook(from, to);
     }
     if (UNEXPECTED(php_scope_boundary_is_armed)) {
         php_scope_boundary->switched(from, to);
+    }
+}
+
+static void on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
+{
+    if ((uintptr_t)php_scope_switch_hook | (uintptr_t)php_scope_boundary) {
+        switch_with_hooks(from, to);
+    } else {
+        transfer_to(to);
     }
 }
 

@@ -3,9 +3,7 @@
 #include "fatal.h"
 
 #include "../scope/boundary.h"
-#include "client/exchange.h"
 #include "guard.h"
-#include "life_cycle.h"
 #include "stop.h"
 
 #include "zend_observer.h"
@@ -107,41 +105,6 @@ void php_scope_raise_fatal_error(const char *message)
     stop_without_jump();
 }
 
-/* ---- If no guard was beneath the error, the process ends, but the request is answered ---- */
-
-static void end_request(void *argument)
-{
-    php_scope_request *request = argument;
-    zend_execute_data bare;
-    php_scope_enter_bare_frame(&bare);
-    request->caller = php_scope_root();
-    request->context = EG(current_fiber_context);
-    request->frame = &bare;
-    /* What was half done stays so. */
-    OG(running) = NULL;
-    PG(during_request_startup) = false;
-    if (request->is_writing) {
-        php_scope_lose_client(request);
-    }
-    php_scope_end_request(request);
-}
-
-static void answer_failed_request(void)
-{
-    php_scope_request *failed = php_scope_failed_request();
-    if (failed && failed->phase < PHP_SCOPE_FLUSHING) {
-        /* The event loop must not run again. */
-        zend_fiber_switch_block();
-        zend_try
-        {
-            php_scope_run(failed->scope, end_request, failed);
-        }
-        zend_end_try();
-        zend_fiber_switch_unblock();
-        EG(current_execute_data) = NULL;
-    }
-}
-
 /* Not in MINIT: Xdebug replaces the hook in RINIT, and does not call the one before it. */
 static void hook_errors(void)
 {
@@ -161,6 +124,5 @@ static void unhook_errors(void)
 
 const php_scope_feature php_scope_fatal_feature = {
     .first_use = hook_errors,
-    .deactivate = answer_failed_request,
     .shutdown = unhook_errors,
 };

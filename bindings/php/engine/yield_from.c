@@ -1,6 +1,8 @@
-/* Compiles `yield from X` as `yield from pass(X)`, for delegation.c. Changing the syntax tree
+/* Compiles `yield from X` as `yield from pass(X)`. Changing the syntax tree
  * leaves opcodes, the optimizer and the JIT to the engine. */
-#include "delegation.h"
+#include "yield_from.h"
+
+#include "feature.h"
 
 #include "zend_system_id.h"
 
