@@ -153,7 +153,7 @@ static bool install_rewrite(void)
     next_process = zend_ast_process;
     zend_ast_process = process_tree;
     /* Keeps opcache's file cache from mixing scripts compiled with and without the rewrite. */
-    zend_add_system_entropy("scope", "yield from anything", SCOPE_VERSION, sizeof(SCOPE_VERSION));
+    zend_add_system_entropy("scope", "yield from", ZEND_STRL(PHP_SCOPE_YIELD_FROM));
     return true;
 }
 
