@@ -23,6 +23,8 @@
     X(bound_closures)                                                                              \
     X(closure_methods)                                                                             \
     X(finalize)                                                                                    \
+    X(locals)                                                                                      \
+    X(fiber_listeners)                                                                             \
     X(superglobals)                                                                                \
     X(session)                                                                                     \
     X(filter)                                                                                      \
@@ -36,6 +38,7 @@
     X(serve)                                                                                       \
     X(sapi_name)                                                                                   \
     X(sapi_functions)                                                                              \
+    X(request_scope)                                                                               \
     X(variables)                                                                                   \
     X(input)                                                                                       \
     X(input_stream)                                                                                \

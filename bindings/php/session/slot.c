@@ -176,7 +176,7 @@ static bool register_session(void)
         .init = init_session,
         .swap = swap_session,
         .finalize = finalize_session,
-        .finalize_order = INT_MIN, /* its handler may use any other state */
+        .finalize_order = INT_MIN + 1, /* its handler may use any other state */
         .pending = php_scope_session_has_work,
         .visit = visit_session,
         .destroy = destroy_session,

@@ -11,7 +11,7 @@ scope
 
 Scope support => enabled
 Version => %d.%d.%d
-Registered slots => superglobals, %Stimezone%S
+Registered slots => locals, superglobals, %Stimezone%S
 
 Directive => Local Value => Master Value
 scope.superglobals => On => On
