@@ -8,24 +8,59 @@ use Closure;
 use Scope;
 
 /**
- * One value for each scope, built on first use.
+ * One value for each scope, built on first use. The scope owns it, so it may refer to its scope.
  *
  * @template T
  */
 final class PerScope
 {
-    /** @var \WeakMap<Scope, array{T}> */
-    private \WeakMap $values;
-
-    /** @param Closure(): T $create runs in the scope that needs the value */
-    public function __construct(private readonly Closure $create)
+    /**
+     * @param Closure(): T $create runs in the scope that needs the value
+     * @param (Closure(T): mixed)|null $end gets the value in its scope when that ends; it is then forgotten
+     */
+    public function __construct(private readonly Closure $create, private readonly ?Closure $end = null)
     {
-        $this->values = new \WeakMap();
     }
 
     /** @return T */
     public function get(): mixed
     {
-        return ($this->values[Scope::getCurrent()] ??= [($this->create)()])[0];
+        /** @var array{T}|null $box */
+        $box = Scope\locals()[$this] ?? null;
+        return $box === null ? $this->build() : $box[0];
+    }
+
+    /** Whether the current scope has a value yet. */
+    public function has(): bool
+    {
+        return isset(Scope\locals()[$this]);
+    }
+
+    /** @return T */
+    private function build(): mixed
+    {
+        $value = ($this->create)();
+        // While that was suspended, another fiber of the scope may have built one.
+        if ($this->has()) {
+            $this->end?->__invoke($value);
+            return $this->get();
+        }
+        Scope\locals()[$this] = [$value];
+        if ($this->end !== null) {
+            Ending::ofRequest($this->finish(...));
+            Ending::ofScope($this->finish(...));
+        }
+        return $value;
+    }
+
+    private function finish(): void
+    {
+        if ($this->has()) {
+            try {
+                $this->end?->__invoke($this->get());
+            } finally {
+                unset(Scope\locals()[$this]);
+            }
+        }
     }
 }

@@ -4,25 +4,25 @@ declare(strict_types=1);
 
 namespace Scope\Adapters;
 
-use React\EventLoop\Loop;
-use Revolt\EventLoop;
-
 /**
- * Adapts each event loop that the project has. Call it before anything uses one.
+ * Adapts each event loop and library that the project has. Call it before anything uses one.
  *
- * @throws \LogicException if a loop is already in use, or the project has none
+ * @throws \LogicException if a loop is already in use, or the project has nothing to adapt
  */
 function install(): void
 {
-    $hasRevolt = class_exists(EventLoop::class);
-    $hasReact = class_exists(Loop::class);
-    if (!$hasRevolt && !$hasReact) {
-        throw new \LogicException('There is no loop to adapt: require revolt/event-loop or react/event-loop');
+    $adapters = [
+        \Revolt\EventLoop::class => Revolt\ScopedDriver::class,
+        \React\EventLoop\Loop::class => React\ScopedLoop::class,
+        \OpenTelemetry\Context\Context::class => OpenTelemetry\ScopedContextStorage::class,
+        \Sentry\SentrySdk::class => Sentry\ScopedRuntimeContexts::class,
+        \GuzzleHttp\Promise\Utils::class => Guzzle\ScopedTaskQueue::class,
+    ];
+    $needed = array_filter($adapters, class_exists(...), ARRAY_FILTER_USE_KEY);
+    if ($needed === []) {
+        throw new \LogicException('There is nothing to adapt: require revolt/event-loop or react/event-loop');
     }
-    if ($hasRevolt) {
-        Revolt\ScopedDriver::install();
-    }
-    if ($hasReact) {
-        React\ScopedLoop::install();
+    foreach ($needed as $adapter) {
+        $adapter::install();
     }
 }

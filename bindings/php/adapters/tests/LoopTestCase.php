@@ -11,6 +11,7 @@ use WeakReference;
 abstract class LoopTestCase extends TestCase
 {
     protected array $seen = [];
+    protected array $kept = [];
 
     abstract protected function runLoop(): void;
 
@@ -20,6 +21,8 @@ abstract class LoopTestCase extends TestCase
 
     /** Suspends the caller, which may be {main}. */
     abstract protected function pause(float $seconds): void;
+
+    abstract protected function waitForGood(): never;
 
     abstract protected function spawn(Closure $task): void;
 
@@ -44,6 +47,16 @@ abstract class LoopTestCase extends TestCase
     protected function note(string $event): void
     {
         $this->seen[$event] = Scope::getCurrent() === Scope::getRootScope() ? 'root' : $_GET['name'];
+    }
+
+    protected function quietly(Closure $wait): string
+    {
+        try {
+            $wait();
+            return 'finished';
+        } catch (Scope\Cancelled) {
+            return 'cancelled';
+        }
     }
 
     protected function socketPair(): array
@@ -169,6 +182,116 @@ abstract class LoopTestCase extends TestCase
         }
         $this->runLoop();
         $this->assertEqualsCanonicalizing(['task', 'timer', 'went on'], $this->seen);
+    }
+
+    public function testCancellingWakesWhatWaitsAndRemovesTheTimers(): void
+    {
+        $this->install();
+        gc_disable();
+        $reason = new \DomainException();
+        $task = fn (string $name) => function () use ($name, $reason) {
+            try {
+                $this->pause(60);
+            } catch (Scope\Cancelled $cancelled) {
+                $this->assertSame($reason, $cancelled->getPrevious());
+                throw $cancelled;
+            } finally {
+                $this->pause(0.001);
+                $this->note($name);
+            }
+        };
+        $scope = $this->request('a', function () use ($task) {
+            $this->spawn(fn () => $this->quietly($task('task')));
+            (new \Fiber($task('fiber')))->start();
+            $this->later(60, fn () => $this->note('timer'));
+        });
+        $this->request('b', fn () => $this->spawn(function () use ($scope, $reason) {
+            $this->pause(0.001);
+            Scope\cancel($scope->get(), $reason);
+            $this->pause(0.001);
+            $this->note('neighbour');
+        }));
+        $this->runLoop();
+        $this->assertEquals(['task' => 'a', 'fiber' => 'a', 'neighbour' => 'b'], $this->seen);
+        gc_collect_cycles();
+        $this->assertNull($scope->get());
+    }
+
+    public function testCancellingWakesMainAndATaskThatWaitsInAnotherScope(): void
+    {
+        $this->install();
+        $scope = new Scope();
+        $inOther = fn () => $this->quietly(fn () => (new Scope())->run($this->pause(...), 0.1));
+        $scope->run($this->spawn(...), fn () => $this->seen['task'] = $inOther());
+        $this->later(0, fn () => Scope\cancel($scope));
+        $this->seen['main'] = $this->quietly(fn () => $scope->run($this->pause(...), 60));
+        $this->pause(0.002);
+        $this->assertEquals(['task' => 'cancelled', 'main' => 'cancelled'], $this->seen);
+    }
+
+    public function testATaskThatCancelsItsOwnScopeIsToldOnceAtItsNextWait(): void
+    {
+        $this->install();
+        $this->request('a', fn () => $this->spawn(function () {
+            Scope\cancel(Scope::getCurrent());
+            $this->seen[] = $this->quietly(fn () => $this->pause(0.001));
+            $this->seen[] = $this->quietly(fn () => $this->pause(0.005));
+        }));
+        $this->runLoop();
+        $this->assertSame(['cancelled', 'finished'], $this->seen);
+    }
+
+    public function testAnExceptionInARequestsCallbackFailsThatRequestAlone(): void
+    {
+        $this->install();
+        ini_set('error_log', $log = tempnam(sys_get_temp_dir(), 'log'));
+        ini_set('display_errors', '0');
+        $handler = function () {
+            $throw = fn () => throw new \DomainException("from the $_GET[in]");
+            match ($_GET['in']) {
+                'timer' => $this->later(0, $throw),
+                'inner' => (new Scope())->run($this->later(...), 0, fn () => throw new \DomainException('from inside')),
+                'late' => $this->later(0.002, $throw),
+                'none' => null,
+            };
+            $_GET['in'] === 'late' || $this->pause($_GET['in'] === 'none' ? 0.01 : 60);
+        };
+        foreach (['timer', 'inner', 'late', 'none'] as $in) {
+            $exchange = $this->createStub(Scope\Exchange::class);
+            $exchange->method('start')->willReturnCallback(fn (int $status) => $this->seen[$in] = $status);
+            $server = ['REQUEST_METHOD' => 'GET', 'QUERY_STRING' => "in=$in"];
+            $this->spawn(fn () => Scope\serve($handler, $server, $exchange));
+        }
+        $this->runLoop();
+        $logged = file_get_contents($log);
+        unlink($log);
+        $this->assertEquals(['timer' => 500, 'inner' => 500, 'late' => 200, 'none' => 200], $this->seen);
+        foreach (['from the timer', 'from inside', 'from the late'] as $message) {
+            $this->assertStringContainsString($message, $logged);
+        }
+    }
+
+    public function testAHandlerThatWaitsIsWokenWhenItsRequestExitsOrIsCancelledInTheExchange(): void
+    {
+        $this->install();
+        ini_set('log_errors', '0');
+        $exchange = $this->createStub(Scope\Exchange::class);
+        $exchange->method('read')->willReturnCallback(fn () => $this->waitForGood());
+        $handlers = [
+            'exit' => fn () => [$this->later(0, fn () => exit()), $this->waitForGood()],
+            'cancel' => function () {
+                $this->later(0, fn () => Scope\cancel(Scope::getCurrent()));
+                file_get_contents('php://input');
+            },
+        ];
+        foreach ($handlers as $name => $handler) {
+            $this->spawn(function () use ($name, $handler, $exchange) {
+                $this->quietly(fn () => Scope\serve($handler, ['REQUEST_METHOD' => 'PUT'], $exchange));
+                $this->note($name);
+            });
+        }
+        $this->runLoop();
+        $this->assertEquals(['exit' => 'root', 'cancel' => 'root'], $this->seen);
     }
 
     public function testInstallingTwiceIsHarmless(): void

@@ -6,6 +6,7 @@ use Closure;
 use React\EventLoop\Loop;
 use React\Promise\Deferred;
 use React\Promise\Promise;
+use React\Stream\WritableResourceStream;
 use Scope;
 
 use function React\Async\async;
@@ -32,6 +33,11 @@ abstract class ReactTestCase extends LoopTestCase
     protected function pause(float $seconds): void
     {
         await(new Promise(fn ($resolve) => Loop::addTimer($seconds, fn () => $resolve(null))));
+    }
+
+    protected function waitForGood(): never
+    {
+        await($this->kept[] = new Promise(fn () => null));
     }
 
     protected function spawn(Closure $task): void
@@ -82,5 +88,45 @@ abstract class ReactTestCase extends LoopTestCase
         });
         $this->request('b', fn () => $shared->resolve(null));
         $this->assertSame(['plain' => 'b', 'bound' => 'a', 'await' => 'a'], $this->seen);
+    }
+
+    public function testCancellingRemovesTheScopesListenersButLetsAStreamFlush(): void
+    {
+        $this->install();
+        [[$near, $far], [$shared, $peer]] = [$this->socketPair(), $this->socketPair()];
+        $never = fn () => $this->fail('It ran');
+        $stream = new WritableResourceStream($shared);
+        Loop::addReadStream($peer, function () use ($peer) {
+            $this->seen[] = fread($peer, 9);
+            Loop::removeReadStream($peer);
+        });
+        $scope = $this->request('a', function () use ($near, $never, $peer, $stream) {
+            Loop::futureTick($never);
+            Loop::addPeriodicTimer(0, $never);
+            Loop::addReadStream($near, $never);
+            Loop::addWriteStream($near, $never);
+            Loop::addSignal(SIGUSR1, $never);
+            Loop::addReadStream($peer, $never);
+            $stream->write('written');
+        });
+        Scope\cancel($scope->get());
+        Loop::run();
+        $this->assertSame([['written'], null], [$this->seen, $scope->get()]);
+    }
+
+    public function testCancellingLeavesASharedPromiseToTheOthers(): void
+    {
+        $this->install();
+        $shared = new Deferred();
+        $wait = fn (Deferred $for) => $this->note($this->quietly(fn () => await($for->promise())));
+        $cancelled = $this->request('a', fn () => async($wait)($shared));
+        $this->request('b', fn () => async($wait)($shared));
+        $abandoned = $this->request('a', fn () => (new \Fiber(fn () => $wait(new Deferred())))->start());
+        Scope\cancel($cancelled->get());
+        Scope\cancel($abandoned->get());
+        Loop::run();
+        $shared->resolve(null);
+        gc_collect_cycles();
+        $this->assertSame([['cancelled' => 'a', 'finished' => 'b'], null], [$this->seen, $abandoned->get()]);
     }
 }

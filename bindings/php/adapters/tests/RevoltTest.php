@@ -31,6 +31,11 @@ final class RevoltTest extends LoopTestCase
         Amp\delay($seconds);
     }
 
+    protected function waitForGood(): never
+    {
+        ($this->kept[] = EventLoop::getSuspension())->suspend();
+    }
+
     protected function spawn(Closure $task): void
     {
         Amp\async($task);
@@ -97,6 +102,68 @@ final class RevoltTest extends LoopTestCase
         $this->request('b', fn () => EventLoop::defer(fn () => $shared->complete()));
         EventLoop::run();
         $this->assertEquals(['plain' => 'b', 'bound' => 'a', 'await' => 'a'], $this->seen);
+    }
+
+    public function testCancellingRemovesEveryKindOfCallbackAndFailsATaskThatHasNotStarted(): void
+    {
+        Scope\Adapters\install();
+        [$near, $far] = $this->socketPair();
+        $never = fn () => $this->fail('It ran');
+        $scope = new Scope();
+        $future = $scope->run(function () use ($near, $never) {
+            EventLoop::defer($never);
+            EventLoop::repeat(0, $never);
+            EventLoop::onReadable($near, $never);
+            EventLoop::onWritable($near, $never);
+            EventLoop::onSignal(SIGUSR1, $never);
+            Amp\async($never);
+            return Amp\async($never);
+        });
+        Scope\cancel($scope);
+        $this->assertSame([], EventLoop::getIdentifiers());
+        $this->assertSame('cancelled', $this->quietly($future->await(...)));
+        EventLoop::run();
+    }
+
+    public function testAResultThatComesAfterTheCancellationEndsNoLaterWait(): void
+    {
+        Scope\Adapters\install();
+        [$scope, $shared] = [new Scope(), new Amp\DeferredFuture()];
+        $scope->run(Amp\async(...), function () use (&$stale) {
+            $this->seen[] = $this->quietly(($stale = EventLoop::getSuspension())->suspend(...));
+            $next = EventLoop::getSuspension();
+            EventLoop::defer(fn () => [$stale->resume('stale'), $next->resume('own')][0]);
+            $this->seen[] = $next->suspend();
+        });
+        $other = (new Scope())->run(Amp\async(...), fn () => $shared->getFuture()->await());
+        Amp\delay(0);
+        $scope->run($shared->complete(...), 'for another scope');
+        Scope\cancel($scope);
+        $this->assertSame('for another scope', $other->await());
+        EventLoop::run();
+        $this->assertSame(['cancelled', 'own'], $this->seen);
+    }
+
+    public function testAHandlerThatCatchesItsCancellationAndWaitsOnIsStopped(): void
+    {
+        Scope\Adapters\install();
+        $handler = function () {
+            register_shutdown_function(fn () => $this->seen[] = 'shutdown');
+            Scope\cancel(Scope::getCurrent());
+            $this->seen[] = $this->quietly($this->waitForGood(...));
+            $this->seen[] = $this->quietly($this->waitForGood(...));
+        };
+        Amp\async(Scope\serve(...), $handler, [], $this->createStub(Scope\Exchange::class))->await();
+        $this->assertSame(['cancelled', 'shutdown'], $this->seen);
+    }
+
+    public function testAFiberThatNothingCanWakeIsCollected(): void
+    {
+        Scope\Adapters\install();
+        $scope = $this->request('a', fn () => Amp\async(fn () => EventLoop::getSuspension()->suspend()));
+        EventLoop::run();
+        gc_collect_cycles();
+        $this->assertNull($scope->get());
     }
 
     public function testAnUncaughtErrorNamesTheCallersClosure(): void

@@ -11,10 +11,13 @@ use React\EventLoop\Loop;
 use React\EventLoop\LoopInterface;
 use React\EventLoop\StreamSelectLoop;
 use React\EventLoop\TimerInterface;
+use React\Stream\WritableResourceStream;
 use Revolt\EventLoop;
 use Revolt\EventLoop\Driver\StreamSelectDriver;
 use Scope;
 use Scope\Adapters\InstalledTooLate;
+use Scope\Adapters\Loop\Callback;
+use Scope\Adapters\Loop\Cancellation;
 use Scope\Adapters\Revolt\ScopedDriver;
 
 /** Runs each ReactPHP listener in the scope that registered it, and the loop itself in the root scope. */
@@ -22,15 +25,25 @@ final class ScopedLoop implements LoopInterface
 {
     private readonly Scope $root;
 
+    /** A tick cannot be taken off the loop. */
+    private readonly Closure $skip;
+
     /** @var \Fiber<mixed, mixed, mixed, mixed>|null the fiber that is inside run(), unless {main} is */
     private ?\Fiber $runner = null;
 
-    /** @var array<int, array<int, array{callable, Closure}>> by signal: each listener and its wrapper */
+    /** @var array<int, callable> by stream */
+    private array $readers = [];
+
+    /** @var array<int, callable> */
+    private array $writers = [];
+
+    /** @var array<int, array<int, array{callable, Callback}>> by signal: each listener and its wrapper */
     private array $signals = [];
 
     private function __construct(public readonly LoopInterface $inner)
     {
         $this->root = Scope::getRootScope();
+        $this->skip = static fn () => null;
     }
 
     /**
@@ -52,6 +65,7 @@ final class ScopedLoop implements LoopInterface
         assert($loop instanceof LoopInterface);
         $scoped = new self($loop);
         Loop::set($scoped);
+        Cancellation::install();
         if (class_exists(FiberFactory::class)) {
             $scoped->adaptAwait();
         }
@@ -90,46 +104,71 @@ final class ScopedLoop implements LoopInterface
 
     public function addReadStream(mixed $stream, mixed $listener): void
     {
-        $this->inner->addReadStream($stream, $this->scoped($listener));
+        if (!isset($this->readers[(int) $stream])) {
+            $this->inner->addReadStream($stream, $listener = $this->scoped($listener));
+            $this->readers[(int) $stream] = $listener;
+            if ($listener instanceof Callback) {
+                $listener->untilCancelled($this->removeReadStream(...), $stream);
+            }
+        }
     }
 
     public function addWriteStream(mixed $stream, mixed $listener): void
     {
-        $this->inner->addWriteStream($stream, $this->scoped($listener));
+        if (!isset($this->writers[(int) $stream])) {
+            // Such a stream may be shared, and would never ask again: what was written to it still leaves.
+            $isFlush = is_array($listener) && $listener[0] instanceof WritableResourceStream;
+            $this->inner->addWriteStream($stream, $listener = $this->scoped($listener));
+            $this->writers[(int) $stream] = $listener;
+            if ($listener instanceof Callback && !$isFlush) {
+                $listener->untilCancelled($this->removeWriteStream(...), $stream);
+            }
+        }
     }
 
     public function removeReadStream(mixed $stream): void
     {
+        $listener = $this->readers[(int) $stream] ?? null;
+        unset($this->readers[(int) $stream]);
         $this->inner->removeReadStream($stream);
+        if ($listener instanceof Callback) {
+            $listener->release();
+        }
     }
 
     public function removeWriteStream(mixed $stream): void
     {
+        $listener = $this->writers[(int) $stream] ?? null;
+        unset($this->writers[(int) $stream]);
         $this->inner->removeWriteStream($stream);
+        if ($listener instanceof Callback) {
+            $listener->release();
+        }
     }
 
     public function addTimer(mixed $interval, mixed $callback): TimerInterface
     {
-        return $this->inner->addTimer($interval, $this->scoped($callback, once: true));
+        return $this->cancellable($this->inner->addTimer($interval, $this->scoped($callback, once: true)));
     }
 
     public function addPeriodicTimer(mixed $interval, mixed $callback): TimerInterface
     {
-        return $this->inner->addPeriodicTimer($interval, $this->scoped($callback));
+        return $this->cancellable($this->inner->addPeriodicTimer($interval, $this->scoped($callback)));
     }
 
     public function cancelTimer(TimerInterface $timer): void
     {
         $this->inner->cancelTimer($timer);
         $callback = $timer->getCallback();
-        if ($callback instanceof ScopedCallback) {
+        if ($callback instanceof Callback) {
             $callback->release();
         }
     }
 
     public function futureTick(mixed $listener): void
     {
-        $this->inner->futureTick($this->scoped($listener));
+        $listener = $this->scoped($listener, once: true);
+        $this->inner->futureTick($listener instanceof Callback ? $listener->untilCancelled($this->skip) : $listener);
     }
 
     public function addSignal(mixed $signal, mixed $listener): void
@@ -138,9 +177,10 @@ final class ScopedLoop implements LoopInterface
             return;
         }
         // The root's listeners are wrapped too: a signal interrupts whichever scope is running.
-        $wrapper = (new ScopedCallback($listener))(...);
+        $wrapper = new Callback($listener);
         $this->inner->addSignal($signal, $wrapper);
         $this->signals[$signal][] = [$listener, $wrapper];
+        $wrapper->untilCancelled(fn () => $this->removeSignal($signal, $listener));
     }
 
     public function removeSignal(mixed $signal, mixed $listener): void
@@ -149,6 +189,7 @@ final class ScopedLoop implements LoopInterface
             if ($added === $listener) {
                 $this->inner->removeSignal($signal, $wrapper);
                 unset($this->signals[$signal][$index]);
+                $wrapper->release();
             }
         }
     }
@@ -161,18 +202,30 @@ final class ScopedLoop implements LoopInterface
     private function adaptAwait(): void
     {
         $create = FiberFactory::factory();
-        FiberFactory::factory(function () use ($create): FiberInterface {
+        $scheduler = new LoopScheduler($this->inner);
+        FiberFactory::factory(function () use ($create, $scheduler): FiberInterface {
             if ($this->inner instanceof RevoltLoop && RevoltAwait::isNeeded()) {
-                return new RevoltAwait($this->inner->driver->getSuspension());
+                return new ScopedAwait($scheduler, new RevoltAwait($this->inner->driver->getSuspension()));
             }
             $waiter = $create();
             assert($waiter instanceof FiberInterface);
-            return \Fiber::getCurrent() === null ? new MainAwait($waiter) : $waiter;
+            return new ScopedAwait($scheduler, \Fiber::getCurrent() === null ? new MainAwait($waiter) : $waiter);
         });
     }
 
     private function scoped(callable $listener, bool $once = false): callable
     {
-        return Scope::getCurrent() === $this->root ? $listener : new ScopedCallback($listener, $once);
+        return Scope::getCurrent() === $this->root && Callback::$carry === null
+            ? $listener
+            : new Callback($listener, $once);
+    }
+
+    private function cancellable(TimerInterface $timer): TimerInterface
+    {
+        $callback = $timer->getCallback();
+        if ($callback instanceof Callback) {
+            $callback->untilCancelled($this->inner->cancelTimer(...), $timer);
+        }
+        return $timer;
     }
 }

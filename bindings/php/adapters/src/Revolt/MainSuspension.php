@@ -6,6 +6,7 @@ namespace Scope\Adapters\Revolt;
 
 use Revolt\EventLoop\Suspension;
 use Scope;
+use Scope\Adapters\Loop\Wait;
 
 /**
  * Suspending {main} runs the loop, which makes and starts its fibers then: they must be the root's.
@@ -13,25 +14,21 @@ use Scope;
  * @internal
  * @implements Suspension<mixed>
  */
-final class MainSuspension implements Suspension
+final class MainSuspension extends Wait implements Suspension
 {
     /** @param Suspension<mixed> $inner */
-    public function __construct(public readonly Suspension $inner)
+    public function __construct(DriverScheduler $loop, public readonly Suspension $inner)
     {
+        parent::__construct($loop);
     }
 
-    public function suspend(): mixed
+    protected function park(): mixed
     {
         return Scope::getRootScope()->run($this->inner->suspend(...));
     }
 
-    public function resume(mixed $value = null): void
+    protected function proceed(mixed $value, ?\Throwable $error): void
     {
-        $this->inner->resume($value);
-    }
-
-    public function throw(\Throwable $throwable): void
-    {
-        $this->inner->throw($throwable);
+        $error === null ? $this->inner->resume($value) : $this->inner->throw($error);
     }
 }

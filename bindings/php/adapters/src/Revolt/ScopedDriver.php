@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Revolt;
 
+use Amp\Internal\FutureState;
 use Closure;
 use Revolt\EventLoop;
 use Revolt\EventLoop\CallbackType;
@@ -14,7 +15,10 @@ use Revolt\EventLoop\Suspension;
 use Revolt\EventLoop\UncaughtThrowable;
 use Scope;
 use Scope\Adapters\InstalledTooLate;
+use Scope\Adapters\Loop\Callback;
+use Scope\Adapters\Loop\Cancellation;
 use WeakMap;
+use WeakReference;
 
 /**
  * Runs each Revolt callback in the scope that registered it, and the loop itself in the root scope.
@@ -25,23 +29,36 @@ final class ScopedDriver implements Driver
 {
     private readonly Scope $root;
     private readonly Driver $inner;
+    private readonly DriverScheduler $scheduler;
     private ?MainSuspension $main = null;
+
+    /** The methods of these names, made into closures once. */
+    private readonly Closure $call;
+    private readonly Closure $callOnce;
+    private readonly Closure $cancel;
 
     /**
      * Kept here because the inner driver can hold a finished callback for as long as it blocks.
      *
-     * @var array<string, array{Scope, Closure}> by callback id
+     * @var array<string, array{Callback, Closure}> by callback id
      */
     private array $callbacks = [];
 
     /** @var WeakMap<Closure, true> */
     private WeakMap $boundErrorHandlers;
 
+    /** @var WeakMap<object, WeakReference<FiberSuspension>> by fiber */
+    private WeakMap $suspensions;
+
     private function __construct()
     {
         $this->root = Scope::getRootScope();
         $this->inner = (new DriverFactory())->create();
+        $this->scheduler = new DriverScheduler($this->inner);
         $this->boundErrorHandlers = new WeakMap();
+        $this->suspensions = new WeakMap();
+        [$this->call, $this->callOnce, $this->cancel] = [$this->call(...), $this->callOnce(...), $this->cancel(...)];
+        Cancellation::install();
     }
 
     /** @throws InstalledTooLate */
@@ -71,67 +88,77 @@ final class ScopedDriver implements Driver
     /** @return Suspension<mixed> */
     public function getSuspension(): Suspension
     {
-        $suspension = $this->inner->getSuspension();
-        if (\Fiber::getCurrent() !== null) {
+        // An abandoned one is replaced, so that whoever still holds it cannot end a later wait.
+        $fiber = \Fiber::getCurrent();
+        if ($fiber !== null) {
+            $suspension = ($this->suspensions[$fiber] ?? null)?->get();
+            if ($suspension === null || $suspension->isAbandoned) {
+                $suspension = new FiberSuspension($this->scheduler, $fiber);
+                $this->suspensions[$fiber] = WeakReference::create($suspension);
+            }
             return $suspension;
         }
-        if ($this->main?->inner !== $suspension) {
-            $this->main = new MainSuspension($suspension);
+        $suspension = $this->inner->getSuspension();
+        if ($this->main?->inner !== $suspension || $this->main->isAbandoned) {
+            $this->main = new MainSuspension($this->scheduler, $suspension);
         }
         return $this->main;
     }
 
     public function queue(Closure $closure, mixed ...$args): void
     {
-        $scope = Scope::getCurrent();
-        if ($scope === $this->root) {
+        // With no arguments, it may be Amp's report of a cancelled task.
+        if ($args !== [] && Callback::$carry === null && Scope::getCurrent() === $this->root) {
             $this->inner->queue($closure, ...$args);
             return;
         }
-        $this->inner->queue($scope->bind(function () use ($closure, &$args): void {
-            try {
-                // As in Revolt, the callback gets the only reference: Amp's futures depend on it.
-                $closure(...$args, ...($args = []));
-            } catch (\Throwable $error) {
-                throw $this->blame($closure, $error);
-            }
-        }));
+        $callback = new Callback(static function () use ($closure, &$args): void {
+            // As in Revolt, the callback gets the only reference: Amp's futures depend on it.
+            $closure(...$args, ...($args = []));
+        }, once: true);
+        // Any other survives a cancellation: it may be telling another scope of a result.
+        if (($args[0] ?? null) instanceof FutureState) {
+            $callback->untilCancelled(self::failAmpTask(...), $args[0]);
+        }
+        $this->inner->queue($this->invoke(...), $callback, $closure);
     }
 
     public function defer(Closure $closure): string
     {
-        return $this->remember($this->inner->defer($this->callOnce(...)), $closure);
+        return $this->remember($this->inner->defer($this->callOnce), $closure, once: true);
     }
 
     public function delay(float $delay, Closure $closure): string
     {
-        return $this->remember($this->inner->delay($delay, $this->callOnce(...)), $closure);
+        return $this->remember($this->inner->delay($delay, $this->callOnce), $closure, once: true);
     }
 
     public function repeat(float $interval, Closure $closure): string
     {
-        return $this->remember($this->inner->repeat($interval, $this->call(...)), $closure);
+        return $this->remember($this->inner->repeat($interval, $this->call), $closure);
     }
 
     public function onReadable(mixed $stream, Closure $closure): string
     {
-        return $this->remember($this->inner->onReadable($stream, $this->call(...)), $closure);
+        return $this->remember($this->inner->onReadable($stream, $this->call), $closure);
     }
 
     public function onWritable(mixed $stream, Closure $closure): string
     {
-        return $this->remember($this->inner->onWritable($stream, $this->call(...)), $closure);
+        return $this->remember($this->inner->onWritable($stream, $this->call), $closure);
     }
 
     public function onSignal(int $signal, Closure $closure): string
     {
-        return $this->remember($this->inner->onSignal($signal, $this->call(...)), $closure);
+        return $this->remember($this->inner->onSignal($signal, $this->call), $closure);
     }
 
     public function cancel(string $callbackId): void
     {
         $this->inner->cancel($callbackId);
+        $callback = $this->callbacks[$callbackId][0] ?? null;
         unset($this->callbacks[$callbackId]);
+        $callback?->release();
     }
 
     public function setErrorHandler(?Closure $errorHandler): void
@@ -222,39 +249,43 @@ final class ScopedDriver implements Driver
         return EventLoop::getDriver();
     }
 
-    private function remember(string $id, Closure $closure): string
+    /** @param FutureState<mixed> $state of an Amp\async() that has not started */
+    private static function failAmpTask(FutureState $state, Scope\Cancelled $cancelled): void
     {
-        $this->callbacks[$id] = [Scope::getCurrent(), $closure];
+        $state->error($cancelled);
+    }
+
+    private function remember(string $id, Closure $closure, bool $once = false): string
+    {
+        $this->callbacks[$id] = [(new Callback($closure, $once))->untilCancelled($this->cancel, $id), $closure];
         return $id;
     }
 
-    /** @param mixed $subject the stream or signal, for the kinds of callback that get one */
-    private function call(string $id, mixed $subject = null, bool $once = false): void
+    /** @param mixed ...$subject the stream or signal, for the kinds of callback that get one */
+    private function call(string $id, mixed ...$subject): void
     {
-        [$scope, $closure] = $this->callbacks[$id];
-        if ($once) {
-            unset($this->callbacks[$id]);
-        }
-        try {
-            $result = $subject === null ? $scope->run($closure, $id) : $scope->run($closure, $id, $subject);
-            if ($result !== null) {
-                throw InvalidCallbackError::nonNullReturn($id, $closure);
-            }
-        } catch (\Throwable $error) {
-            throw $this->blame($closure, $error);
-        }
+        [$callback, $closure] = $this->callbacks[$id];
+        $this->invoke($callback, $closure, $id, ...$subject);
     }
 
     private function callOnce(string $id): void
     {
-        $this->call($id, null, true);
+        [$callback, $closure] = $this->callbacks[$id];
+        unset($this->callbacks[$id]);
+        $this->invoke($callback, $closure, $id);
     }
 
-    /** Makes Revolt's report of an uncaught error name the caller's closure instead of ours. */
-    private function blame(Closure $closure, \Throwable $error): \Throwable
+    private function invoke(Callback $callback, Closure $closure, string $id = '', mixed ...$subject): void
     {
-        return $error instanceof UncaughtThrowable || $this->inner->getErrorHandler() !== null
-            ? $error
-            : UncaughtThrowable::throwingCallback($closure, $error);
+        try {
+            if (($id === '' ? $callback() : $callback($id, ...$subject)) !== null) {
+                throw InvalidCallbackError::nonNullReturn($id, $closure);
+            }
+        } catch (\Throwable $error) {
+            // So that Revolt's report names the caller's closure instead of ours.
+            throw $error instanceof UncaughtThrowable || $this->inner->getErrorHandler() !== null
+                ? $error
+                : UncaughtThrowable::throwingCallback($closure, $error);
+        }
     }
 }

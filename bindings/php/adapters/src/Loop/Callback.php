@@ -1,0 +1,102 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\Loop;
+
+use Closure;
+use Scope;
+
+use function count;
+use function spl_object_id;
+
+/**
+ * A loop's listener and the scope that registered it. Unlike bind(), it leaves a bound listener its own
+ * scope, and can let go: callers keep timer objects, and so their callbacks, after they are over.
+ *
+ * @internal
+ */
+final class Callback
+{
+    /** @var (Closure(callable): callable)|null lets a library carry its own context into each callback */
+    public static ?Closure $carry = null;
+
+    /** @var array<int, array<int, self>> those that a cancellation removes, by the object ids of scope and callback */
+    private static array $removable = [];
+
+    private ?Scope $scope;
+
+    /** @var callable */
+    private mixed $listener;
+    private ?Closure $remove = null;
+    private mixed $handle = null;
+
+    /** @param callable $listener */
+    public function __construct(mixed $listener, private bool $once = false)
+    {
+        $this->scope = Scope::getCurrent();
+        $this->listener = self::$carry === null ? $listener : (self::$carry)($listener);
+    }
+
+    /** Takes the callbacks of $scope off their loops. */
+    public static function removeAll(Scope $scope, Scope\Cancelled $cancelled): void
+    {
+        foreach (self::$removable[spl_object_id($scope)] ?? [] as $callback) {
+            $callback->remove?->__invoke($callback->handle, $cancelled);
+            $callback->release();
+        }
+    }
+
+    /** If its scope is cancelled, $remove gets $handle and the Cancelled, and the listener is never called again. */
+    public function untilCancelled(Closure $remove, mixed $handle = null): self
+    {
+        if ($this->scope !== null && $this->scope !== Scope::getRootScope()) {
+            $this->remove = $remove;
+            $this->handle = $handle;
+            self::$removable[spl_object_id($this->scope)][spl_object_id($this)] = $this;
+        }
+        return $this;
+    }
+
+    public function __invoke(mixed ...$args): mixed
+    {
+        $scope = $this->scope;
+        if ($scope === null) {
+            return null;
+        }
+        if ($this->once) {
+            $this->release();
+        }
+        $fiber = \Fiber::getCurrent();
+        $task = $fiber === null ? 0 : spl_object_id($fiber);
+        // A signal's listener can come on top of another callback.
+        $isTask = $task !== 0 && !isset(Task::$scopes[$task]);
+        if ($isTask) {
+            Task::$scopes[$task] = spl_object_id($scope);
+        }
+        try {
+            return $scope->run($this->listener, ...$args);
+        } catch (\Throwable $error) {
+            Failure::contain($scope, $error);
+            return null;
+        } finally {
+            if ($isTask) {
+                unset(Task::$scopes[$task], Task::$due[$task]);
+            }
+        }
+    }
+
+    public function release(): void
+    {
+        if ($this->remove !== null && $this->scope !== null) {
+            $id = spl_object_id($this->scope);
+            if (count(self::$removable[$id]) === 1) {
+                unset(self::$removable[$id]);
+            } else {
+                unset(self::$removable[$id][spl_object_id($this)]);
+            }
+            $this->remove = $this->handle = null;
+        }
+        $this->scope = null;
+    }
+}

@@ -1,0 +1,39 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\Loop;
+
+use Amp\Future\UnhandledFutureError;
+use Scope;
+use Scope\Adapters\Ending;
+use Scope\Cancelled;
+
+/**
+ * What becomes of an exception that is about to reach the loop.
+ *
+ * @internal
+ */
+final class Failure
+{
+    /** Fails the request that $scope is part of. Outside a request, it throws on all but a Cancelled. */
+    public static function contain(Scope $scope, \Throwable $error): void
+    {
+        if (self::isCancelledTask($error) || ($error instanceof Cancelled && Scope\is_cancelled($scope))) {
+            return;
+        }
+        $request = $scope->run(Ending::request(...));
+        if ($request instanceof Scope) {
+            $scope->run(error_log(...), "Uncaught in a request's loop callback: $error");
+            Scope\cancel($request, $error);
+        } elseif (!$error instanceof Cancelled) {
+            throw $error;
+        }
+    }
+
+    /** Amp reports a failed task that nobody awaits, but nobody has to await a cancelled one. */
+    private static function isCancelledTask(\Throwable $error): bool
+    {
+        return $error instanceof UnhandledFutureError && $error->getPrevious() instanceof Cancelled;
+    }
+}

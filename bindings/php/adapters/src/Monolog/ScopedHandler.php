@@ -1,0 +1,69 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\Monolog;
+
+use Closure;
+use Monolog\Handler\BufferHandler;
+use Monolog\Handler\HandlerInterface;
+use Monolog\LogRecord;
+use Monolog\ResettableInterface;
+use Scope\Adapters\PerScope;
+
+/** Keeps a buffering handler for each scope in front of one shared handler, and flushes it when the scope ends. */
+final class ScopedHandler implements HandlerInterface, ResettableInterface
+{
+    /** @var PerScope<HandlerInterface> */
+    private readonly PerScope $buffers;
+
+    /** @param Closure(HandlerInterface): HandlerInterface $buffer builds a scope's handler around its argument */
+    public function __construct(HandlerInterface $target, Closure $buffer)
+    {
+        $shared = new SharedHandler($target);
+        $this->buffers = new PerScope(
+            static fn () => self::withoutShutdownFunction($buffer($shared)),
+            static fn (HandlerInterface $own) => $own->close(),
+        );
+    }
+
+    public function isHandling(LogRecord $record): bool
+    {
+        return $this->buffers->get()->isHandling($record);
+    }
+
+    public function handle(LogRecord $record): bool
+    {
+        return $this->buffers->get()->handle($record);
+    }
+
+    public function handleBatch(array $records): void
+    {
+        $this->buffers->get()->handleBatch($records);
+    }
+
+    /** Flushes the current scope's buffer. The target stays open for the other scopes. */
+    public function close(): void
+    {
+        if ($this->buffers->has()) {
+            $this->buffers->get()->close();
+        }
+    }
+
+    /** Resets the current scope's buffer alone. */
+    public function reset(): void
+    {
+        if ($this->buffers->has() && ($own = $this->buffers->get()) instanceof ResettableInterface) {
+            $own->reset();
+        }
+    }
+
+    /** BufferHandler::handle() registers one, which outside a request would keep every scope's buffer for good. */
+    private static function withoutShutdownFunction(HandlerInterface $handler): HandlerInterface
+    {
+        if ($handler instanceof BufferHandler) {
+            (new \ReflectionProperty(BufferHandler::class, 'initialized'))->setValue($handler, true);
+        }
+        return $handler;
+    }
+}

@@ -1,0 +1,67 @@
+<?php
+
+namespace Scope\Adapters\Tests;
+
+use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\RunTestsInSeparateProcesses;
+use Sentry;
+use Sentry\Transport\Result;
+use Sentry\Transport\ResultStatus;
+use Sentry\Transport\TransportInterface;
+
+#[RunTestsInSeparateProcesses]
+final class SentryTest extends LibraryTestCase
+{
+    private array $events = [];
+
+    #[DataProvider('loops')]
+    public function testEachEventHasItsOwnScopesUserTagsAndBreadcrumbs(bool $onRevolt): void
+    {
+        $this->install($onRevolt);
+        $this->init();
+        Sentry\configureScope(fn ($scope) => $scope->setTag('boot', 'yes'));
+        $work = function (string $name) {
+            Sentry\configureScope(fn ($scope) => $scope->setUser(['id' => $name])->setTag('of', $name));
+            $this->pause();
+            $this->spawn(fn () => Sentry\addBreadcrumb('test', $name))();
+            $this->later(0.002, fn () => Sentry\captureMessage($name));
+        };
+        $this->inScopes(['a', 'b'], $work);
+        $this->inRequests(['c', 'd'], $work);
+        Sentry\captureMessage('root');
+        $seen = [];
+        foreach ($this->events as $event) {
+            $crumbs = array_map(fn ($crumb) => $crumb->getMessage(), $event->getBreadcrumbs());
+            $seen[$event->getMessage()] = [$event->getUser()?->getId(), $event->getTags(), $crumbs];
+        }
+        $expected = ['root' => [null, ['boot' => 'yes'], []]];
+        foreach (['a', 'b', 'c', 'd'] as $name) {
+            $expected[$name] = [$name, ['boot' => 'yes', 'of' => $name], [$name]];
+        }
+        $this->assertEquals($expected, $seen);
+    }
+
+    public function testLogsLeaveWhenTheirScopeEndsEvenIfEachRequestCallsInit(): void
+    {
+        $this->install();
+        $work = function (string $name) {
+            $this->init();
+            $this->pause();
+            Sentry\logger()->info($name);
+        };
+        $this->inRequests(['a', 'b'], $work);
+        $this->inScopes(['c'], $work);
+        $logs = array_map(fn ($event) => array_map(fn ($log) => $log->getBody(), $event->getLogs()), $this->events);
+        $this->assertEqualsCanonicalizing([['a'], ['b'], ['c']], $logs);
+    }
+
+    private function init(): void
+    {
+        $transport = $this->createStub(TransportInterface::class);
+        $transport->method('close')->willReturn(new Result(ResultStatus::success()));
+        $transport->method('send')->willReturnCallback(
+            fn ($event) => new Result(ResultStatus::success(), $this->events[] = $event),
+        );
+        Sentry\init(['transport' => $transport, 'default_integrations' => false, 'enable_logs' => true]);
+    }
+}
