@@ -39,6 +39,12 @@
     X(sapi_name)                                                                                   \
     X(sapi_functions)                                                                              \
     X(request_scope)                                                                               \
+    X(tenancy)                                                                                     \
+    X(instance_records)                                                                            \
+    X(instance_loaders)                                                                            \
+    X(root_files)                                                                                  \
+    X(instance_autoload)                                                                           \
+    X(instance_class)                                                                              \
     X(variables)                                                                                   \
     X(input)                                                                                       \
     X(input_stream)                                                                                \

@@ -285,6 +285,11 @@ static inline scope_t *scope_member_parked_scope(const scope_member_t *member)
     return member->parked.scope;
 }
 
+static inline uint32_t scope_entry_count(const scope_t *scope)
+{
+    return scope->entries;
+}
+
 static inline scope_member_t *scope_running_member(const scope_runtime_t *runtime)
 {
     return runtime->running;

@@ -233,6 +233,9 @@ static inline scope_status_t scope_leave(scope_runtime_t *runtime, scope_frame_t
  * Errors: WRONG_RUNTIME. */
 static inline scope_status_t scope_switch(scope_runtime_t *runtime, scope_t *scope);
 
+/* How many frames, on any stack, have entered `scope`. Those lost to a longjmp stay counted. */
+static inline uint32_t scope_entry_count(const scope_t *scope);
+
 /* Take a mark before setjmp, and unwind to it after longjmp. The frames in between are not read.
  * Errors: OUT_OF_ORDER (the mark was taken on the other side of a scope_transfer()). */
 static inline scope_mark_t scope_mark(const scope_runtime_t *runtime);

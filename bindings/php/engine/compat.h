@@ -95,4 +95,21 @@ PHP_SCOPE_HOT_IMPORT(zend_objects_store_del)
 #define zend_ast_is_decl(ast) (zend_ast_is_special(ast) && (ast)->kind >= ZEND_AST_FUNC_DECL)
 #endif
 
+/* Calls `action` with each hook of the class's properties, and with NULL for those they lack. */
+static inline void php_scope_each_property_hook(zend_class_entry *ce,
+                                                void (*action)(zend_function *hook))
+{
+#if PHP_VERSION_ID >= 80400
+    const zend_property_info *property = NULL;
+    ZEND_HASH_FOREACH_PTR (&ce->properties_info, property) {
+        for (int i = 0; property->hooks && i < ZEND_PROPERTY_HOOK_COUNT; i++) {
+            action(property->hooks[i]);
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+#else
+    (void)ce, (void)action;
+#endif
+}
+
 #endif

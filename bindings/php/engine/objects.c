@@ -49,3 +49,9 @@ zend_get_gc_buffer *php_scope_continue_gc(zval *table, int count)
     }
     return buffer;
 }
+
+int php_scope_compare_identities(zval *left, zval *right)
+{
+    ZEND_COMPARE_OBJECTS_FALLBACK(left, right);
+    return Z_OBJ_P(left) == Z_OBJ_P(right) ? 0 : ZEND_UNCOMPARABLE;
+}

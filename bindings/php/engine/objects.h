@@ -12,6 +12,8 @@ bool php_scope_inspect_instance(zend_class_entry *ce, bool (*inspect)(zend_objec
 bool php_scope_has_size(zend_object *object, size_t size);
 /* Where a Reflection object keeps the closure or generator that it reflects. */
 zval *php_scope_reflected(zend_object *reflector);
+/* The `compare` of a class without properties, any two objects of which would be equal. */
+int php_scope_compare_identities(zval *left, zval *right);
 /* The collector's buffer, holding what a wrapped get_gc has just returned. */
 zend_get_gc_buffer *php_scope_continue_gc(zval *table, int count);
 

@@ -43,6 +43,11 @@ static bool has_thrown(zend_fiber_context *context, uint8_t other_flags)
     return fiber && (fiber->flags & flags) == flags;
 }
 
+bool php_scope_is_due_cancelled(const zend_fiber *fiber)
+{
+    return fiber->flags & IS_DUE;
+}
+
 bool php_scope_passes_cancelled_on(zend_fiber_context *from)
 {
     return has_thrown(from, WAS_TOLD);

@@ -12,6 +12,8 @@ extern void (*php_scope_cancel_hook)(scope_t *scope, zval *reason, zval *fibers)
 
 /* As Scope\cancel(). `reason` is a Throwable or null. */
 void php_scope_cancel(scope_t *scope, zval *reason);
+/* Whether the fiber has yet to get its Cancelled. */
+bool php_scope_is_due_cancelled(const zend_fiber *fiber);
 /* For a switch observer: whether an exception that it leaves pending reaches the code in `to`. */
 bool php_scope_can_throw_into(zend_fiber_context *from, zend_fiber_context *to);
 /* Whether `from` ends by passing on the Cancelled that it got. */

@@ -101,13 +101,6 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     return NULL;
 }
 
-/* Without properties, any two scopes would be equal. */
-static int compare(zval *left, zval *right)
-{
-    ZEND_COMPARE_OBJECTS_FALLBACK(left, right);
-    return Z_OBJ_P(left) == Z_OBJ_P(right) ? 0 : ZEND_UNCOMPARABLE;
-}
-
 void php_scope_init_class(zend_class_entry *ce, zend_object_dtor_obj_t destruct)
 {
     php_scope_ce = ce;
@@ -115,7 +108,7 @@ void php_scope_init_class(zend_class_entry *ce, zend_object_dtor_obj_t destruct)
     handlers = std_object_handlers;
     handlers.offset = offsetof(php_scope_object, std);
     handlers.clone_obj = NULL;
-    handlers.compare = compare;
+    handlers.compare = php_scope_compare_identities;
     handlers.dtor_obj = destruct;
     handlers.free_obj = free_object;
     handlers.get_gc = get_gc;

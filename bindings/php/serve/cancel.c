@@ -1,4 +1,6 @@
 /* Cancelling a request's scope also cancels its handler, and the scopes made inside it. */
+#include "cancel.h"
+
 #include "../scope/cancel.h"
 #include "stop.h"
 
@@ -48,22 +50,28 @@ static bool is_made_inside(scope_t *scope, const php_scope_request *request)
            (own && own->scope == scope && php_scope_request_of(own->caller) == request);
 }
 
-static void cancel_inner_scopes(scope_t *scope, const php_scope_request *request, zval *reason)
+void php_scope_list_inner_scopes(scope_t *scope, const php_scope_request *request, zval *inner)
 {
     const ring *first = scope_peek(scope, key);
-    if (!first) {
+    if (!first || first->next == first) {
+        ZVAL_EMPTY_ARRAY(inner);
         return;
     }
-    /* Listeners may drop scopes, and make more. */
-    zval inner;
-    array_init(&inner);
+    array_init(inner);
     for (const ring *member = first->next; member != first; member = member->next) {
         zend_object *object = php_scope_object_of(member->scope);
         if (!(OBJ_FLAGS(object) & IS_OBJ_FREE_CALLED) && is_made_inside(member->scope, request)) {
             GC_ADDREF(object);
-            add_next_index_object(&inner, object);
+            add_next_index_object(inner, object);
         }
     }
+}
+
+static void cancel_inner_scopes(scope_t *scope, const php_scope_request *request, zval *reason)
+{
+    /* Listeners may drop scopes, and make more. */
+    zval inner;
+    php_scope_list_inner_scopes(scope, request, &inner);
     zval *object = NULL;
     ZEND_HASH_FOREACH_VAL (Z_ARR(inner), object) {
         php_scope_cancel(php_scope_of(Z_OBJ_P(object)), reason);

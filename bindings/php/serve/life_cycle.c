@@ -32,10 +32,15 @@ void php_scope_start_request(php_scope_request *request)
     php_scope_inherit_ini(request);
     php_scope_inherit_states(request);
     request->origin = NULL;
-    php_scope_start_time_limit(request);
+    if (request->hooks && request->hooks->first_work) {
+        request->hooks->first_work(request);
+    }
     php_output_activate();
     php_scope_read_request(request);
-    php_scope_start_output();
+    if (!php_scope_is_boot(request)) {
+        php_scope_start_time_limit(request);
+        php_scope_start_output();
+    }
     php_scope_build_superglobals(request);
     php_scope_begin_states(request);
     if (request->exchange && !request->failure && !EG(exception)) {
@@ -79,6 +84,13 @@ static void deliver_rest(php_scope_request *request)
     php_scope_deliver_rest(request);
 }
 
+static void do_last_work(php_scope_request *request)
+{
+    if (request->hooks && request->hooks->last_work) {
+        request->hooks->last_work(request);
+    }
+}
+
 static void part_from_client(php_scope_request *request)
 {
     request->phase = PHP_SCOPE_ENDED;
@@ -99,6 +111,7 @@ static void (*const ending_steps[])(php_scope_request *request) = {
     php_scope_reset_handlers,
     send_headers,
     deliver_rest,
+    do_last_work,
     part_from_client,
     php_scope_end_states,
 };

@@ -142,12 +142,21 @@ typedef struct php_scope_cpu_time {
     zend_long seconds;
 } php_scope_cpu_time;
 
+/* What an instance adds to the life of a request. Each is optional, and is called in its scope. */
+typedef struct php_scope_request_hooks {
+    void (*first_work)(php_scope_request *request);
+    void (*last_work)(php_scope_request *request); /* after the response; the Exchange is there */
+    /* For an instance's boot, which is a request with no client, no time limit and no headers. */
+    void (*write)(const char *bytes, size_t length);
+} php_scope_request_hooks;
+
 struct php_scope_request {
     php_scope_globals parked;
     php_scope_request *self; /* NULL in the instance that stands for the server */
     php_scope_states states;
     /* Whose parked state it starts from: the server's, or another request's. Only until it has. */
     php_scope_request *origin;
+    const php_scope_request_hooks *hooks; /* NULL without an instance */
     zend_ulong number;
     php_scope_phase phase;
     php_scope_stop stop;
@@ -213,6 +222,11 @@ extern TSRM_TLS HashTable **php_scope_shutdown_functions;
 #else
 #define PHP_SCOPE_OUTPUT output_globals
 #endif
+
+static zend_always_inline bool php_scope_is_boot(const php_scope_request *request)
+{
+    return request->hooks && request->hooks->write;
+}
 
 #pragma GCC visibility pop
 

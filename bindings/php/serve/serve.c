@@ -12,6 +12,8 @@
 
 #include "serve_arginfo.h"
 
+php_scope_host_hook php_scope_host;
+
 static zend_class_entry *exchange_ce;
 static const char *missing_setting;
 ZEND_TLS zend_ulong request_count;
@@ -20,6 +22,7 @@ typedef struct serve_call {
     php_scope_call call;
     php_scope_request *request;
     zend_object *handler;
+    zend_object *instance; /* or NULL */
 } serve_call;
 
 static void handle_request(void *argument)
@@ -50,7 +53,7 @@ static void copy_boot_state(void *request)
     php_scope_note_boot_handlers(request);
 }
 
-static php_scope_request *new_request(scope_t *scope)
+php_scope_request *php_scope_new_request(scope_t *scope, php_scope_request *origin)
 {
     if (UNEXPECTED(!request_count++)) {
         php_scope_layer_begin_use(&php_scope_serve_layer);
@@ -62,7 +65,8 @@ static php_scope_request *new_request(scope_t *scope)
     php_scope_request *request = state;
     request->self = request;
     request->number = request_count;
-    request->origin = php_scope_server();
+    request->scope = scope;
+    request->origin = origin ? origin : php_scope_server();
     if (php_scope_current_request) {
         php_scope_run(php_scope_root(), copy_boot_state, request);
     } else {
@@ -75,21 +79,28 @@ static void serve(serve_call *call, zend_array *variables, zend_object *exchange
 {
     scope_t *scope = php_scope_of(call->call.held);
     int error_level = EG(error_reporting);
-    php_scope_request *request = EG(exception) ? NULL : new_request(scope);
+    php_scope_request *origin =
+        call->instance && !EG(exception) ? php_scope_host.origin(call->instance) : NULL;
+    php_scope_request *request = EG(exception) ? NULL : php_scope_new_request(scope, origin);
     if (!request) {
         zend_array_release(variables);
         OBJ_RELEASE(call->call.held);
         return;
     }
     request->variables = variables;
-    request->scope = scope;
     request->caller = php_scope_current();
     request->exchange = exchange;
     request->context = EG(current_fiber_context);
     request->frame = call->call.frame;
     call->request = request;
+    if (call->instance) {
+        php_scope_host.admit(call->instance, request);
+    }
     php_scope_run_call(scope, run_request, &call->call);
     EG(error_reporting) = error_level;
+    if (call->instance) {
+        php_scope_host.dismiss(call->instance);
+    }
 
     zend_object *failure = request->failure;
     request->failure = NULL;
@@ -118,11 +129,11 @@ static void run_throwaway_request(void *argument)
 void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argument)
 {
     zend_object *scope = php_scope_ce->create_object(php_scope_ce);
-    php_scope_request *request = new_request(php_scope_of(scope));
+    php_scope_request *request = php_scope_new_request(php_scope_of(scope), NULL);
     if (request) {
         int error_level = EG(error_reporting);
         request->variables = (zend_array *)&zend_empty_array;
-        request->scope = php_scope_of(scope);
+        php_scope_host.set_apart(request->scope);
         request->frame = EG(current_execute_data);
         php_scope_run(request->scope, run_throwaway_request,
                       &(throwaway_call){request, body, argument});
@@ -136,7 +147,7 @@ void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argu
     OBJ_RELEASE(scope);
 }
 
-static bool can_keep_requests_apart(void)
+bool php_scope_can_keep_requests_apart(void)
 {
     if (UNEXPECTED(missing_setting)) {
         zend_throw_error(NULL, "Scope\\serve() cannot keep requests apart while %s is off",
@@ -159,13 +170,17 @@ ZEND_FUNCTION(Scope_serve)
     zend_object *handler = NULL;
     zend_array *server = NULL;
     zend_object *exchange = NULL;
-    ZEND_PARSE_PARAMETERS_START(3, 3)
+    zend_object *instance = NULL;
+    ZEND_PARSE_PARAMETERS_START(3, 4)
     Z_PARAM_OBJ_OF_CLASS(handler, zend_ce_closure)
     Z_PARAM_ARRAY_HT(server)
     Z_PARAM_OBJ_OF_CLASS(exchange, exchange_ce)
+    Z_PARAM_OPTIONAL
+    Z_PARAM_OBJ_OF_CLASS_OR_NULL(instance, php_scope_host.ce)
     ZEND_PARSE_PARAMETERS_END();
 
-    zend_array *variables = can_keep_requests_apart() ? php_scope_check_variables(server) : NULL;
+    zend_array *variables =
+        php_scope_can_keep_requests_apart() ? php_scope_check_variables(server) : NULL;
     if (!variables) {
         RETURN_THROWS();
     }
@@ -175,7 +190,8 @@ ZEND_FUNCTION(Scope_serve)
     }
     php_scope_between_requests();
     zend_object *scope = php_scope_ce->create_object(php_scope_ce);
-    serve_call call = {{.frame = execute_data, .held = scope}, .handler = handler};
+    serve_call call = {
+        {.frame = execute_data, .held = scope}, .handler = handler, .instance = instance};
     serve(&call, variables, exchange);
     php_scope_dismiss_request();
 }

@@ -6,6 +6,26 @@
 
 #pragma GCC visibility push(hidden)
 
+/* How requests get into instances. `object` is a Scope\Instance. */
+typedef struct php_scope_host_hook {
+    zend_class_entry *ce;
+    /* What a request would start from. NULL, after throwing an Error, if it cannot serve now. */
+    php_scope_request *(*origin)(zend_object *object);
+    /* Before the request's scope is entered, and after it is left. */
+    void (*admit)(zend_object *object, php_scope_request *request);
+    void (*dismiss)(zend_object *object);
+    /* Before the scope of a throwaway request is entered. */
+    void (*set_apart)(scope_t *scope);
+} php_scope_host_hook;
+
+/* Filled in MINIT. */
+extern php_scope_host_hook php_scope_host;
+
+/* Throws an Error, and returns false, if settings or extensions stand in the way. */
+bool php_scope_can_keep_requests_apart(void);
+/* Makes `scope` a request that has yet to start. `origin` is NULL for the server. Returns NULL
+ * after throwing. */
+php_scope_request *php_scope_new_request(scope_t *scope, php_scope_request *origin);
 /* Calls `body` in a request that has no input and no client. */
 void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argument);
 

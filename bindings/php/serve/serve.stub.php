@@ -39,10 +39,11 @@ namespace Scope {
 
     /**
      * Runs $handler as one request in a new scope. $server holds CGI variables and becomes $_SERVER.
+     * With $instance, the request has its statics and globals, and starts from what its boot set.
      *
      * @param mixed[] $server
      */
-    function serve(\Closure $handler, array $server, Exchange $exchange): void
+    function serve(\Closure $handler, array $server, Exchange $exchange, ?Instance $instance = null): void
     {
     }
 }

@@ -1,10 +1,11 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: e62a94187fe16b82314859013a83dd1e8ec94d55 */
+ * Stub hash: e9d0ac281a959d9d43d2f296ad154cd133633e75 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Scope_serve, 0, 3, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, handler, Closure, 0)
 	ZEND_ARG_TYPE_INFO(0, server, IS_ARRAY, 0)
 	ZEND_ARG_OBJ_INFO(0, exchange, Scope\\Exchange, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, instance, Scope\\Instance, 1, "null")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_Exchange_read, 0, 1, IS_STRING, 0)

@@ -46,23 +46,27 @@ static void copy_setting(session_state *to, const session_state *from)
     to->setting = zend_string_copy(from->setting);
 }
 
-void php_scope_session_inherit_handler(session_state *state)
+static void copy_handler(session_state *state, session_state *from, const ps_module *module)
 {
-    if (state->has_own_handler || state->handler_version == root_handler.version ||
-        PS(session_status) == php_session_active || state->written) {
-        return;
-    }
     session_handler old = live_handler();
-    session_handler *inherited = &php_scope_idle_session->handler;
+    session_handler *inherited = &from->handler;
     retain_handler(inherited);
-    PS(mod) = root_handler.module;
+    PS(mod) = module;
     PS(default_mod) = inherited->default_mod;
     PS(mod_user_class_name) = inherited->mod_user_class_name;
     memcpy(&PS(mod_user_names), inherited->callbacks, sizeof(inherited->callbacks));
-    state->handler_version = root_handler.version;
-    copy_setting(state, php_scope_idle_session);
+    copy_setting(state, from);
     php_scope_session_show_setting(state->setting);
     php_scope_session_release_handler(&old);
+}
+
+void php_scope_session_inherit_handler(session_state *state)
+{
+    if (!state->has_own_handler && state->handler_version != root_handler.version &&
+        PS(session_status) != php_session_active && !state->written) {
+        state->handler_version = root_handler.version;
+        copy_handler(state, php_scope_idle_session, root_handler.module);
+    }
 }
 
 session_state *php_scope_session_claim(void)
@@ -75,6 +79,16 @@ session_state *php_scope_session_claim(void)
         php_scope_session_inherit_handler(state);
     }
     return state;
+}
+
+void php_scope_session_take_handler_of(scope_t *from)
+{
+    session_state *theirs = php_scope_idle_session ? scope_peek(from, php_scope_session_key) : NULL;
+    session_state *state = theirs && theirs->has_own_handler ? php_scope_session_claim() : NULL;
+    if (state) {
+        state->has_own_handler = true;
+        copy_handler(state, theirs, theirs->handler.mod);
+    }
 }
 
 static PS_OPEN_FUNC(trap)
@@ -126,6 +140,13 @@ void php_scope_session_handler_changed(session_state *state)
 void php_scope_session_return_handler(void)
 {
     PS(mod) = root_handler.module;
+}
+
+#else
+
+void php_scope_session_take_handler_of(scope_t *from)
+{
+    (void)from;
 }
 
 #endif

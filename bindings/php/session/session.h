@@ -10,6 +10,18 @@
 void php_scope_session_close(void);
 /* Starts the current scope's session if session.auto_start is on. */
 void php_scope_session_auto_start(void);
+/* Gives the current scope the save handler that `from`, which is not current, has set, if any. */
+void php_scope_session_take_handler_of(scope_t *from);
+
+/* Where one symbol table last pointed to $_SESSION. Zeroes are valid. */
+typedef struct php_scope_session_link {
+    const zval *entry;
+    const Bucket *data; /* the table's storage at that time; NULL if it does not point there */
+} php_scope_session_link;
+
+/* Call before and after replacing the symbol table, so that $_SESSION goes along. */
+void php_scope_session_leave_table(php_scope_session_link *out);
+void php_scope_session_enter_table(const php_scope_session_link *in);
 
 #pragma GCC visibility pop
 

@@ -2,15 +2,16 @@
  * as those of compiled variables do, so that a switch never adds or deletes the entry. */
 #include "internal.h"
 
+#include "../engine/memory.h"
+
 #ifdef PHP_SCOPE_HAS_SESSION
 
 static scope_key_t key;
 
 ZEND_TLS struct {
     zval value;
-    zval deleted;       /* to release: a switch cannot run destructors */
-    const zval *entry;  /* where the symbol table last pointed to `value` */
-    const Bucket *data; /* the table's storage at that time; NULL if it does not point here */
+    zval deleted; /* to release: a switch cannot run destructors */
+    php_scope_session_link link;
     bool is_returned;
 } variable;
 
@@ -22,8 +23,9 @@ static zval *find_entry(void)
 /* The table may have grown. Shutdown, or `static $_SESSION` in global code, may take the entry. */
 static zend_always_inline bool is_linked(void)
 {
-    return EG(symbol_table).arData == variable.data && Z_TYPE_P(variable.entry) == IS_INDIRECT &&
-           Z_INDIRECT_P(variable.entry) == &variable.value;
+    return EG(symbol_table).arData == variable.link.data &&
+           Z_TYPE_P(variable.link.entry) == IS_INDIRECT &&
+           Z_INDIRECT_P(variable.link.entry) == &variable.value;
 }
 
 static void link_entry(void)
@@ -44,8 +46,8 @@ static void link_entry(void)
         ZVAL_UNDEF(Z_INDIRECT_P(entry));
     }
     ZVAL_INDIRECT(entry, &variable.value);
-    variable.entry = entry;
-    variable.data = EG(symbol_table).arData;
+    variable.link.entry = entry;
+    variable.link.data = EG(symbol_table).arData;
 }
 
 /* Leaves the value to the symbol table, to free with the rest. */
@@ -57,7 +59,7 @@ static void unlink_entry(void)
         ZVAL_COPY_VALUE(find_entry(), &variable.value);
     }
     ZVAL_UNDEF(&variable.value);
-    variable.data = NULL;
+    variable.link.data = NULL;
 }
 
 static zend_never_inline void swap_unlinked(zval *out, const zval *in)
@@ -128,9 +130,44 @@ void php_scope_session_return_variable(void)
     zval_ptr_dtor(&variable.deleted);
 }
 
+void php_scope_session_leave_table(php_scope_session_link *out)
+{
+    if (UNEXPECTED(!is_linked()) && key) {
+        link_entry();
+    }
+    *out = variable.link;
+}
+
+void php_scope_session_enter_table(const php_scope_session_link *in)
+{
+    variable.link = *in;
+    if (UNEXPECTED(!is_linked()) && key) {
+        zval *entry = find_entry();
+        if (!entry) {
+            const zend_auto_global *global =
+                zend_hash_str_find_ptr(CG(auto_globals), ZEND_STRL("_SESSION"));
+            entry = php_scope_add_global(global->name, &EG(uninitialized_zval));
+        }
+        ZVAL_INDIRECT(entry, &variable.value);
+        variable.link = (php_scope_session_link){entry, EG(symbol_table).arData};
+    }
+}
+
 zval *php_scope_session_variable_of(scope_t *scope)
 {
     return scope_peek(scope, key);
+}
+
+#else
+
+void php_scope_session_leave_table(php_scope_session_link *out)
+{
+    (void)out;
+}
+
+void php_scope_session_enter_table(const php_scope_session_link *in)
+{
+    (void)in;
 }
 
 #endif

@@ -1,6 +1,8 @@
 /* The default locale: the value of intl.default_locale, and ext/intl's pointer into it. */
 #include "../engine/ini.h"
-#include "../scope/runtime.h"
+#include "inherit.h"
+
+static scope_key_t key;
 
 ZEND_TLS struct {
     zend_ini_entry *entry;
@@ -57,6 +59,17 @@ static void destroy_locale(void *state, void *context)
     release_value(*(zend_string **)state);
 }
 
+void php_scope_inherit_locale(scope_t *from)
+{
+    zend_string *const *theirs = scope_peek(from, key);
+    if (theirs && *theirs != locale.entry->value) {
+        zend_string *old = NULL;
+        zend_string *copy = copy_value(*theirs);
+        swap_locale((void *)&old, (void *)&copy, NULL);
+        release_value(old);
+    }
+}
+
 static const char *probe_locale(void)
 {
     const zend_ini_entry *entry = php_scope_ini_entry("intl.default_locale");
@@ -75,7 +88,6 @@ static bool register_locale(void)
         .swap = swap_locale,
         .destroy = destroy_locale,
     };
-    scope_key_t key = 0;
     return php_scope_add_slot(&slot, &key);
 }
 

@@ -1,7 +1,10 @@
 /* The six request superglobals, and the engine's own copies in PG(http_globals). */
+#include "superglobals.h"
+
+#include "../engine/memory.h"
 #include "../scope/runtime.h"
 
-enum { VARIABLE_COUNT = 6, INPUT_COUNT = 5 };
+enum { VARIABLE_COUNT = PHP_SCOPE_SUPERGLOBAL_COUNT, INPUT_COUNT = 5 };
 
 static const char *const variable_names[VARIABLE_COUNT] = {"_GET",   "_POST",    "_COOKIE",
                                                            "_FILES", "_REQUEST", "_SERVER"};
@@ -15,12 +18,9 @@ typedef struct superglobals {
     bool has_unset; /* false while the scope is current */
 } superglobals;
 
-/* Where the variables were last found in the symbol table. */
 ZEND_TLS struct {
     zend_string *names[VARIABLE_COUNT];
-    Bucket *buckets[VARIABLE_COUNT];
-    const Bucket *data; /* NULL unless all were found */
-    uint32_t last_index;
+    php_scope_superglobal_places places;
 } known;
 
 static bool init_superglobals(void *state, void *context)
@@ -41,14 +41,15 @@ static bool init_superglobals(void *state, void *context)
 }
 
 /* A bucket loses its key when it is deleted, but compaction leaves stale copies past the end. */
-static zend_always_inline bool recall_buckets(Bucket *buckets[VARIABLE_COUNT])
+static zend_always_inline bool recall_buckets(const HashTable *table,
+                                              Bucket *buckets[VARIABLE_COUNT])
 {
-    if (EG(symbol_table).arData != known.data || EG(symbol_table).nNumUsed <= known.last_index) {
+    if (table->arData != known.places.data || table->nNumUsed <= known.places.last_index) {
         return false;
     }
 #pragma GCC unroll 6
     for (int i = 0; i < VARIABLE_COUNT; i++) {
-        buckets[i] = known.buckets[i];
+        buckets[i] = known.places.buckets[i];
         if (buckets[i]->key != known.names[i]) {
             return false;
         }
@@ -58,31 +59,19 @@ static zend_always_inline bool recall_buckets(Bucket *buckets[VARIABLE_COUNT])
 
 static void learn_buckets(void)
 {
-    known.data = EG(symbol_table).arData;
-    known.last_index = 0;
+    known.places.data = EG(symbol_table).arData;
+    known.places.last_index = 0;
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         Bucket *bucket = (Bucket *)zend_hash_find(&EG(symbol_table), known.names[i]);
         if (!bucket) {
-            known.data = NULL;
+            known.places.data = NULL;
             return;
         }
         zend_string_release(bucket->key);
         bucket->key = known.names[i];
-        known.buckets[i] = bucket;
-        known.last_index = MAX(known.last_index, (uint32_t)(bucket - known.data));
-    }
-}
-
-/* A switch cannot fail, so the table may grow past the memory limit; what comes next meets it. */
-static void add_variable(zend_string *name, zval *value)
-{
-    bool may_grow = EG(symbol_table).nNumUsed == EG(symbol_table).nTableSize;
-    if (may_grow) {
-        zend_set_memory_limit(SIZE_MAX);
-    }
-    zend_hash_add_new(&EG(symbol_table), name, value);
-    if (may_grow) {
-        zend_set_memory_limit(MAX((size_t)PG(memory_limit), zend_memory_usage(true)));
+        known.places.buckets[i] = bucket;
+        known.places.last_index =
+            MAX(known.places.last_index, (uint32_t)(bucket - known.places.data));
     }
 }
 
@@ -101,7 +90,7 @@ static zend_never_inline void swap_by_name(superglobals *out, superglobals *in)
             ZVAL_UNDEF(&out->variables[i]);
             out->has_unset = true;
             if (!Z_ISUNDEF_P(incoming)) {
-                add_variable(known.names[i], incoming);
+                php_scope_add_global(known.names[i], incoming);
             }
             continue;
         }
@@ -127,7 +116,7 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
         PG(http_globals)[input_indexes[i]] = in->inputs[i];
     }
     Bucket *buckets[VARIABLE_COUNT];
-    if (UNEXPECTED(in->has_unset || !recall_buckets(buckets))) {
+    if (UNEXPECTED(in->has_unset || !recall_buckets(&EG(symbol_table), buckets))) {
         swap_by_name(out, in);
         return;
     }
@@ -137,6 +126,44 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
         out->variables[i] = *live;
         /* Not the whole zval: the bucket keeps its hash link there. */
         ZVAL_COPY_VALUE(live, &in->variables[i]);
+    }
+}
+
+void php_scope_carry_global(HashTable *left, zend_string *name)
+{
+    zval *from = zend_hash_find_known_hash(left, name);
+    zval *to = zend_hash_find_known_hash(&EG(symbol_table), name);
+    if (!from) {
+        zend_hash_del(&EG(symbol_table), name);
+        return;
+    }
+    if (to) {
+        ZVAL_COPY_VALUE(to, from);
+    } else {
+        php_scope_add_global(name, from);
+    }
+    ZVAL_NULL(from);
+}
+
+void php_scope_carry_superglobals(HashTable *left, php_scope_superglobal_places *out,
+                                  const php_scope_superglobal_places *in)
+{
+    Bucket *from[VARIABLE_COUNT];
+    Bucket *to[VARIABLE_COUNT];
+    bool are_known = recall_buckets(left, from);
+    *out = known.places;
+    known.places = *in;
+    if (UNEXPECTED(!are_known || !recall_buckets(&EG(symbol_table), to))) {
+        for (int i = 0; i < VARIABLE_COUNT; i++) {
+            php_scope_carry_global(left, known.names[i]);
+        }
+        learn_buckets();
+        return;
+    }
+#pragma GCC unroll 6
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        ZVAL_COPY_VALUE(&to[i]->val, &from[i]->val);
+        ZVAL_NULL(&from[i]->val);
     }
 }
 
@@ -197,7 +224,7 @@ static void force_auto_globals(void)
         known.names[i] = global->name;
         zend_is_auto_global(global->name);
     }
-    known.data = NULL;
+    known.places.data = NULL;
 }
 
 const php_scope_feature php_scope_superglobals_feature = {

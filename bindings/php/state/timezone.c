@@ -1,9 +1,10 @@
 /* What date_default_timezone_set() set. Without that, ext/date follows the shared ini value. */
 #include "../engine/modules.h"
-#include "../scope/runtime.h"
+#include "inherit.h"
 
 #include "ext/date/php_date.h"
 
+static scope_key_t key;
 ZEND_TLS char **live;
 
 static void swap_timezone(void *out, void *in, void *context)
@@ -19,6 +20,14 @@ static void destroy_timezone(void *state, void *context)
     (void)context;
     if (*(char **)state) {
         efree(*(char **)state);
+    }
+}
+
+void php_scope_inherit_timezone(scope_t *from)
+{
+    char *const *theirs = scope_peek(from, key);
+    if (theirs && *theirs && !*live) {
+        *live = estrdup(*theirs);
     }
 }
 
@@ -39,7 +48,6 @@ static bool register_timezone(void)
         .swap = swap_timezone,
         .destroy = destroy_timezone,
     };
-    scope_key_t key = 0;
     return php_scope_add_slot(&slot, &key);
 }
 

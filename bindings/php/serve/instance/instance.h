@@ -27,6 +27,8 @@ bool php_scope_is_in_root_autoloader(void);
 bool php_scope_is_in_shared_code(void);
 /* It never serves again. A request that it is serving goes on, and `disconnect` follows that. */
 void php_scope_spoil_instance(php_scope_instance *instance);
+/* Calls the `disconnect` hook. */
+void php_scope_disconnect_instance(php_scope_instance *instance);
 
 /* Every field is optional. */
 typedef struct php_scope_instance_hooks {

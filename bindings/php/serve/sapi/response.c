@@ -50,7 +50,9 @@ static size_t write_output(const char *bytes, size_t length)
     if (!request) {
         return engine.ub_write(bytes, length);
     }
-    if (UNEXPECTED(request->finish >= PHP_SCOPE_FINISH_IS_DUE)) {
+    if (UNEXPECTED(php_scope_is_boot(request))) {
+        request->hooks->write(bytes, length);
+    } else if (UNEXPECTED(request->finish >= PHP_SCOPE_FINISH_IS_DUE)) {
         php_scope_deliver_if_due(request);
     } else if (EXPECTED(!request->client_is_gone)) {
         php_scope_send(request, bytes, length);

@@ -1,0 +1,157 @@
+#include "root_files.h"
+
+#include "changes.h"
+#include "discovery.h"
+#include "record.h"
+
+#include <stdatomic.h>
+
+/* One call of the root's autoloaders. */
+typedef struct load {
+    struct load *older;
+    const zend_fiber_context *context;
+    zend_string *lower_case_name;
+    uint32_t first_static;
+    zend_long file; /* the number of the one that is running, or 0 */
+} load;
+
+ZEND_TLS load *newest;
+ZEND_TLS zend_long file_count;
+static zend_op_array *(*next_compile_file)(zend_file_handle *file, int type);
+static zend_op_array *(*next_compile_string)(zend_string *source, const char *name,
+                                             zend_compile_position position);
+
+static void watch(const load *current)
+{
+    if (current->file) {
+        php_scope_watch_root();
+    } else {
+        php_scope_watch_class(current->lower_case_name, current->first_static);
+    }
+}
+
+static void change_file(load *current, zend_long file)
+{
+    php_scope_publish_changes();
+    current->file = file;
+    watch(current);
+}
+
+static void end_file(zval *number)
+{
+    for (load *current = newest; current; current = current->older) {
+        if (current->file == Z_LVAL_P(number) && !php_scope_live_record()) {
+            change_file(current, 0);
+            return;
+        }
+    }
+}
+
+/* The engine tells nobody that an include is over, but it then calls zend_destroy_static_vars(). If
+ * the file has static variables of its own, the watch lasts until the loader returns. */
+static void notice_end(zend_op_array *code, zend_long file)
+{
+    const zend_execute_data *frame = EG(current_execute_data);
+    if (code->static_variables || !frame || !frame->func || !ZEND_USER_CODE(frame->func->type) ||
+        frame->opline->opcode != ZEND_INCLUDE_OR_EVAL) {
+        return;
+    }
+    zval number;
+    ZVAL_LONG(&number, file);
+    HashTable *notice = zend_new_array(0);
+    notice->pDestructor = end_file;
+    zend_hash_next_index_insert(notice, &number);
+    ZEND_MAP_PTR_INIT(code->static_variables_ptr, notice);
+}
+
+static zend_op_array *begin_file(zend_op_array *code)
+{
+    load *current = newest;
+    while (current && current->context != EG(current_fiber_context)) {
+        current = current->older;
+    }
+    if (code && current && !current->file && !php_scope_live_record()) {
+        change_file(current, ++file_count);
+        notice_end(code, current->file);
+    }
+    return code;
+}
+
+static zend_op_array *compile_file_and_watch(zend_file_handle *file, int type)
+{
+    return begin_file(next_compile_file(file, type));
+}
+
+static zend_op_array *compile_string_and_watch(zend_string *source, const char *name,
+                                               zend_compile_position position)
+{
+    return begin_file(next_compile_string(source, name, position));
+}
+
+static void unlist(const load *done)
+{
+    load **link = &newest;
+    while (*link != done) {
+        link = &(*link)->older;
+    }
+    *link = done->older;
+}
+
+void php_scope_load_for_all(zend_string *lower_case_name, void (*body)(void *argument),
+                            void *argument)
+{
+    php_scope_publish_changes();
+    php_scope_find_new_statics();
+    load own = {newest, EG(current_fiber_context), lower_case_name, php_scope_static_count(), 0};
+    newest = &own;
+    zend_try
+    {
+        watch(&own);
+        body(argument);
+        php_scope_publish_changes();
+    }
+    zend_catch
+    {
+        unlist(&own);
+        zend_bailout();
+    }
+    zend_end_try();
+    unlist(&own);
+    if (newest) {
+        watch(newest);
+    }
+}
+
+static atomic_flag is_hooked = ATOMIC_FLAG_INIT;
+
+void php_scope_hook_compiler(void)
+{
+    if (!atomic_flag_test_and_set(&is_hooked)) {
+        next_compile_file = zend_compile_file;
+        next_compile_string = zend_compile_string;
+        /* Another thread may be compiling. */
+        atomic_thread_fence(memory_order_release);
+        zend_compile_file = compile_file_and_watch;
+        zend_compile_string = compile_string_and_watch;
+    }
+}
+
+static void forget_loads(void)
+{
+    newest = NULL;
+    php_scope_stop_watching();
+}
+
+static void unhook_compiler(void)
+{
+    if (zend_compile_file == compile_file_and_watch) {
+        zend_compile_file = next_compile_file;
+    }
+    if (zend_compile_string == compile_string_and_watch) {
+        zend_compile_string = next_compile_string;
+    }
+    atomic_flag_clear(&is_hooked);
+}
+
+const php_scope_feature php_scope_root_files_feature = {.deactivate = forget_loads,
+                                                        .shutdown = unhook_compiler};

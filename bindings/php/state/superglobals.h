@@ -1,0 +1,26 @@
+/* For a layer that replaces the symbol table: the superglobals must go along. */
+#ifndef PHP_SCOPE_STATE_SUPERGLOBALS_H
+#define PHP_SCOPE_STATE_SUPERGLOBALS_H
+
+#include "../engine/compat.h"
+
+#pragma GCC visibility push(hidden)
+
+enum { PHP_SCOPE_SUPERGLOBAL_COUNT = 6 };
+
+/* Where they were last found in one symbol table. Zeroes are valid. */
+typedef struct php_scope_superglobal_places {
+    Bucket *buckets[PHP_SCOPE_SUPERGLOBAL_COUNT];
+    const Bucket *data; /* NULL unless all were found */
+    uint32_t last_index;
+} php_scope_superglobal_places;
+
+/* Moves one global from `left`, which was the symbol table, to the new one. It leaves null. */
+void php_scope_carry_global(HashTable *left, zend_string *name);
+/* The same for the scopes' superglobals. `out` gets the places in `left`; `in` has the new ones. */
+void php_scope_carry_superglobals(HashTable *left, php_scope_superglobal_places *out,
+                                  const php_scope_superglobal_places *in);
+
+#pragma GCC visibility pop
+
+#endif
