@@ -78,6 +78,7 @@
     X(guard)                                                                                       \
     X(notices)                                                                                     \
     X(request_cancel)                                                                              \
+    X(memory_limit)                                                                                \
     X(time_limit)                                                                                  \
     X(fiber_stack)                                                                                 \
     X(ext_soap_faults)                                                                             \

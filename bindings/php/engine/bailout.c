@@ -20,6 +20,7 @@ ZEND_TLS struct {
 } noted;
 
 ZEND_TLS size_t open_files_at_rest;
+ZEND_TLS bool has_leaked;
 
 void php_scope_prepare_for_bailouts(void)
 {
@@ -43,6 +44,13 @@ static void add_switch_blocks(uint32_t count)
     }
 }
 
+uint32_t php_scope_count_switch_blocks(void)
+{
+    uint32_t count = remove_switch_blocks();
+    add_switch_blocks(count);
+    return count;
+}
+
 void php_scope_mark_engine(php_scope_engine_mark *mark)
 {
     *mark = (php_scope_engine_mark){
@@ -52,16 +60,28 @@ void php_scope_mark_engine(php_scope_engine_mark *mark)
         .fiber = EG(active_fiber),
         .fake_scope = EG(fake_scope),
         .jit_trace = EG(jit_trace_num),
-        .switch_blocks = remove_switch_blocks(),
+        .switch_blocks = php_scope_count_switch_blocks(),
         .error_reporting = EG(error_reporting),
     };
-    add_switch_blocks(mark->switch_blocks);
 }
 
 void php_scope_forget_frames(void)
 {
     pefree(noted.frames, true);
     memset(&noted, 0, sizeof(noted));
+}
+
+void php_scope_expect_leaks(void)
+{
+    has_leaked = true;
+}
+
+void php_scope_finish_with_bailouts(void)
+{
+    /* php_request_shutdown() then has a debug build report no leaks. */
+    CG(unclean_shutdown) |= has_leaked;
+    has_leaked = false;
+    php_scope_forget_frames();
 }
 
 void php_scope_note_frames(bool has_sound_values)

@@ -26,6 +26,11 @@ static zend_always_inline bool php_scope_is_compiling(void)
 
 /* Call once, outside the compiler, before the first jump. */
 void php_scope_prepare_for_bailouts(void);
+void php_scope_expect_leaks(void);
+/* Call after the script has been shut down. */
+void php_scope_finish_with_bailouts(void);
+
+uint32_t php_scope_count_switch_blocks(void);
 void php_scope_mark_engine(php_scope_engine_mark *mark);
 /* Call before the jump: it forgets the frames. `has_sound_values` is false if the running
  * instruction may have left a variable half written. */

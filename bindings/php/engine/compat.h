@@ -59,7 +59,9 @@ typedef int php_scope_iterator_result;
 #define php_scope_allow_calls_again()                                                              \
     (void)(EG(delayed_oom).state == ZEND_OOM_STATE_HANDLED &&                                      \
            (EG(delayed_oom).state = ZEND_OOM_STATE_NONE))
+#define php_scope_set_hard_limit_percent zend_set_memory_hard_limit_percent
 #else
+#define php_scope_set_hard_limit_percent(percent) (void)(percent)
 #define php_scope_is_unwinding_for_memory() false
 #define php_scope_allow_calls_again() (void)0
 #endif

@@ -4,6 +4,7 @@
 
 #include "../scope/boundary.h"
 #include "guard.h"
+#include "memory_limit.h"
 #include "stop.h"
 
 #include "zend_observer.h"

@@ -1,6 +1,7 @@
 #include "guard.h"
 
 #include "../engine/bailout.h"
+#include "memory_limit.h"
 #include "notices.h"
 #include "stop.h"
 
@@ -19,7 +20,6 @@ ZEND_TLS struct {
 } jump;
 
 ZEND_TLS HashTable *own_shutdown_functions;
-ZEND_TLS bool has_leaked;
 
 /* ---- If nothing catches it ---- */
 
@@ -90,17 +90,8 @@ static scope_t *forget_jump(void)
     php_scope_release_string(&jump.file);
     php_scope_release_string(&jump.message);
     memset(&jump, 0, sizeof(jump));
-    has_leaked = true;
+    php_scope_expect_leaks();
     return held;
-}
-
-void php_scope_give_up_memory(void)
-{
-    if (PG(memory_limit) > 0) {
-        zend_set_memory_limit(zend_memory_usage(true) + (size_t)PG(memory_limit));
-    }
-    has_leaked = true;
-    php_scope_retire("a request met the memory limit");
 }
 
 /* The jump may have left php_output_handler_op() or php_output_flush() half way. */
@@ -240,8 +231,15 @@ void php_scope_guard_catching_call(zif_handler function, INTERNAL_FUNCTION_PARAM
 void php_scope_guard_context(zend_fiber_transfer *transfer)
 {
     zend_fiber *fiber = php_scope_fiber_of_context(EG(current_fiber_context));
-    /* Another kind of context may have freed its stack already. */
-    if (!fiber || !php_scope_current_request || jump.is_servers) {
+    /* Another kind of context may have freed its stack already, and a new fiber may have got none.
+     */
+    if (!fiber || !EG(vm_stack) || !php_scope_current_request || jump.is_servers) {
+        return;
+    }
+    /* Only a fiber that is being dropped can have been entered while switches were blocked. */
+    uint32_t blocks =
+        fiber->flags & ZEND_FIBER_FLAG_DESTROYED ? php_scope_count_switch_blocks() : 0;
+    if (blocks > 1) {
         return;
     }
     zend_vm_stack first = EG(vm_stack);
@@ -253,6 +251,7 @@ void php_scope_guard_context(zend_fiber_transfer *transfer)
         .stack = first,
         .stack_top = (zval *)fiber->stack_bottom + ZEND_CALL_FRAME_SLOT,
         .fiber = fiber,
+        .switch_blocks = blocks,
         .error_reporting = E_ALL,
     };
     php_scope_fiber_of(fiber)->calls = NULL;
@@ -266,12 +265,9 @@ void php_scope_guard_context(zend_fiber_transfer *transfer)
     ZVAL_OBJ(&transfer->value, php_scope_take_exception());
 }
 
-/* What a jump has leaked is no leak for a debug build to report. */
 static void forget_jumps(void)
 {
-    CG(unclean_shutdown) |= has_leaked;
-    has_leaked = false;
-    php_scope_forget_frames();
+    php_scope_finish_with_bailouts();
     memset(&jump, 0, sizeof(jump));
 }
 

@@ -18,8 +18,6 @@ void php_scope_guard_context(zend_fiber_transfer *transfer);
 
 /* Call just before a fatal error's jump. */
 void php_scope_announce_jump(int type, zend_string *file, uint32_t line, zend_string *message);
-/* After the memory limit was met: makes room for the other requests to finish, and retires. */
-void php_scope_give_up_memory(void);
 /* Back in the root scope, after a jump that nothing caught. */
 void php_scope_note_process_end(void);
 /* The request whose fatal error ends the process, or NULL. */

@@ -110,6 +110,7 @@ static void (*const ending_steps[])(php_scope_request *request) = {
     close_session,
     php_scope_reset_handlers,
     send_headers,
+    send_headers, /* if the header callback had one */
     deliver_rest,
     do_last_work,
     part_from_client,

@@ -36,6 +36,7 @@ function fail(): void
                 'link' => eval('class Child extends ArrayObject implements Stringable, JsonSerializable {}'),
                 'autoload' => [spl_autoload_register(fn () => eval('function fail() {}')), new Missing()],
                 'allocate' => str_repeat(PHP_EOL, 40 << 20),
+                'oversize' => sprintf('%200000000d', 1),
                 'grow' => (function () {
                     for ($list = [];; $list[] = str_repeat(PHP_EOL, 1000)) {
                     }
@@ -89,6 +90,14 @@ $failing = begin(function () use ($place, &$later) {
         'collector' => [$cycle(), gc_collect_cycles()],
         'shutdown' => [register_shutdown_function(fail(...)), register_shutdown_function(fn () => print 'never')],
         'output' => ob_start(fail(...)),
+        'dropped fiber' => (new Fiber(function () {
+            try {
+                Fiber::suspend();
+            } finally {
+                fail();
+            }
+        }))->start(),
+        'header callback' => header_register_callback(fail(...)),
         'session' => null,
     };
     Fiber::suspend();
@@ -101,5 +110,5 @@ unset($steps);
 echo substr_count(file_get_contents($log), 'Fatal error') === 1 ? 'logged' : file_get_contents($log);
 echo " $client->status \"$client->body\" ", filesize(session_save_path() . "/sess_$id") ? 'saved' : 'lost';
 echo $beside->status === 200 && $beside->body === 'fine, finally, destructed' ? '' : " neighbour: $beside->body";
-echo isset($released) || $kind === 'allocate' || $kind === 'grow' ? '' : ' held on';
+echo isset($released) || in_array($kind, ['allocate', 'oversize', 'grow']) ? '' : ' held on';
 echo Scope\is_retiring() ? ', retires' : ', goes ' . serve(fn () => print 'on')->body, "\n";

@@ -8,10 +8,11 @@ require __DIR__ . '/../../child.inc';
 
 $settings = [...loading('session'), ...with_scope(), 'session.save_path=' . temporary_folder(), 'display_errors=0', 'memory_limit=32M'];
 $run = fn ($kind, $place) => php($settings, [__DIR__ . '/fatal.inc', $kind, $place], UNCHECKED_MEMORY);
-foreach (['user', 'declare', 'compile', 'link', 'autoload', 'allocate', 'grow'] as $kind) {
+foreach (['user', 'declare', 'compile', 'link', 'autoload', 'allocate', 'oversize', 'grow'] as $kind) {
     echo "$kind: ", $run($kind, 'handler');
 }
-foreach (['child', 'later child', 'callback', 'generator', 'destructor', 'collector', 'shutdown', 'output', 'session'] as $place) {
+$places = ['child', 'later child', 'callback', 'generator', 'destructor', 'collector', 'shutdown', 'output', 'session'];
+foreach ([...$places, 'dropped fiber', 'header callback'] as $place) {
     foreach (['user', 'declare'] as $kind) {
         echo "$kind in $place: ", $run($kind, $place);
     }
@@ -24,6 +25,7 @@ compile: logged 500 "before, shutdown 64" saved, retires
 link: logged 500 "before, shutdown %d" saved, retires
 autoload: logged 500 "before, shutdown 64" saved, retires
 allocate: logged 500 ", shutdown 1" saved, retires
+oversize: logged 500 ", shutdown 1" saved, retires
 grow: logged 500 ", shutdown 1" saved, retires
 user in child: logged 500 "before, shutdown 256" saved, goes on
 declare in child: logged 500 "before, shutdown 64" saved, retires
@@ -43,3 +45,7 @@ user in output: logged 500 "before%S" saved, goes on
 declare in output: logged 500 "before" saved, retires
 user in session: logged 200 "before, after, shutdown 0" lost, goes on
 declare in session: logged 200 "before, after, shutdown 0" lost, retires
+user in dropped fiber: logged 500 "before, shutdown 256" saved, goes on
+declare in dropped fiber: logged 500 "before, shutdown 64" saved, retires
+user in header callback: logged 500 "%S" saved, goes on
+declare in header callback: logged 500 "%S" saved, retires

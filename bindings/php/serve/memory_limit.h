@@ -1,0 +1,14 @@
+/* The process's memory limit, which one request can meet for all. */
+#ifndef PHP_SCOPE_SERVE_MEMORY_LIMIT_H
+#define PHP_SCOPE_SERVE_MEMORY_LIMIT_H
+
+#include "request.h"
+
+#pragma GCC visibility push(hidden)
+
+/* After it was met: makes room for the other requests to finish, and retires. */
+void php_scope_give_up_memory(void);
+
+#pragma GCC visibility pop
+
+#endif
