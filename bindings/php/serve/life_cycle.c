@@ -100,41 +100,48 @@ static void part_from_client(php_scope_request *request)
     php_scope_release_input(request);
 }
 
-/* In the order of php_request_shutdown(). As there, a fatal error in one does not skip the next. */
+/* In the order of php_request_shutdown(). A step that meets a fatal error is taken again, for what
+ * it has left. Only the shutdown functions that are left are skipped, as in PHP. */
 static void (*const ending_steps[])(php_scope_request *request) = {
     php_scope_run_shutdown_functions,
     php_scope_free_shutdown_functions,
     stop_shutting_down,
     php_scope_end_output_buffers,
-    php_scope_end_output_buffers, /* those beneath a handler that had one */
     close_session,
     php_scope_reset_handlers,
     send_headers,
-    send_headers, /* if the header callback had one */
     deliver_rest,
     do_last_work,
     part_from_client,
     php_scope_end_states,
 };
 
-enum { ENDING_STEP_COUNT = sizeof(ending_steps) / sizeof(ending_steps[0]) };
+enum { ENDING_STEP_COUNT = sizeof(ending_steps) / sizeof(ending_steps[0]), MOST_REPEATS = 16 };
 
 typedef struct ending {
     php_scope_request *request;
     size_t next_step;
+    bool is_in_step;
+    unsigned repeats;
 } ending;
 
 static void take_steps(void *argument)
 {
     ending *progress = argument;
     php_scope_request *request = progress->request;
+    if (UNEXPECTED(progress->is_in_step) && progress->next_step > 1 &&
+        progress->repeats++ < MOST_REPEATS) {
+        progress->next_step--;
+    }
     for (;;) {
+        progress->is_in_step = false;
         if (UNEXPECTED(EG(exception))) {
             php_scope_settle(request);
         }
         if (progress->next_step == ENDING_STEP_COUNT) {
             return;
         }
+        progress->is_in_step = true;
         ending_steps[progress->next_step++](request);
     }
 }
@@ -144,7 +151,7 @@ void php_scope_end_request(php_scope_request *request)
     php_scope_set_muted(request, false);
     request->phase = PHP_SCOPE_SHUTTING_DOWN;
     notice_dropped_fiber(request);
-    ending progress = {request, 0};
+    ending progress = {.request = request};
     do {
         php_scope_guard(take_steps, &progress);
     } while (UNEXPECTED(EG(exception)));

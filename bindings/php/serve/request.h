@@ -89,6 +89,7 @@ typedef struct php_scope_globals {
 /* See request_state.h. */
 typedef struct php_scope_states {
     struct php_scope_held_state *first;
+    uint32_t ended; /* how many `end` hooks were called */
     bool must_move; /* whether any is parked; while it is current, whether any is claimed */
 } php_scope_states;
 

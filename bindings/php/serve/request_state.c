@@ -321,9 +321,11 @@ void php_scope_end_states(php_scope_request *request)
     for (const php_scope_request_state *kind = NULL; (kind = find_claim_to_end(request));) {
         php_scope_drop_state(kind);
     }
-    for (size_t i = kinds.hooked_count; i-- > 0;) {
-        if (kinds.hooked[i]->end) {
-            kinds.hooked[i]->end(request);
+    while (request->states.ended < kinds.hooked_count) {
+        const php_scope_request_state *kind =
+            kinds.hooked[kinds.hooked_count - ++request->states.ended];
+        if (kind->end) {
+            kind->end(request);
         }
     }
 }
