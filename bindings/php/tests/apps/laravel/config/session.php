@@ -1,0 +1,5 @@
+<?php
+
+declare(strict_types=1);
+
+return ['files' => env('SESSION_FOLDER', storage_path('framework/sessions'))];

@@ -1,0 +1,3 @@
+controllers:
+    resource: { path: ../src/Controller/, namespace: App\Controller }
+    type: attribute
