@@ -14,7 +14,7 @@ const ROWS = [
 [, $php, $rows] = read_arguments($argv ?? [], array_keys(ROWS));
 // Without -n, PHP loads opcache and posix as it does for a real server.
 $php = [...array_diff($php, ['-n']), '-dopcache.enable_cli=1', '-dopcache.file_update_protection=0'];
-$php = array_values([...$php, '-dzend.assertions=-1', __DIR__ . '/server.php']);
+$php = [...$php, '-dzend.assertions=-1', __DIR__ . '/server.php'];
 
 echo "\n| Instructions for a request | ReactPHP's loop | Revolt's loop |\n|---|--:|--:|\n";
 foreach ($rows as $row) {

@@ -17,7 +17,7 @@ final class AccessLog
         if (is_string($destination) && $stream === false) {
             throw new \RuntimeException("Cannot open the access log $destination for writing");
         }
-        $this->stream = is_resource($stream) ? $stream : throw new \TypeError('$destination must be a path or a stream');
+        $this->stream = is_resource($stream) ? $stream : throw new \TypeError('The log must be a path or a stream');
     }
 
     /** @internal */

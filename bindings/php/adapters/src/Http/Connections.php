@@ -161,7 +161,8 @@ final class Connections implements \Countable
         foreach ($this->open as $connection) {
             $spool = $connection->transfer();
             $size = $spool === null || $spool === $taker ? 0 : $spool->size();
-            if ($size > $most && ($size > $taker->size() || $connection->socket->secondsBehind() > self::STALLED_SECONDS)) {
+            $isStalled = $connection->socket->secondsBehind() > self::STALLED_SECONDS;
+            if ($size > $most && ($isStalled || $size > $taker->size())) {
                 [$worst, $most] = [$connection, $size];
             }
         }

@@ -12,16 +12,13 @@ use Scope\Adapters\React\ScopedLoop;
 use function Scope\serve;
 
 /**
- * Runs each request in a fiber of its own, as soon as there is an instance for it and memory for its body.
+ * Runs each request in a fiber of its own, as soon as there is an instance for it and memory.
  * Fibers are not reused, because libraries keep state by fiber.
  *
  * @internal
  */
 final class Dispatcher
 {
-    /** A body up to this size never waits for memory. */
-    private const SMALL_BODY_BYTES = 65536;
-
     /** How long the queue stands still before slow clients are kept from holding it up. */
     private const HURRY_SECONDS = 1.0;
 
@@ -41,10 +38,7 @@ final class Dispatcher
     /** @var array<int, float> when each joined the queue */
     private array $queuedAt = [];
 
-    /** PHP parses a form into memory, and applications do the same with JSON. */
-    private readonly int $bodyBudget;
-    private int $runningBodyBytes = 0;
-
+    private readonly MemoryBudget $memory;
     private readonly ?InstancePool $pool;
 
     /** @param array<string, string> $variables win over a request's */
@@ -56,8 +50,7 @@ final class Dispatcher
     ) {
         $this->pool = $application instanceof InstancePool ? $application : null;
         $this->pool?->onResize($this->startQueued(...));
-        $memoryLimit = ini_parse_quantity((string) ini_get('memory_limit'));
-        $this->bodyBudget = intdiv($memoryLimit > 0 ? $memoryLimit : 1 << 30, 8);
+        $this->memory = new MemoryBudget();
     }
 
     public function running(): int
@@ -72,7 +65,8 @@ final class Dispatcher
 
     public function dispatch(Response $response): void
     {
-        if ($this->queue === [] && $this->hasPlace() && $this->hasMemoryFor($response->request)) {
+        $isSmall = $response->request->bodyBytes <= MemoryBudget::SMALL_BODY_BYTES;
+        if ($isSmall && $this->queue === [] && $this->hasPlace()) {
             $this->start($response);
             return;
         }
@@ -97,6 +91,9 @@ final class Dispatcher
             }
         }
         $mustHurry = $this->queue !== [] && $now - reset($this->queuedAt) > self::HURRY_SECONDS;
+        if ($mustHurry) {
+            $this->reclaimMemory();
+        }
         foreach ($this->running as $exchange) {
             if ($exchange->secondsSilent() > $this->deadline && !$exchange->isCancelled()) {
                 $this->timedOut++;
@@ -128,16 +125,20 @@ final class Dispatcher
         }
     }
 
-    private function hasPlace(): bool
+    /** Garbage and spare instances must not keep the queue standing. */
+    private function reclaimMemory(): void
     {
-        return $this->pool === null || $this->isRetiring || $this->pool->hasRoom();
+        if ($this->memory->isShort()) {
+            $this->pool?->closeIdle();
+            gc_collect_cycles();
+        }
+        $this->startQueued();
     }
 
-    private function hasMemoryFor(Request $request): bool
+    private function hasPlace(): bool
     {
-        return $request->bodyBytes <= self::SMALL_BODY_BYTES
-            || $this->runningBodyBytes === 0
-            || $this->runningBodyBytes + $request->bodyBytes <= $this->bodyBudget;
+        return $this->isRetiring
+            || (($this->pool?->hasRoom() ?? true) && ($this->running === [] || !$this->memory->isShort()));
     }
 
     /** Large bodies keep their order, and small ones pass them. */
@@ -148,8 +149,9 @@ final class Dispatcher
             if (!$this->hasPlace()) {
                 return;
             }
-            $isLarge = $response->request->bodyBytes > self::SMALL_BODY_BYTES;
-            if ($isLarge && ($isLargeWaiting || !$this->hasMemoryFor($response->request))) {
+            $bytes = $response->request->bodyBytes;
+            $isLarge = $bytes > MemoryBudget::SMALL_BODY_BYTES;
+            if ($isLarge && ($isLargeWaiting || !$this->memory->hasRoomForBody($bytes))) {
                 $isLargeWaiting = true;
             } else {
                 $this->start($this->dequeue($id));
@@ -191,8 +193,7 @@ final class Dispatcher
     private function run(ServerExchange $exchange): void
     {
         $request = $exchange->response->request;
-        $bodyBytes = $request->bodyBytes > self::SMALL_BODY_BYTES ? $request->bodyBytes : 0;
-        $this->runningBodyBytes += $bodyBytes;
+        $this->memory->countBody($request->bodyBytes);
         $this->running[spl_object_id($exchange)] = $exchange;
         try {
             if ($this->application instanceof Closure) {
@@ -209,7 +210,7 @@ final class Dispatcher
             }
             unset($this->running[spl_object_id($exchange)]);
             $exchange->scope = $request->body = null;
-            $this->runningBodyBytes -= $bodyBytes;
+            $this->memory->countBody(-$request->bodyBytes);
             if ($this->queue !== []) {
                 $this->loop->futureTick($this->startQueued(...));
             }
@@ -223,7 +224,8 @@ final class Dispatcher
             $exchange->scope = Scope::getCurrent();
             $handler();
         };
-        serve($enter, array_replace($exchange->response->request->variables, $this->variables), $exchange, ...$instance);
+        $variables = array_replace($exchange->response->request->variables, $this->variables);
+        serve($enter, $variables, $exchange, ...$instance);
         $exchange->finish();
     }
 }

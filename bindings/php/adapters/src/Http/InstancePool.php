@@ -6,6 +6,7 @@ namespace Scope\Adapters\Http;
 
 use Closure;
 use React\EventLoop\TimerInterface;
+use Scope;
 use Scope\Adapters\React\ScopedLoop;
 use Scope\Instance;
 
@@ -60,8 +61,11 @@ final class InstancePool
             throw new \ValueError('$size and $queue must not be negative');
         }
         [$this->size, $this->queue] = [$size, $queue];
-        $this->closeIdle($this->idleSeconds);
-        array_map($this->loop->futureTick(...), $this->resizeListeners);
+        // The fibers and callbacks must not become those of a request that calls this.
+        Scope::getRootScope()->run(function (): void {
+            $this->closeIdle($this->idleSeconds);
+            array_map($this->loop->futureTick(...), $this->resizeListeners);
+        });
     }
 
     /** Makes sure that one instance is ready, and throws what its boot throws. */

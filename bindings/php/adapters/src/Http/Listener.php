@@ -23,6 +23,9 @@ final class Listener extends EventEmitter implements ServerInterface
     /** Kept for the process itself. Half of the others are kept for what requests open. */
     private const SPARE_DESCRIPTORS = 16;
 
+    /** Twice what a head and the bytes read after it can take. */
+    private const MEMORY_PER_CONNECTION = 128 << 10;
+
     /** @var resource */
     private $socket;
     private readonly bool $isUnix;
@@ -45,9 +48,7 @@ final class Listener extends EventEmitter implements ServerInterface
         }
         $this->socket = $socket;
         $this->isUnix = preg_match('/^(\[.*\]|[\d.]+):\d+$/D', $name) !== 1;
-        $descriptors = posix_getrlimit()['soft openfiles'] ?? null;
-        $share = is_int($descriptors) ? max(1, intdiv($descriptors - self::SPARE_DESCRIPTORS, 2)) : PHP_INT_MAX;
-        $this->maxConnections = min($maxConnections, $share);
+        $this->maxConnections = min($maxConnections, self::affordableConnections());
         $this->loop = ScopedLoop::install();
         stream_context_set_option($socket, 'socket', 'tcp_nodelay', !$this->isUnix);
         stream_set_blocking($socket, false);
@@ -109,6 +110,13 @@ final class Listener extends EventEmitter implements ServerInterface
             fclose($this->socket);
             $this->removeAllListeners();
         }
+    }
+
+    private static function affordableConnections(): int
+    {
+        $descriptors = posix_getrlimit()['soft openfiles'] ?? null;
+        $byDescriptors = is_int($descriptors) ? intdiv($descriptors - self::SPARE_DESCRIPTORS, 2) : PHP_INT_MAX;
+        return max(1, min($byDescriptors, intdiv(MemoryBudget::limit(), self::MEMORY_PER_CONNECTION)));
     }
 
     /** Removes the file that a dead server has left. */

@@ -15,6 +15,7 @@ final class RequestHead
 {
     private const REQUEST_LINE = '~^([\w!#$%&\'*+.^`|\~-]++) '
         . '([^\0- \x7f?#]*+(?:\?([^\0- \x7f#]*+))?+[^\0- \x7f]*+)(?<! ) (HTTP/\d\.\d)\r\n~';
+    private const MOST_HEADERS = 128;
     private const HOST = '~^(\[[\da-f:.]++\]|[^\s/?#@\\\\:,%[\]]++)(?::\d{0,5})?$~iD';
 
     /**
@@ -93,6 +94,9 @@ final class RequestHead
         }
         if ($message['body'] !== '') {
             throw new BrokenRequest('Lines must end with CRLF', 400);
+        }
+        if (count($message['headers']) > self::MOST_HEADERS) {
+            throw new BrokenRequest('The request has more than ' . self::MOST_HEADERS . ' headers', 431);
         }
         return CgiVariables::withHeaders($variables, $message['headers'])
             ?? self::withHeaders($variables, self::withNamesInCapitals($head));

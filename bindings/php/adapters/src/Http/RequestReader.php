@@ -14,7 +14,7 @@ use React\Stream\ThroughStream;
  */
 final class RequestReader
 {
-    private const HEAD_BYTES = 32768;
+    private const HEAD_BYTES = 16384;
 
     /** Bytes that belong to no request yet. */
     public string $input = '';

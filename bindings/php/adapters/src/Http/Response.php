@@ -17,6 +17,9 @@ final class Response
     /** From then on the connection may be the next request's, however long the script goes on. */
     public bool $isOver = false;
 
+    /** Whether the last byte of its declared length went to a client that was still there. */
+    public bool $wasSentWhole = false;
+
     private int $status = 0;
     private int $bodyBytes = 0;
     private bool $keepsAlive = false;
@@ -74,6 +77,7 @@ final class Response
         }
         $this->socket->send($head . $bytes);
         if ($this->owed === 0) {
+            $this->wasSentWhole = $this->socket->isOpen;
             $this->conclude($this->keepsAlive);
         }
     }

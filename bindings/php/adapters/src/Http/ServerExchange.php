@@ -71,6 +71,10 @@ final class ServerExchange implements FinishableExchange, FlushableExchange
     {
         $response = $this->response;
         $now = $this->activeAt = Clock::now();
+        if ($response->isOver) {
+            $this->keepPace();
+            return !$response->socket->isDeserted();
+        }
         if ($response->hasBegun) {
             $response->write($bytes);
         } else {
@@ -82,7 +86,8 @@ final class ServerExchange implements FinishableExchange, FlushableExchange
             $this->flush();
         }
         $this->keepPace();
-        return $response->isOver ? !$response->socket->isDeserted() : $response->socket->isOpen;
+        // A client that leaves the moment it has all of its answer has not aborted.
+        return $response->socket->isOpen || $response->wasSentWhole;
     }
 
     public function flush(): void
@@ -128,14 +133,15 @@ final class ServerExchange implements FinishableExchange, FlushableExchange
 
     public function cancel(\Throwable $reason): void
     {
-        if ($this->scope !== null && !$this->isCancelled) {
+        $scope = $this->scope;
+        if ($scope !== null && !$this->isCancelled) {
             $this->isCancelled = true;
             // A response that is cut must not end like a whole one, whatever the handler still prints.
             $this->flush();
             if ($this->response->hasBegun) {
                 $this->finish();
             }
-            Scope\cancel($this->scope, $reason);
+            Scope\cancel($scope, $reason);
             $this->wake();
         }
     }

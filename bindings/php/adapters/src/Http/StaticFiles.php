@@ -42,7 +42,7 @@ final class StaticFiles
         stream_set_read_buffer($file, 0);
         [$head, $offset] = self::describe($path, $stat['size'], $stat['mtime'], $variables);
         fseek($file, $offset);
-        $response->begin($head, '', isWhole: false);
+        $response->begin($head, (string) @fread($file, self::PIECE_BYTES), isWhole: false);
         self::pump($file, $response);
         return true;
     }

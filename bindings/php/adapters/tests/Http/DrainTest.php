@@ -46,6 +46,19 @@ final class DrainTest extends ServerTestCase
         $this->assertFileExists("$this->folder/mark");
     }
 
+    public function testWhatIsLeftAtTheLimitIsCancelled(): void
+    {
+        $this->startServer();
+        $stream = $this->socket;
+        $this->send('GET /?page=ticks');
+        $slowReader = $this->open('GET /?page=download&pieces=1000000&wait=0.001');
+        $this->waitFor(fn () => $this->numbers()['spooled_bytes'] > 0);
+        $this->assertSame(500, $this->get('/?page=drain,wait&for=ever&seconds=0.2')['status']);
+        $this->assertFalse($this->receive($stream)['whole']);
+        $this->assertSame(0, $this->exitStatus());
+        $this->assertFileExists("$this->folder/ticks-ended");
+    }
+
     #[TestWith([false])]
     #[TestWith([true])]
     public function testARetiringWorkerFinishesItsRequestsAndExits(bool $withoutRevolt): void

@@ -206,10 +206,11 @@ final class WireTest extends ServerTestCase
 
     public function testHeadersHaveALimit(): void
     {
-        $this->send('GET /', ['Cookie: a=' . str_repeat('x', 30000)]);
-        $this->assertSame(30000, strlen($this->receiveJson()['cookie']['a']));
-        $this->send('GET /', ['Cookie: a=' . str_repeat('x', 33000)]);
+        $this->send('GET /', ['Cookie: a=' . str_repeat('x', 15000)]);
+        $this->assertSame(15000, strlen($this->receiveJson()['cookie']['a']));
+        $this->send('GET /', ['Cookie: a=' . str_repeat('x', 17000)]);
         $this->assertSame(431, $this->receive()['status']);
+        $this->assertSame(431, $this->get('/', array_map(fn ($name) => "$name: x", range(1, 128)))['status']);
     }
 
     public function testTheVariablesOfARequest(): void
@@ -262,6 +263,15 @@ final class WireTest extends ServerTestCase
             $sent += fwrite($this->socket, substr($bytes, $sent, 1 << mt_rand(0, 15)));
         }
         $this->assertSame($expected, array_map(fn () => $this->receive()['body'], $expected));
+    }
+
+    public function testAClientThatLeavesWithAllOfADeclaredLengthHasNotAborted(): void
+    {
+        $this->send('GET /?page=download,mark&pieces=2&wait=0.05&headers[]=Content-Length:131072');
+        stream_socket_shutdown($this->socket, STREAM_SHUT_WR);
+        $this->assertSame(131072, strlen($this->receive()['body']));
+        $this->assertSame(0, $this->waitUntilIdle()['aborted']);
+        $this->assertFileExists("$this->folder/mark");
     }
 
     public function testAnOldClientKeepsItsConnectionOnlyForAKnownLength(): void

@@ -4,11 +4,25 @@ A FlushableExchange hears of each flush(), and not of full buffers or of the res
 <?php
 final class Holding implements Scope\FlushableExchange, Scope\FinishableExchange
 {
-    public function read(int $length): string { return ''; }
-    public function sleep(float $seconds): void {}
-    public function start(int $status, array $headers): void { echo 'start '; }
-    public function write(string $bytes): bool { return (bool) print strlen($bytes) . ' '; }
-    public function finish(): void { echo 'finish '; }
+    public function read(int $length): string
+    {
+        return '';
+    }
+    public function sleep(float $seconds): void
+    {
+    }
+    public function start(int $status, array $headers): void
+    {
+        echo 'start ';
+    }
+    public function write(string $bytes): bool
+    {
+        return (bool) print strlen($bytes) . ' ';
+    }
+    public function finish(): void
+    {
+        echo 'finish ';
+    }
     public function flush(): void
     {
         echo 'flush ';
