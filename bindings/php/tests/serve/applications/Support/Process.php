@@ -47,6 +47,16 @@ final class Process
         }
     }
 
+    /** Waits for it to end by itself, and returns its exit status. */
+    public function wait(): int
+    {
+        for ($deadline = time() + 60; ($status = proc_get_status($this->handle))['running']; usleep(10_000)) {
+            time() < $deadline || throw new RuntimeException("It did not end. The output:\n{$this->output()}");
+        }
+        proc_close($this->handle);
+        return $status['exitcode'];
+    }
+
     public function output(): string
     {
         return (string) file_get_contents($this->log);

@@ -28,6 +28,11 @@ final class Site
         exec('rm -rf ' . escapeshellarg($this->data));
     }
 
+    public static function extension(): string
+    {
+        return getenv('SCOPE_SO') ?: throw new \RuntimeException('SCOPE_SO must be the path of scope.so');
+    }
+
     /**
      * Starts the example server, and returns its URL.
      *
@@ -35,7 +40,7 @@ final class Site
      */
     public function worker(array $options = [], string $ini = ''): string
     {
-        $extension = getenv('SCOPE_SO') ?: throw new \RuntimeException('SCOPE_SO must be the path of scope.so');
+        $extension = self::extension();
         mkdir($folder = "$this->data/worker-" . count($this->processes));
         file_put_contents("$folder/more.ini", $ini);
         $worker = new Process(

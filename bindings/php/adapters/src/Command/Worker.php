@@ -1,0 +1,215 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Scope\Adapters\Command;
+
+use Closure;
+use React\EventLoop\Loop;
+use Scope\Adapters\Frameworks\Application;
+use Scope\Adapters\Frameworks\UnusableApplication;
+use Scope\Adapters\Http\AccessLog;
+use Scope\Adapters\Http\InstancePool;
+use Scope\Adapters\Http\Listener;
+use Scope\Adapters\Http\Server;
+use Scope\Adapters\Http\StaticFiles;
+
+use function Scope\Adapters\install;
+
+/**
+ * One worker process: boots the application, then serves it as the supervisor directs.
+ *
+ * @internal
+ */
+final class Worker
+{
+    private const REPORT_SECONDS = 0.5;
+    private const MOST_DESCRIPTORS = 65536;
+    private const LEAST_BODY_BYTES = 16 << 20;
+
+    private readonly Channel $supervisor;
+    private readonly string $folder;
+    private readonly string $public;
+    private InstancePool $pool;
+    private Server $server;
+    private Phase $phase = Phase::Booting;
+    private int $size = 1;
+    private bool $isReportDue = false;
+
+    public function __construct(private readonly Options $options, private readonly string $app)
+    {
+        $this->supervisor = new Channel(self::inherited(Channel::DESCRIPTOR));
+        $this->folder = is_dir($app) ? $app : dirname($app);
+        $this->public = $options->public ?? (is_dir("$this->folder/public") ? "$this->folder/public" : '');
+    }
+
+    public function run(): void
+    {
+        // A terminal sends its signals to the workers too.
+        pcntl_signal(SIGHUP, static fn () => null);
+        $this->prepareProcess();
+        install();
+        try {
+            $this->boot();
+            $this->server = $this->makeServer();
+        } catch (\Throwable $error) {
+            // ReactPHP would run its loop at shutdown.
+            Loop::stop();
+            throw $error;
+        }
+        $this->server->onQueue($this->reportSoon(...));
+        $this->server->onDrain($this->noteDrain(...));
+        foreach ([SIGTERM, SIGINT, SIGQUIT] as $signal) {
+            Loop::addSignal($signal, $this->drain(...));
+        }
+        Loop::addReadStream($this->supervisor->stream, $this->obey(...));
+        Loop::addPeriodicTimer(self::REPORT_SECONDS, $this->report(...));
+        $this->phase = Phase::Ready;
+        $this->report();
+        Loop::run();
+    }
+
+    /** @return resource */
+    private static function inherited(int $descriptor)
+    {
+        return @fopen("php://fd/$descriptor", 'r+')
+            ?: throw new \RuntimeException('Only the supervisor starts workers');
+    }
+
+    /** Makes the process look to the application as it would under php-fpm. */
+    private function prepareProcess(): void
+    {
+        $hard = posix_getrlimit()['hard openfiles'] ?? null;
+        if (is_int($hard)) {
+            posix_setrlimit(POSIX_RLIMIT_NOFILE, min($hard, self::MOST_DESCRIPTORS), $hard);
+        }
+        chdir(is_dir($this->app) ? $this->documentRoot() : $this->folder);
+        $_SERVER = $this->scriptVariables() + getenv();
+        if (!extension_loaded('Zend OPcache')) {
+            Log::write('The PHP extension opcache is missing: without it requests are slow, and included pages leak');
+        }
+    }
+
+    private function documentRoot(): string
+    {
+        return ($this->public === '' ? false : realpath($this->public)) ?: $this->folder;
+    }
+
+    /** @return array<string, string> */
+    private function scriptVariables(): array
+    {
+        return [
+            'DOCUMENT_ROOT' => $this->documentRoot(),
+            'SCRIPT_FILENAME' => $this->documentRoot() . '/index.php',
+            'SCRIPT_NAME' => '/index.php',
+            'PHP_SELF' => '/index.php',
+            'SERVER_SOFTWARE' => 'scope-server',
+        ];
+    }
+
+    private function boot(): void
+    {
+        try {
+            $this->pool = new InstancePool($this->reporting(Application::load($this->app)));
+            $this->resize($this->size);
+            $this->pool->warm();
+            // A project that declares a function in its routes boots only once, which load would show too late.
+            if (is_dir($this->app)) {
+                $this->pool->closeIdle();
+                $this->pool->warm();
+            }
+        } catch (\Throwable $error) {
+            $isExplained = $error instanceof UnusableApplication;
+            throw $isExplained ? $error : new \RuntimeException("$this->app failed to boot: $error");
+        }
+    }
+
+    /** A burst of clients can have many instances boot in one turn of the loop, which is no stall. */
+    private function reporting(Closure $boot): Closure
+    {
+        return function () use ($boot): mixed {
+            $this->phase === Phase::Booting || $this->report();
+            return $boot();
+        };
+    }
+
+    private function makeServer(): Server
+    {
+        $log = $this->options->accessLog;
+        /** @var array<string, string> $environment with what APP's file has added */
+        $environment = array_filter($_SERVER, is_string(...));
+        return new Server(
+            $this->pool,
+            $this->scriptVariables(),
+            max(self::LEAST_BODY_BYTES, ini_parse_quantity((string) ini_get('post_max_size'))),
+            environment: $environment,
+            deadline: $this->options->deadline,
+            files: $this->public === '' ? null : new StaticFiles($this->public),
+            accessLog: $log === null ? null : new AccessLog($log === '-' ? STDOUT : $log),
+            statusPath: $this->options->status,
+        );
+    }
+
+    private function obey(): void
+    {
+        foreach ($this->supervisor->receive() as $order) {
+            match ($order[0]) {
+                Channel::SERVE => $this->serve(),
+                Channel::RESIZE => $this->resize((int) $order[1]),
+                default => $this->drain(),
+            };
+        }
+        if ($this->supervisor->isOpen) {
+            $this->report();
+        } else {
+            Loop::removeReadStream($this->supervisor->stream);
+            $this->drain();
+        }
+    }
+
+    private function serve(): void
+    {
+        if ($this->phase === Phase::Ready) {
+            $this->phase = Phase::Serving;
+            $socket = self::inherited(Channel::SOCKET_DESCRIPTOR);
+            $this->server->listen(new Listener($socket, $this->options->connections));
+        }
+    }
+
+    /** Requests for which the supervisor may yet grant an instance are not refused. */
+    private function resize(int $size): void
+    {
+        $this->size = $size;
+        $this->pool->resize($size, $this->options->queue + $this->options->instances - $size);
+    }
+
+    private function drain(): void
+    {
+        $this->server->drain($this->options->grace);
+    }
+
+    private function noteDrain(bool $isRetiring): void
+    {
+        if ($isRetiring) {
+            Log::write('Worker ' . getmypid() . ' retires, and is replaced');
+        }
+        $this->phase = Phase::Draining;
+        $this->report();
+    }
+
+    private function reportSoon(): void
+    {
+        if (!$this->isReportDue) {
+            $this->isReportDue = true;
+            Loop::futureTick($this->report(...));
+        }
+    }
+
+    private function report(): void
+    {
+        $this->isReportDue = false;
+        $status = $this->server->status();
+        $requests = (int) $status['requests'] + (int) $status['queued'];
+        $this->supervisor->send($this->phase->value, $this->size, (int) $status['instances'], $requests);
+    }
+}
