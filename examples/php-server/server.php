@@ -1,5 +1,7 @@
 <?php
 
+// A server of one's own, in one process and without instances. All requests share the application's objects.
+
 declare(strict_types=1);
 
 use Example\Options;
@@ -36,14 +38,8 @@ $server = new Server($handler, [
 ]);
 $server->listen($listener);
 
-// Requests under way get ten seconds to finish. The signal itself may interrupt any of them.
-$stop = static function () use ($listener, $server): void {
-    $listener->close();
-    Loop::addPeriodicTimer(0.05, static fn () => $server->requests() > 0 || Loop::addTimer(0.05, Loop::stop(...)));
-    Loop::addTimer(10, Loop::stop(...));
-};
 foreach ([SIGINT, SIGTERM] as $signal) {
-    Loop::addSignal($signal, static fn () => Loop::futureTick($stop));
+    Loop::addSignal($signal, static fn () => $server->drain(seconds: 10));
 }
 
 fwrite(STDERR, 'Listening on ' . str_replace('tcp:', 'http:', (string) $listener->getAddress()) . "\n");

@@ -4,9 +4,10 @@ declare(strict_types=1);
 
 namespace Example;
 
+use Closure;
 use React\EventLoop\Loop;
 use React\Promise\Deferred;
-use Scope;
+use Scope\Adapters\PerScope;
 
 use function React\Async\await;
 
@@ -15,18 +16,33 @@ final class Host
 {
     private const LONGEST_WAIT_MS = 5000;
 
-    private static ?object $onlyRequest = null;
-
-    /** The identity of the current request, for a WeakMap. */
-    public static function request(): object
+    /**
+     * Gives each request its own value, built on first use. Under php-fpm nothing outlives a request anyway.
+     *
+     * @template T
+     * @param Closure(): T $create
+     * @return Closure(): T
+     */
+    public static function perRequest(Closure $create): Closure
     {
-        return extension_loaded('scope') ? Scope::getCurrent() : self::$onlyRequest ??= new \stdClass();
+        if (self::isLongLived()) {
+            return (new PerScope($create))->get(...);
+        }
+        $value = null;
+        return static function () use ($create, &$value) {
+            return $value ??= $create();
+        };
+    }
+
+    public static function isLongLived(): bool
+    {
+        return PHP_SAPI === 'scope' || PHP_SAPI === 'cli';
     }
 
     /** On the event loop, other requests run meanwhile. */
     public static function sleep(float $seconds): void
     {
-        if (PHP_SAPI !== 'cli') {
+        if (!self::isLongLived()) {
             usleep((int) ($seconds * 1e6));
             return;
         }

@@ -10,7 +10,7 @@ use InvalidArgumentException;
 final class Options
 {
     public const USAGE = <<<'TEXT'
-        Usage: ./dev serve [OPTION...]
+        Usage: server.php [OPTION...]
           --listen=HOST:PORT   127.0.0.1:8080 by default; port 0 takes a free one
           --connections=N      how many clients to serve at once, 256 by default; others wait
           --redis=HOST:PORT    keep sessions in Redis instead of files

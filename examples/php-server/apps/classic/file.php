@@ -8,7 +8,7 @@ Page::requireUser();
 if ($_SERVER['REQUEST_METHOD'] === 'POST') {
     $upload = (array) ($_FILES['file'] ?? []);
     if (($upload['error'] ?? null) === UPLOAD_ERR_INI_SIZE) {
-        Page::refuse(413, 'The file is larger than ' . ini_get('upload_max_filesize') . '.');
+        Page::refuse(413, 'The file is larger than ' . ini_get('upload_max_filesize') . 'B.');
     }
     if (!move_uploaded_file(Page::text($upload, 'tmp_name'), Page::filePath())) {
         Page::refuse(400, 'No file arrived.');

@@ -6,9 +6,7 @@ use Example\Classic\Page;
 
 Page::requireUser();
 if ($_SERVER['REQUEST_METHOD'] === 'POST') {
-    if (isset($_SESSION['file'])) {
-        unlink(Page::filePath());
-    }
+    Page::forgetUser();
     session_destroy();
 }
 Page::redirect('/');

@@ -18,7 +18,9 @@ final class Page
     public static function begin(string $title): void
     {
         $title = htmlspecialchars($title);
-        echo "<!DOCTYPE html>\n<html lang=\"en\">\n<title>$title</title>\n<h1>$title</h1>\n";
+        echo "<!DOCTYPE html>\n<html lang=\"en\">\n<title>$title</title>\n";
+        readfile(__DIR__ . '/../../apps/symfony/templates/header.html');
+        echo "<h1>$title</h1>\n";
     }
 
     public static function tokenField(): string
@@ -36,12 +38,22 @@ final class Page
     {
         http_response_code($status);
         self::begin($reason);
+        echo "<p><a href=\"/\">Go back to the start</a> and try again.</p>\n";
         exit;
     }
 
     public static function requireUser(): string
     {
         return isset($_SESSION['user']) ? self::text($_SESSION, 'user') : self::redirect('/login');
+    }
+
+    /** Forgets whoever is logged in, with their file and their visits. The forms' token stays. */
+    public static function forgetUser(): void
+    {
+        if (isset($_SESSION['file'])) {
+            @unlink(self::filePath());
+        }
+        $_SESSION = ['token' => $_SESSION['token']];
     }
 
     /** Each login keeps one file, under a name that the client has no say in. */

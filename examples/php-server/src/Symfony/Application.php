@@ -10,11 +10,9 @@ use Monolog\Level;
 use Monolog\Logger;
 use Monolog\LogRecord;
 use PDO;
-use Symfony\Component\ErrorHandler\Exception\FlattenException;
 use Symfony\Component\EventDispatcher\EventDispatcher;
 use Symfony\Component\HttpFoundation\Request;
 use Symfony\Component\HttpFoundation\RequestStack;
-use Symfony\Component\HttpFoundation\Response;
 use Symfony\Component\HttpFoundation\Session\Session;
 use Symfony\Component\HttpKernel\Controller\ControllerResolverInterface;
 use Symfony\Component\HttpKernel\Event\ResponseEvent;
@@ -30,7 +28,7 @@ use Twig\Environment;
 use Twig\Loader\FilesystemLoader;
 use Twig\TwigFunction;
 
-/** The constructor boots the services, once. Those that hold a request's state are PerRequest. */
+/** The constructor boots the services, once. Those that hold a request's state are built for each request. */
 final class Application implements ControllerResolverInterface
 {
     private readonly HttpKernel $kernel;
@@ -39,12 +37,12 @@ final class Application implements ControllerResolverInterface
     public function __construct()
     {
         $requests = new ScopedRequestStack();
-        $requestId = new PerRequest(static fn () => bin2hex(random_bytes(8)));
+        $requestId = Host::perRequest(static fn () => bin2hex(random_bytes(8)));
         $dsn = Setup::databaseDsn();
-        $database = new PerRequest(static fn () => new PDO($dsn));
+        $database = Host::perRequest(static fn () => new PDO($dsn));
 
         $logger = new Logger('app', [new StreamHandler(Host::dataPath('symfony.log'), Level::Info)]);
-        $logger->pushProcessor(static fn (LogRecord $record) => $record->with(extra: ['id' => $requestId->get()]));
+        $logger->pushProcessor(static fn (LogRecord $record) => $record->with(extra: ['id' => $requestId()]));
 
         // The matcher's context is filled and read with no suspension in between, so it can be shared.
         $matcher = new CompiledUrlMatcher(Setup::matcherRoutes(), new RequestContext());
@@ -53,7 +51,7 @@ final class Application implements ControllerResolverInterface
         $events->addSubscriber(new ResponseListener('UTF-8'));
         $events->addSubscriber(new ErrorListener('error', $logger));
         $events->addListener(KernelEvents::RESPONSE, static function (ResponseEvent $event) use ($requestId): void {
-            $event->getResponse()->headers->set('X-Request-Id', $requestId->get());
+            $event->getResponse()->headers->set('X-Request-Id', $requestId());
         });
 
         $this->controller = new Controller($requests, $database, self::twig($requests), $logger);
@@ -74,31 +72,25 @@ final class Application implements ControllerResolverInterface
         return match ($request->attributes->get('_controller')) {
             'books' => $this->controller->books(...),
             'visits' => $this->controller->visits(...),
-            'error' => self::error(...),
+            'error' => $this->controller->error(...),
             default => false,
         };
-    }
-
-    private static function error(FlattenException $exception): Response
-    {
-        $headers = ['Content-Type' => 'text/plain'];
-        return new Response($exception->getStatusText() . "\n", $exception->getStatusCode(), $headers);
     }
 
     private static function twig(RequestStack $requests): Environment
     {
         $routes = Setup::generatorRoutes();
-        $urls = new PerRequest(static function () use ($routes, $requests): CompiledUrlGenerator {
+        $urls = Host::perRequest(static function () use ($routes, $requests): CompiledUrlGenerator {
             $request = $requests->getMainRequest() ?? throw new \LogicException('There is no request');
             return new CompiledUrlGenerator($routes, (new RequestContext())->fromRequest($request));
         });
         $twig = new Environment(new FilesystemLoader(__DIR__ . '/../../apps/symfony/templates'), [
             'cache' => Host::dataPath('twig'),
             // One check for each template and process, which php-fpm would pay for each request.
-            'auto_reload' => PHP_SAPI === 'cli',
+            'auto_reload' => Host::isLongLived(),
             'strict_variables' => true,
         ]);
-        $twig->addFunction(new TwigFunction('url', static fn (string $route, array $parameters = []) => $urls->get()
+        $twig->addFunction(new TwigFunction('url', static fn (string $route, array $parameters = []) => $urls()
             ->generate($route, $parameters, CompiledUrlGenerator::ABSOLUTE_URL)));
         return $twig;
     }

@@ -40,6 +40,7 @@ final class Setup
     {
         $routes = new RouteCollection();
         $routes->add('books', new Route('/symfony/{reader}', ['_controller' => 'books', 'reader' => 'world']));
+        $routes->add('index', new Route('/symfony/', ['_controller' => 'books', 'reader' => 'world']));
         $routes->add('visits', new Route('/symfony/{reader}/visits', ['_controller' => 'visits']));
         return $routes;
     }
@@ -51,7 +52,7 @@ final class Setup
     private static function compiled(string $name, string $dumper): array
     {
         $write = static fn (string $path) => file_put_contents($path, (new $dumper(self::routes()))->dump());
-        return (array) require self::file("routes-$name.php", $write);
+        return (array) require self::file("routes-$name-" . filemtime(__FILE__) . '.php', $write);
     }
 
     /** @param \Closure(string): mixed $write */

@@ -45,6 +45,27 @@ final class ClassicTest extends TestCase
         $this->assertSame('', $this->site->complaints($this->url));
     }
 
+    public function testAnotherNameStartsWithNothingOfTheLastOnes(): void
+    {
+        $this->user->logIn('Ada');
+        $this->user->post('/file', ['file' => new \CURLStringFile('secret', 'diary.txt')]);
+        $this->assertStringContainsString('diary.txt', $this->user->get('/')->body);
+
+        $this->user->logIn('Bob');
+        $home = $this->user->get('/')->body;
+        $this->assertStringContainsString('visit 1.', $home);
+        $this->assertStringNotContainsString('diary.txt', $home);
+        $this->assertSame(404, $this->user->get('/file')->status);
+        $this->assertSame([], glob("{$this->site->data}/upload-*"));
+    }
+
+    public function testTheOverlapPageShowsEachGuestItsOwnName(): void
+    {
+        $page = preg_replace('/\s+/', ' ', $this->user->get('/overlap')->body);
+        $this->assertStringContainsString('One process served them, and 30 of 30 still saw', $page);
+        $this->assertSame('', $this->site->complaints($this->url));
+    }
+
     public function testAnUploadComesBackWhole(): void
     {
         $this->user->logIn('Ada');

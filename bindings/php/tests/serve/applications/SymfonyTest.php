@@ -4,14 +4,18 @@ namespace Scope\Tests;
 
 use Scope\Tests\Support\Site;
 use Scope\Tests\Support\Swarm;
+use PHPUnit\Framework\Attributes\TestWith;
 use PHPUnit\Framework\TestCase;
 
 final class SymfonyTest extends TestCase
 {
+    // Without instances, so that all requests share one kernel.
+    private const SHARED = ['--app=' . __DIR__ . '/../../../../../examples/php-server/apps/both.php'];
+
     public function testOverlappingRequestsKeepTheirRequestHostConnectionAndLogId(): void
     {
         $site = new Site();
-        $url = $site->worker();
+        $url = $site->worker(self::SHARED);
         $readers = [];
         $client = function (int $number) use ($url, &$readers) {
             for ($turn = 0; $turn < 20; $turn++) {
@@ -36,10 +40,12 @@ final class SymfonyTest extends TestCase
         $this->assertSame('', $site->complaints($url));
     }
 
-    public function testEachUserHasASymfonySessionOfTheirOwn(): void
+    #[TestWith([[]])]
+    #[TestWith([self::SHARED])]
+    public function testEachUserHasASymfonySessionOfTheirOwn(array $options): void
     {
         $site = new Site();
-        $url = $site->worker();
+        $url = $site->worker($options);
         $client = function (int $number) use ($url) {
             $session = '';
             for ($visits = 1; $visits <= 5; $visits++) {
@@ -59,7 +65,12 @@ final class SymfonyTest extends TestCase
     {
         $site = new Site();
         $url = $site->worker();
-        $this->assertSame(404, Swarm::fetch("$url/symfony/a/b/c")->status);
+        $missing = Swarm::fetch("$url/symfony/a/b/c");
+        $this->assertSame(404, $missing->status);
+        $this->assertStringContainsString('Go back to the books', $missing->body);
+        $this->assertStringContainsString('Books for world', Swarm::fetch("$url/symfony/")->body);
+        $visit = Swarm::fetch("$url/symfony/a/visits", [CURLOPT_HTTPHEADER => ['Accept: text/html']]);
+        $this->assertStringContainsString('<h1>Visit 1</h1>', $visit->body);
         $this->assertStringContainsString('Books for &lt;b&gt;', Swarm::fetch("$url/symfony/%3Cb%3E")->body);
         $this->assertStringContainsString('Books for world', Swarm::fetch("$url/symfony")->body);
     }
