@@ -6,6 +6,8 @@ namespace Scope\Adapters\Http;
 
 use React\Socket\ConnectionInterface;
 
+use function implode;
+
 /**
  * What a web server would pass to php-fpm for a request.
  *

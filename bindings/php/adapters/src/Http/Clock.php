@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
+use function hrtime;
+
 /** @internal */
 final class Clock
 {

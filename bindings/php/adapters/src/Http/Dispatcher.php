@@ -9,7 +9,9 @@ use Fiber;
 use Scope;
 use Scope\Adapters\React\ScopedLoop;
 
+use function array_replace;
 use function Scope\serve;
+use function spl_object_id;
 
 /**
  * Runs each request in a fiber of its own, as soon as there is an instance for it and memory.

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
+use function abs;
+
 /**
  * Whether there is memory to start a request. Running out would end whichever request allocates next, and
  * retire the worker.

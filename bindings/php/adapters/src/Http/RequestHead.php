@@ -6,6 +6,9 @@ namespace Scope\Adapters\Http;
 
 use GuzzleHttp\Psr7\Message;
 
+use function count;
+use function preg_match;
+
 /**
  * Turns a request's head into CGI variables. Guzzle parses it, and what a server must refuse is refused here.
  *
@@ -17,6 +20,10 @@ final class RequestHead
         . '([^\0- \x7f?#]*+(?:\?([^\0- \x7f#]*+))?+[^\0- \x7f]*+)(?<! ) (HTTP/\d\.\d)\r\n~';
     private const MOST_HEADERS = 128;
     private const HOST = '~^(\[[\da-f:.]++\]|[^\s/?#@\\\\:,%[\]]++)(?::\d{0,5})?$~iD';
+
+    /** Most requests name the same host as the one before. */
+    private static ?string $lastHost = null;
+    private static string $lastName = '';
 
     /**
      * @param string $bytes all of a head, or its beginning
@@ -49,11 +56,9 @@ final class RequestHead
         if ($target[0] !== '/' && ($target !== '*' || $method !== 'OPTIONS')) {
             [$variables['HTTP_HOST'], $target] = self::splitAbsolute($target);
         }
-        $host = $variables['HTTP_HOST'] ?? ($protocol === 'HTTP/1.0' ? 'localhost' : '');
-        if (preg_match(self::HOST, $host, $name) !== 1) {
-            throw new BrokenRequest('The Host header is missing, repeated or malformed', 400);
-        }
-        $variables['SERVER_NAME'] = isset($variables['HTTP_HOST']) ? strtolower($name[1]) : $variables['SERVER_ADDR'];
+        $variables['SERVER_NAME'] = $protocol === 'HTTP/1.0' && !isset($variables['HTTP_HOST'])
+            ? $variables['SERVER_ADDR']
+            : self::hostName($variables['HTTP_HOST'] ?? '');
         $variables['SERVER_PROTOCOL'] = $protocol;
         $variables['REQUEST_METHOD'] = $method;
         $variables['REQUEST_URI'] = $target;
@@ -106,6 +111,17 @@ final class RequestHead
     private static function withNamesInCapitals(string $head): string
     {
         return (string) preg_replace_callback('/\n[^:\n]*+/', static fn (array $name) => strtoupper($name[0]), $head);
+    }
+
+    private static function hostName(string $host): string
+    {
+        if ($host !== self::$lastHost) {
+            if (preg_match(self::HOST, $host, $name) !== 1) {
+                throw new BrokenRequest('The Host header is missing, repeated or malformed', 400);
+            }
+            [self::$lastHost, self::$lastName] = [$host, strtolower($name[1])];
+        }
+        return self::$lastName;
     }
 
     /** @return array{string, string} the host, which overrides the Host header (RFC 9112, 3.2.2), and the rest */

@@ -7,6 +7,13 @@ namespace Scope\Adapters\Http;
 use React\Http\Io\ChunkedDecoder;
 use React\Stream\ThroughStream;
 
+use function ltrim;
+use function str_contains;
+use function strlen;
+use function strpos;
+use function strtolower;
+use function substr;
+
 /**
  * Collects one connection's bytes into whole requests. react/http parses the chunks.
  *

@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
+use function strlen;
+use function substr;
+
 /**
  * Frames the answer to one request, so that its client always knows where it ends and whether it is whole.
  *

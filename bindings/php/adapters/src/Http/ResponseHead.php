@@ -6,6 +6,11 @@ namespace Scope\Adapters\Http;
 
 use GuzzleHttp\Psr7\Response as Message;
 
+use function implode;
+use function preg_match;
+use function stripos;
+use function time;
+
 /**
  * A script's status and headers, less those that frame the message, which are the server's to set.
  *

@@ -11,6 +11,7 @@ use Scope\FinishableExchange;
 use Scope\FlushableExchange;
 
 use function React\Async\await;
+use function strlen;
 
 /**
  * One request, as serve() sees it. Output is held for a moment: a response that is complete by then leaves

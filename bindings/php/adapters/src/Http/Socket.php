@@ -7,6 +7,10 @@ namespace Scope\Adapters\Http;
 use Closure;
 use React\EventLoop\LoopInterface;
 
+use function fread;
+use function fwrite;
+use function strlen;
+
 /**
  * The bytes to and from one client, and how long it has kept the server waiting. ReactPHP's streams
  * would send only at the loop's next turn, buffer without bound, and take a half-close for the end.
