@@ -51,6 +51,7 @@
     X(response)                                                                                    \
     X(header_callback)                                                                             \
     X(request_state)                                                                               \
+    X(aside)                                                                                       \
     X(connections)                                                                                 \
     X(ext_date)                                                                                    \
     X(ext_intl)                                                                                    \
@@ -67,12 +68,20 @@
     X(ext_soap)                                                                                    \
     X(ext_sockets)                                                                                 \
     X(ext_standard)                                                                                \
+    X(ext_standard_multisort)                                                                      \
     X(ext_standard_process)                                                                        \
     X(ext_standard_streams)                                                                        \
     X(ext_zlib)                                                                                    \
     X(exchange)                                                                                    \
     X(waiting)                                                                                     \
     X(pins)                                                                                        \
+    X(turns)                                                                                       \
+    X(autoload)                                                                                    \
+    X(scanners)                                                                                    \
+    X(tokenizer)                                                                                   \
+    X(includes)                                                                                    \
+    X(callbacks)                                                                                   \
+    X(file_locks)                                                                                  \
     X(garbage)                                                                                     \
     X(boundary)                                                                                    \
     X(guard)                                                                                       \

@@ -18,7 +18,10 @@ typedef struct engine_intl_error {
 } engine_intl_error;
 
 typedef struct engine_intl_globals {
-    void *before[4];
+    void *sorting_collator;
+    char *default_locale;
+    void *sorting_comparison;
+    void *grapheme_iterator;
     engine_intl_error error;
     zend_long error_level;
 } engine_intl_globals;

@@ -1,4 +1,4 @@
-/* The middle of zend_soap_globals, of ext/soap/php_soap.h, which is not installed. */
+/* The second half of zend_soap_globals, of ext/soap/php_soap.h, which is not installed. */
 #ifndef PHP_SCOPE_ENGINE_PRIVATE_SOAP_H
 #define PHP_SCOPE_ENGINE_PRIVATE_SOAP_H
 
@@ -21,12 +21,17 @@ typedef struct engine_soap_settings {
     zend_long cache_limit;
     HashTable *cache;
     engine_soap_options options;
+    HashTable unused;
+    int last_reference;
+    HashTable *references;
+    unsigned depth; /* only in some releases */
 } engine_soap_settings;
 
 enum { ENGINE_SOAP_LONGEST_CALL = 56 };
 
 const char *php_scope_probe_soap(void);
 engine_soap_settings *php_scope_soap_settings(void);
+bool php_scope_soap_counts_depth(void);
 /* How many bytes of a call's state come before the settings. */
 size_t php_scope_soap_call_size(void);
 

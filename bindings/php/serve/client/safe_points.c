@@ -3,6 +3,7 @@
 #include "safe_points.h"
 
 bool (*php_scope_is_private_object)(zend_object *object);
+TSRM_TLS uint32_t php_scope_autoload_depth;
 
 typedef struct name {
     const char *text;
@@ -188,17 +189,11 @@ static bool only_prints(const zend_execute_data *frame)
 
 /* ---- Deciding ---- */
 
-static bool is_autoloading(void)
-{
-    return EG(in_autoload) && zend_hash_num_elements(EG(in_autoload));
-}
-
 bool php_scope_can_suspend(void)
 {
     const zend_fiber *fiber = EG(active_fiber);
-    /* The compiler's state is not a fiber's own. An error handler can run in the middle of it. */
-    return !zend_fiber_switch_blocked() && !EG(exception) && !CG(active_op_array) &&
-           !CG(current_linking_class) && !(fiber && (fiber->flags & ZEND_FIBER_FLAG_DESTROYED));
+    return !zend_fiber_switch_blocked() && !EG(exception) &&
+           !(fiber && (fiber->flags & ZEND_FIBER_FLAG_DESTROYED));
 }
 
 bool php_scope_is_flushing_buffer(void)
@@ -213,7 +208,7 @@ bool php_scope_may_suspend_unasked(const php_scope_request *request,
     const zend_execute_data *frame = EG(current_execute_data);
     return !OG(running) && !php_scope_is_flushing_buffer() && !request->is_in_fatal_error &&
            !request->never_suspends_unasked && !PG(during_request_startup) && frame &&
-           frame->func && accepts(frame) && php_scope_can_suspend() && !is_autoloading() &&
+           frame->func && accepts(frame) && php_scope_can_suspend() && !php_scope_autoload_depth &&
            has_harmless_callers(request, frame);
 }
 

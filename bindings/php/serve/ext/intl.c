@@ -1,5 +1,6 @@
-/* What intl_get_error_code() and intl_get_error_message() return. */
+/* What intl_get_error_code() and intl_get_error_message() return, and a sort in progress. */
 #include "../../engine/private/intl.h"
+#include "../aside.h"
 #include "../request_state.h"
 
 static void destroy(void *state)
@@ -15,6 +16,8 @@ static void add_state(void)
     php_scope_add_request_state(&kind);
     PHP_SCOPE_MOVE_ALL(engine_intl_error, globals->error);
     PHP_SCOPE_WATCH(globals->error.code);
+    PHP_SCOPE_CALLBACK_GLOBAL(globals->sorting_collator);
+    PHP_SCOPE_CALLBACK_GLOBAL(globals->sorting_comparison);
 }
 
 const php_scope_feature php_scope_ext_intl_feature = {

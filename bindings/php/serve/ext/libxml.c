@@ -1,5 +1,8 @@
 /* ext/libxml's errors, stream context and entity loader, and libxml2's own last error. */
+#include "libxml.h"
+
 #include "../../engine/private/libxml.h"
+#include "../aside.h"
 #include "../request_state.h"
 
 typedef struct collected_errors {
@@ -67,6 +70,29 @@ static const php_scope_request_state loader_switch = {.size = sizeof(bool)};
     X(libxml_set_streams_context, context)
 SETTERS(PHP_SCOPE_DEFINE_SETTER)
 
+void php_scope_claim_xml_loading(void)
+{
+    php_scope_claim_state(&context);
+    php_scope_claim_state(&loader_switch);
+}
+
+/* PHP_LIBXML_SANITIZE_GLOBALS() and the ways to save a document change these for one call. */
+static void add_parser_defaults(void)
+{
+    static const char *const getters[] = {
+        "__xmlDoValidityCheckingDefaultValue", "__xmlKeepBlanksDefaultValue",
+        "__xmlLineNumbersDefaultValue",        "__xmlLoadExtDtdDefaultValue",
+        "__xmlPedanticParserDefaultValue",     "__xmlSaveNoEmptyTags",
+        "__xmlSubstituteEntitiesDefaultValue",
+    };
+    for (size_t i = 0; i < sizeof(getters) / sizeof(getters[0]); i++) {
+        int *(*address)(void) = NULL;
+        if (php_scope_find_export(php_scope_module("libxml"), getters[i], (void *)&address)) {
+            PHP_SCOPE_CALLBACK_GLOBAL(*address());
+        }
+    }
+}
+
 static void add_states(void)
 {
     engine_libxml_globals *globals = php_scope_module_globals(php_scope_module("libxml"));
@@ -86,6 +112,11 @@ static void add_states(void)
     PHP_SCOPE_MOVE_ALL(engine_entity_loader, globals->loader);
     php_scope_add_request_state(&loader_switch);
     PHP_SCOPE_MOVE_ALL(bool, globals->loader_is_disabled);
+
+    /* php_libxml_internal_error_handler() calls the error handler before it empties this. */
+    PHP_SCOPE_CALLBACK_GLOBAL(globals->error_buffer.s);
+    PHP_SCOPE_CALLBACK_GLOBAL(globals->error_buffer.a);
+    add_parser_defaults();
 }
 
 static bool wrap_setters(void)

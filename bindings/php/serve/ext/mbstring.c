@@ -96,6 +96,7 @@ static const php_scope_request_state regex = {
     X(mb_output_handler, converter)                                                                \
     X(mb_regex_encoding, regex)                                                                    \
     X(mb_regex_set_options, regex)                                                                 \
+    X(mb_ereg_replace_callback, regex)                                                             \
     X(mb_ereg_search, regex)                                                                       \
     X(mb_ereg_search_getpos, regex)                                                                \
     X(mb_ereg_search_getregs, regex)                                                               \

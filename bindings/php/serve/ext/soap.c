@@ -1,6 +1,8 @@
 /* What ext/soap keeps in globals for the length of a call, during which PHP code can suspend. */
 #include "../../engine/private/soap.h"
+#include "../aside.h"
 #include "../request_state.h"
+#include "libxml.h"
 
 typedef struct soap_call {
     char progress[ENGINE_SOAP_LONGEST_CALL + sizeof(bool)];
@@ -16,7 +18,15 @@ static const php_scope_request_state kind = {.size = sizeof(soap_call)};
     X(soapclient, __soapcall)                                                                      \
     X(soapserver, __construct)                                                                     \
     X(soapserver, handle)
-#define DEFINE_METHOD(class, method) PHP_SCOPE_DEFINE_SETTER(class##_##method, kind)
+/* get_sdl() lends libxml a context with the client's credentials while it fetches a WSDL. */
+#define DEFINE_METHOD(class, method)                                                               \
+    static zif_handler engine_##class##_##method;                                                  \
+    static ZEND_NAMED_FUNCTION(wrap_##class##_##method)                                            \
+    {                                                                                              \
+        php_scope_claim_state(&kind);                                                              \
+        php_scope_claim_xml_loading();                                                             \
+        engine_##class##_##method(INTERNAL_FUNCTION_PARAM_PASSTHRU);                               \
+    }
 METHODS(DEFINE_METHOD)
 PHP_SCOPE_DEFINE_SETTER(use_soap_error_handler, kind)
 
@@ -28,6 +38,12 @@ static void add_state(void)
     php_scope_move_bytes(offsetof(soap_call, progress), (char *)settings - call_size,
                          call_size + sizeof(bool));
     PHP_SCOPE_MOVE(soap_call, options, settings->options);
+    /* From encode_reset_ns() to encode_finish(). */
+    PHP_SCOPE_CALLBACK_GLOBAL(settings->last_reference);
+    PHP_SCOPE_CALLBACK_GLOBAL(settings->references);
+    if (php_scope_soap_counts_depth()) {
+        PHP_SCOPE_CALLBACK_GLOBAL(settings->depth);
+    }
 }
 
 static bool wrap_setters(void)

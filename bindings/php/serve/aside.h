@@ -1,0 +1,34 @@
+/* What a fiber has set aside while others run, because it left in the middle of a callback. */
+#ifndef PHP_SCOPE_SERVE_ASIDE_H
+#define PHP_SCOPE_SERVE_ASIDE_H
+
+#include "../engine/feature.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Whether this script has begun a request. */
+extern TSRM_TLS bool php_scope_is_serving;
+
+typedef void (*php_scope_put_back)(void *subject, uint64_t value);
+
+/* Has `put_back` called before the running fiber runs again, if it ever does. The last is first. */
+void php_scope_set_aside(php_scope_put_back put_back, void *subject, uint64_t value);
+
+/* For a feature's `first_use`: a global, of at most 8 bytes, that C code keeps across a call into
+ * PHP code. Each fiber has its own value, and finds the present one while it has none. A switch
+ * from anywhere but such a call does not pay for it. */
+#define PHP_SCOPE_CALLBACK_GLOBAL(live)                                                            \
+    php_scope_add_callback_global((void *)&(live), sizeof(__typeof__(live)), NULL)
+/* `idle`, unless it is NULL, points to the value to use in place of the present one. */
+void php_scope_add_callback_global(void *live, size_t size, const void *idle);
+void php_scope_set_globals_aside(void);
+
+/* By fiber context. */
+extern TSRM_TLS HashTable php_scope_asides;
+void php_scope_take_back(const zend_fiber_context *context);
+/* Drops what the context has set aside. */
+void php_scope_leave_aside(const zend_fiber_context *context);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,162 @@
+/* zend_lookup_class_ex() finds no class, and calls no autoloader, if the name is in EG(in_autoload)
+ * or the class is not linked yet. Both mean recursion to it. Here a request waits instead. */
+#include "autoload.h"
+
+#include "../engine/once.h"
+#include "aside.h"
+#include "client/safe_points.h"
+#include "turns.h"
+
+static __typeof__(zend_autoload) next_autoload;
+
+/* ---- Hiding a class that is not linked ---- */
+
+static zend_string *hidden_name(const zend_string *name)
+{
+    return zend_string_concat2(ZEND_STRL("\0unlinked "), ZSTR_VAL(name), ZSTR_LEN(name));
+}
+
+static bool rename_class(zend_string *from, zend_string *to)
+{
+    zval *entry = zend_hash_find(EG(class_table), from);
+    return entry && zend_hash_set_bucket_key(EG(class_table), (Bucket *)entry, to);
+}
+
+static void reveal(zend_string *name)
+{
+    zend_string *hidden = hidden_name(name);
+    rename_class(hidden, name);
+    zend_string_release(hidden);
+}
+
+static void take_class_back(void *name, uint64_t took_turn)
+{
+    reveal(name);
+    if (took_turn) {
+        php_scope_end_turn(name);
+    }
+}
+
+static zend_string *name_declared_by(const zend_execute_data *frame)
+{
+    const zend_op *opline = frame->func && ZEND_USER_CODE(frame->func->type) ? frame->opline : NULL;
+    bool is_declaring = opline && (opline->opcode == ZEND_DECLARE_CLASS ||
+                                   opline->opcode == ZEND_DECLARE_CLASS_DELAYED ||
+                                   opline->opcode == ZEND_DECLARE_ANON_CLASS);
+    return is_declaring ? Z_STR_P(RT_CONSTANT(opline, opline->op1)) : NULL;
+}
+
+static const zend_class_entry *class_declared_by(const zend_execute_data *frame)
+{
+    zend_string *name = frame ? name_declared_by(frame) : NULL;
+    return name ? zend_hash_find_ptr(EG(class_table), name) : NULL;
+}
+
+static void take_needed_classes_back(void *names, uint64_t unused)
+{
+    (void)unused;
+    if (CG(delayed_autoloads)) {
+        zend_hash_destroy(CG(delayed_autoloads));
+        FREE_HASHTABLE(CG(delayed_autoloads));
+    }
+    CG(delayed_autoloads) = names;
+}
+
+void php_scope_set_unlinked_class_aside(const zend_execute_data *frame)
+{
+    const zend_class_entry *class = class_declared_by(frame);
+    /* load_delayed_classes() counts on having loaded those that are gone from this list. */
+    if (class && CG(delayed_autoloads)) {
+        php_scope_set_aside(take_needed_classes_back, CG(delayed_autoloads), 0);
+        CG(delayed_autoloads) = NULL;
+    }
+    /* If a function ran its declaration again, do_bind_class() would have to find the class. */
+    if (!class || (class->ce_flags & (ZEND_ACC_LINKED | ZEND_ACC_ANON_CLASS)) ||
+        !(ZEND_CALL_INFO(frame) & ZEND_CALL_CODE)) {
+        return;
+    }
+    zend_string *name = name_declared_by(frame);
+    zend_string *hidden = hidden_name(name);
+    if (rename_class(name, hidden)) {
+        /* It has none if the class is not being autoloaded. */
+        php_scope_set_aside(take_class_back, name, php_scope_take_turn(name));
+    }
+    zend_string_release(hidden);
+}
+
+/* ---- Autoloading ---- */
+
+static bool is_checking_variance(void)
+{
+    const zend_class_entry *class = class_declared_by(EG(current_execute_data));
+    return class && (class->ce_flags & ZEND_ACC_NEARLY_LINKED);
+}
+
+static zend_class_entry *run_autoloaders(zend_string *name, zend_string *key)
+{
+    zend_class_entry *volatile class = NULL;
+    volatile bool has_returned = false;
+    uint32_t depth = php_scope_autoload_depth++;
+    php_scope_take_turn(key);
+    zend_try
+    {
+        class = next_autoload(name, key);
+        has_returned = true;
+    }
+    zend_end_try();
+    php_scope_end_turn(key);
+    php_scope_autoload_depth = depth;
+    if (!has_returned) {
+        zend_bailout();
+    }
+    return class;
+}
+
+static zend_class_entry *load(zend_string *name, zend_string *key)
+{
+    php_scope_turn turn = php_scope_wait_for_turn(key, is_checking_variance());
+    if (turn == PHP_SCOPE_TURN_IS_CIRCULAR) {
+        /* load_delayed_classes() can work with one that is not linked. */
+        reveal(key);
+        return NULL;
+    }
+    zend_class_entry *class =
+        turn == PHP_SCOPE_TURN_CAME ? zend_hash_find_ptr(EG(class_table), key) : NULL;
+    if (class || turn == PHP_SCOPE_TURN_FAILED) {
+        return class && (class->ce_flags & ZEND_ACC_LINKED) ? class : NULL;
+    }
+    return run_autoloaders(name, key);
+}
+
+static zend_class_entry *autoload(zend_string *name, zend_string *key)
+{
+    if (!php_scope_is_serving) {
+        return next_autoload(name, key);
+    }
+    zend_hash_del(EG(in_autoload), key);
+    const zend_class_entry *declared = class_declared_by(EG(current_execute_data));
+    bool links_in_place = declared && (declared->ce_flags & ZEND_ACC_ANON_CLASS) &&
+                          !(declared->ce_flags &
+                            (ZEND_ACC_IMMUTABLE | ZEND_ACC_FILE_CACHED | ZEND_ACC_NEARLY_LINKED));
+    zend_class_entry *class = load(name, key);
+    /* zend_do_link_class() would go on to link it a second time. */
+    if (links_in_place && (declared->ce_flags & (ZEND_ACC_LINKED | ZEND_ACC_NEARLY_LINKED))) {
+        zend_throw_error(NULL, "Another fiber declared this anonymous class while %s was loading",
+                         ZSTR_VAL(name));
+        return NULL;
+    }
+    return class;
+}
+
+static void hook_autoload(void)
+{
+    static bool is_hooked;
+    if (php_scope_is_first_time(&is_hooked)) {
+        PHP_SCOPE_CHAIN(zend_autoload, autoload, next_autoload);
+    }
+    PHP_SCOPE_CALLBACK_GLOBAL(php_scope_autoload_depth);
+}
+
+const php_scope_feature php_scope_autoload_feature = {
+    .first_use = hook_autoload,
+};

@@ -1,0 +1,173 @@
+/* C code that calls PHP code expects to be the next to run. Whenever a fiber leaves from such a
+ * callback, what that C code has left half done is set aside until the fiber is back. */
+#include "callbacks.h"
+
+#include "../engine/once.h"
+#include "../engine/private/guards.h"
+#include "aside.h"
+#include "autoload.h"
+#include "client/safe_points.h"
+#include "recursion_marks.h"
+#include "turns.h"
+
+#include "zend_observer.h"
+
+static const zend_module_entry *own_module;
+
+/* Whether the caller of a frame with ZEND_CALL_TOP is known to keep nothing in globals. */
+static zend_always_inline bool only_calls(const zend_execute_data *caller)
+{
+    const zend_function *function = caller->func;
+    if (!function) {
+        return true;
+    }
+    if (!ZEND_USER_CODE(function->type)) {
+        return function->internal_function.module == own_module;
+    }
+    /* A bound closure, or any call if zend_execute_ex is replaced. */
+    zend_uchar opcode = caller->opline->opcode;
+    return opcode == ZEND_DO_FCALL || opcode == ZEND_DO_FCALL_BY_NAME || opcode == ZEND_DO_UCALL;
+}
+
+static bool compares(const zend_op *opline)
+{
+    switch (opline->opcode) {
+    case ZEND_IS_EQUAL:
+    case ZEND_IS_NOT_EQUAL:
+    case ZEND_IS_SMALLER:
+    case ZEND_IS_SMALLER_OR_EQUAL:
+    case ZEND_SPACESHIP:
+    case ZEND_CASE:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* zend_hash_compare() and zend_std_compare_objects() mark the left side. */
+static void set_operand_marks_aside(zend_execute_data *caller)
+{
+    const zend_op *opline = caller->opline;
+    if (compares(opline) && opline->op1_type != IS_CONST) {
+        php_scope_set_marks_aside(ZEND_CALL_VAR(caller, opline->op1.var));
+    }
+}
+
+static void set_callback_aside(zend_execute_data *caller, zend_execute_data *callee)
+{
+    if (Z_TYPE(callee->This) == IS_OBJECT) {
+        php_scope_set_marks_aside(&callee->This);
+    }
+    if (ZEND_USER_CODE(caller->func->type)) {
+        set_operand_marks_aside(caller);
+        php_scope_set_unlinked_class_aside(caller);
+        return;
+    }
+    for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(caller); position++) {
+        php_scope_set_marks_aside(ZEND_CALL_ARG(caller, position));
+    }
+}
+
+static zend_never_inline void set_callbacks_aside(zend_execute_data *frame,
+                                                  const zend_execute_data *bottom)
+{
+    for (zend_execute_data *caller = NULL; (caller = frame->prev_execute_data) && caller != bottom;
+         frame = caller) {
+        if ((ZEND_CALL_INFO(frame) & ZEND_CALL_TOP) && frame->func && !only_calls(caller)) {
+            set_callback_aside(caller, frame);
+        }
+    }
+    if (php_scope_autoload_depth || EG(filename_override)) {
+        php_scope_set_constant_marks_aside();
+    }
+    php_scope_set_globals_aside();
+}
+
+/* The engine gives ZEND_CALL_TOP to every frame that C code calls. */
+static zend_always_inline void leave_frames(zend_fiber_context *context)
+{
+    const zend_execute_data *bottom =
+        context->kind == zend_ce_fiber ? zend_fiber_from_context(context)->stack_bottom : NULL;
+    zend_execute_data *frame = EG(current_execute_data);
+    if (UNEXPECTED(!frame || frame == bottom)) {
+        return;
+    }
+    for (zend_execute_data *caller = NULL; (caller = frame->prev_execute_data) && caller != bottom;
+         frame = caller) {
+        if ((ZEND_CALL_INFO(frame) & ZEND_CALL_TOP) && !only_calls(caller)) {
+            break;
+        }
+    }
+    if (UNEXPECTED((frame->prev_execute_data && frame->prev_execute_data != bottom) ||
+                   php_scope_autoload_depth)) {
+        set_callbacks_aside(frame, bottom);
+    }
+}
+
+static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
+{
+    if (!php_scope_is_serving) {
+        return;
+    }
+    if (EXPECTED(from->status != ZEND_FIBER_STATUS_DEAD)) {
+        leave_frames(from);
+    } else {
+        php_scope_end_turns_of(from, NULL);
+    }
+    if (UNEXPECTED(zend_hash_num_elements(&php_scope_asides))) {
+        php_scope_take_back(to);
+    }
+}
+
+void php_scope_abandon_callbacks(void)
+{
+    if (php_scope_is_serving) {
+        uint32_t autoload_depth = php_scope_autoload_depth;
+        leave_frames(EG(current_fiber_context));
+        php_scope_leave_aside(EG(current_fiber_context));
+        php_scope_autoload_depth = autoload_depth;
+    }
+}
+
+/* Those that the engine sets round an autoloader or an error handler. */
+static void add_engine_globals(void)
+{
+    static const uint64_t zero = 0;
+    static const zend_long no_line = -1;
+#define ADD_ZERO(live)                                                                             \
+    php_scope_add_callback_global((void *)&(live), sizeof(__typeof__(live)), &zero)
+    /* zend_ast_evaluate() */
+    ADD_ZERO(EG(filename_override));
+    php_scope_add_callback_global(&EG(lineno_override), sizeof(no_line), &no_line);
+    /* zend_lookup_class_ex() */
+    ADD_ZERO(EG(prev_exception));
+    /* zend_do_link_class() */
+    ADD_ZERO(CG(current_linking_class));
+    ADD_ZERO(EG(record_errors));
+    ADD_ZERO(EG(num_errors));
+    ADD_ZERO(EG(errors));
+}
+
+static bool observe_before_threads(void)
+{
+    own_module = EG(current_module);
+    if (PHP_SCOPE_OBSERVES_FROM_STARTUP) {
+        zend_observer_fiber_switch_register(on_switch);
+    }
+    return true;
+}
+
+static void begin_serving(void)
+{
+    static bool is_observing;
+    if (!PHP_SCOPE_OBSERVES_FROM_STARTUP && php_scope_is_first_time(&is_observing)) {
+        zend_observer_fiber_switch_register(on_switch);
+    }
+    add_engine_globals();
+}
+
+const php_scope_feature php_scope_callbacks_feature = {
+    .probe = php_scope_probe_guards,
+    .startup = observe_before_threads,
+    .first_use = begin_serving,
+};

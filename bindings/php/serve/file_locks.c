@@ -1,0 +1,220 @@
+/* flock() would block the whole worker on a lock that one of its suspended requests holds. So the
+ * locks that it holds are known, and a request waits for those while the others run. */
+#include "aside.h"
+#include "client/pins.h"
+#include "request_state.h"
+#include "turns.h"
+
+#include <sys/file.h>
+
+typedef struct file_lock {
+    php_stream *stream;
+    dev_t device;
+    ino_t inode;
+    zend_ulong request; /* 0 for the server's, and once its request has ended */
+    bool is_exclusive;
+    bool may_be_garbage;
+} file_lock;
+
+typedef struct attempt {
+    file_lock wanted;
+    zend_resource *resource;
+    int operation;
+    int result;
+    int error;
+} attempt;
+
+static php_stream_ops engine;
+ZEND_TLS HashTable locks; /* by the address of their streams */
+
+static zend_ulong key_of(const php_stream *stream)
+{
+    return (zend_ulong)stream / sizeof(void *);
+}
+
+static void forget_lock(const php_stream *stream)
+{
+    if (zend_hash_num_elements(&locks)) {
+        zend_hash_index_del(&locks, key_of(stream));
+    }
+}
+
+static int call_flock(php_stream *stream, int operation)
+{
+    return engine.set_option(stream, PHP_STREAM_OPTION_LOCKING, operation, NULL);
+}
+
+/* flock() sees no conflict between requests that share one stream. */
+static bool is_held_through_same_stream(const file_lock *wanted)
+{
+    const file_lock *held = zend_hash_index_find_ptr(&locks, key_of(wanted->stream));
+    return held && held->request && held->request != wanted->request &&
+           (held->is_exclusive || wanted->is_exclusive);
+}
+
+static bool try_lock(attempt *next)
+{
+    if (is_held_through_same_stream(&next->wanted)) {
+        next->result = -1;
+        next->error = EWOULDBLOCK;
+        return false;
+    }
+    next->result = call_flock(next->wanted.stream, next->operation | LOCK_NB);
+    next->error = errno;
+    return next->result == 0 || next->error != EWOULDBLOCK;
+}
+
+static bool is_same_file(const file_lock *first, const file_lock *second)
+{
+    return first->device == second->device && first->inode == second->inode;
+}
+
+/* Under php-fpm such a stream would have been closed with its request. */
+static void collect_abandoned_lock(const file_lock *wanted)
+{
+    file_lock *held = NULL;
+    ZEND_HASH_FOREACH_PTR (&locks, held) {
+        if (held->may_be_garbage && is_same_file(held, wanted)) {
+            held->may_be_garbage = false;
+            gc_collect_cycles();
+            return;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+}
+
+static bool try_again(attempt *next)
+{
+    collect_abandoned_lock(&next->wanted);
+    return !next->resource->ptr || try_lock(next);
+}
+
+static bool is_locked(php_scope_wait *wait)
+{
+    return try_again(wait->subject);
+}
+
+/* Another process that has the file may itself be waiting for a lock of a suspended request. */
+static bool could_block_for_ever(const file_lock *wanted)
+{
+    const file_lock *held = NULL;
+    ZEND_HASH_FOREACH_PTR (&locks, held) {
+        bool is_anothers = held->request && held->request != wanted->request;
+        if (is_same_file(held, wanted) ? is_anothers || held->stream != wanted->stream
+                                       : is_anothers && php_scope_may_wait()) {
+            return true;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return false;
+}
+
+static void wait_for_lock(attempt *next)
+{
+    php_stream *stream = next->wanted.stream;
+    zend_resource *pinned = php_scope_pin_stream(stream);
+    char *path = estrdup(stream->orig_path ? stream->orig_path : "a file");
+    php_scope_wait_for_request(is_locked, next, "unlock", path);
+    efree(path);
+    php_scope_unpin_stream(pinned);
+}
+
+static int lock(php_stream *stream, int operation)
+{
+    php_stream_statbuf file;
+    if (engine.stat(stream, &file) != 0) {
+        return call_flock(stream, operation);
+    }
+    const php_scope_request *request = php_scope_current_request;
+    attempt next = {
+        .wanted = {stream, file.sb.st_dev, file.sb.st_ino, request ? request->number : 0,
+                   .is_exclusive = operation & LOCK_EX},
+        .resource = stream->res,
+        .operation = operation,
+    };
+    if (!try_lock(&next) && !try_again(&next) && !(operation & LOCK_NB)) {
+        if (could_block_for_ever(&next.wanted)) {
+            wait_for_lock(&next);
+        } else {
+            next.result = call_flock(stream, operation);
+            next.error = errno;
+        }
+    }
+    if (next.result == 0) {
+        zend_hash_index_update_mem(&locks, key_of(stream), &next.wanted, sizeof(next.wanted));
+    }
+    errno = next.error;
+    return next.result;
+}
+
+static int set_option(php_stream *stream, int option, int value, void *parameter)
+{
+    if (option != PHP_STREAM_OPTION_LOCKING || !php_scope_is_serving || parameter) {
+        return engine.set_option(stream, option, value, parameter);
+    }
+    if (value & LOCK_UN) {
+        forget_lock(stream);
+        return call_flock(stream, value);
+    }
+    return lock(stream, value);
+}
+
+static int close_stream(php_stream *stream, int closes_handle)
+{
+    forget_lock(stream);
+    return engine.close(stream, closes_handle);
+}
+
+/* A stream that is still open belongs to the program now, or to garbage. */
+static void disown_locks(php_scope_request *request)
+{
+    file_lock *held = NULL;
+    ZEND_HASH_FOREACH_PTR (&locks, held) {
+        if (held->request == request->number) {
+            held->request = 0;
+            held->may_be_garbage = true;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+}
+
+static void free_lock(zval *entry)
+{
+    pefree(Z_PTR_P(entry), true);
+}
+
+static void begin_serving(void)
+{
+    static const php_scope_request_state kind = {.end = disown_locks};
+    zend_hash_init(&locks, 0, NULL, free_lock, true);
+    php_scope_add_request_state(&kind);
+}
+
+static void forget_locks(void)
+{
+    if (locks.pDestructor) {
+        zend_hash_destroy(&locks);
+        locks = (HashTable){0};
+    }
+}
+
+static bool wrap_files(void)
+{
+    engine = php_stream_stdio_ops;
+    php_stream_stdio_ops.set_option = set_option;
+    php_stream_stdio_ops.close = close_stream;
+    return true;
+}
+
+static void unwrap_files(void)
+{
+    php_stream_stdio_ops.set_option = engine.set_option;
+    php_stream_stdio_ops.close = engine.close;
+}
+
+const php_scope_feature php_scope_file_locks_feature = {
+    .startup = wrap_files,
+    .first_use = begin_serving,
+    .post_deactivate = forget_locks,
+    .shutdown = unwrap_files,
+};

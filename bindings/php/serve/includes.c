@@ -1,0 +1,133 @@
+/* A file counts as included before it has run. A request that wants it once waits while another is
+ * running it for the first time, and runs it itself if that one did not finish. */
+#include "../engine/once.h"
+#include "turns.h"
+
+static __typeof__(zend_compile_file) next_compile;
+static __typeof__(zend_resolve_path) next_resolve;
+
+typedef struct first_run {
+    zend_string *path;
+    const zend_op_array *code;
+    bool has_turn;
+    bool has_declared;
+} first_run;
+
+/* 0 unless the running instruction is an include. */
+static uint32_t include_kind(void)
+{
+    const zend_execute_data *frame = EG(current_execute_data);
+    bool is_including = frame && frame->func && ZEND_USER_CODE(frame->func->type) &&
+                        frame->opline->opcode == ZEND_INCLUDE_OR_EVAL;
+    return is_including ? frame->opline->extended_value : 0;
+}
+
+static bool is_once(uint32_t kind)
+{
+    return kind & (ZEND_INCLUDE_ONCE | ZEND_REQUIRE_ONCE);
+}
+
+/* zend_include_or_eval() calls this just before it looks among the included files. */
+static zend_string *resolve(zend_string *name)
+{
+    zend_string *path = next_resolve(name);
+    if (!php_scope_is_any_turn_taken() || !is_once(include_kind()) || EG(exception)) {
+        return path;
+    }
+    if (php_scope_wait_for_turn(path ? path : name, false) == PHP_SCOPE_TURN_IS_FREE) {
+        return path;
+    }
+    php_scope_release_string(&path);
+    /* persistent_zend_resolve_path() leaves the script that it found for the compiler. */
+    return EG(exception) ? NULL : next_resolve(name);
+}
+
+/* Declaring anything twice is fatal. */
+static bool can_run_again(const first_run *run)
+{
+    for (uint32_t i = 0; run->code && i < run->code->last; i++) {
+        if (run->code->opcodes[i].opcode == ZEND_DECLARE_FUNCTION) {
+            return false;
+        }
+    }
+    return !run->has_declared;
+}
+
+static void end_run(first_run *run)
+{
+    if (run->has_turn) {
+        php_scope_end_turn(run->path);
+    }
+    if (EG(exception) && can_run_again(run)) {
+        zend_hash_del(&EG(included_files), run->path);
+    }
+    zend_string_release(run->path);
+}
+
+static void end_watched_run(zval *run)
+{
+    end_run(Z_PTR_P(run));
+    efree(Z_PTR_P(run));
+}
+
+/* However a file's code ends, the engine then calls zend_destroy_static_vars() on it. */
+static void watch_for_end(zend_op_array *code, first_run *run)
+{
+    HashTable *watcher = zend_new_array(1);
+    watcher->pDestructor = end_watched_run;
+    zend_hash_index_add_mem(watcher, 0, run, sizeof(*run));
+    ZEND_MAP_PTR_INIT(code->static_variables_ptr, watcher);
+}
+
+static void begin_run(first_run *run, zend_string *path)
+{
+    run->path = zend_string_copy(path);
+    run->has_turn = php_scope_take_turn(path);
+}
+
+static uint32_t count_declarations(void)
+{
+    return zend_hash_num_elements(EG(function_table)) + zend_hash_num_elements(EG(class_table));
+}
+
+static zend_op_array *compile(zend_file_handle *file, int type)
+{
+    uint32_t kind = php_scope_current_request ? include_kind() : 0;
+    if (!kind) {
+        return next_compile(file, type);
+    }
+    first_run run = {0};
+    if (is_once(kind) && file->opened_path) {
+        begin_run(&run, file->opened_path);
+    }
+    uint32_t files = zend_hash_num_elements(&EG(included_files));
+    uint32_t declarations = count_declarations();
+    zend_op_array *code = next_compile(file, type);
+    /* persistent_compile_file() adds it to the included files; otherwise our caller will. */
+    if (code && !run.path &&
+        (files != zend_hash_num_elements(&EG(included_files)) ||
+         !zend_hash_exists(&EG(included_files), code->filename))) {
+        begin_run(&run, code->filename);
+    }
+    if (run.path) {
+        run.code = code;
+        run.has_declared = declarations != count_declarations();
+        if (code && !code->static_variables && !EG(exception)) {
+            watch_for_end(code, &run);
+        } else {
+            end_run(&run);
+        }
+    }
+    return code;
+}
+
+static void hook_includes(void)
+{
+    static bool is_hooked;
+    if (php_scope_is_first_time(&is_hooked)) {
+        PHP_SCOPE_CHAIN(zend_compile_file, compile, next_compile);
+        PHP_SCOPE_CHAIN(zend_resolve_path, resolve, next_resolve);
+    }
+}
+
+const php_scope_feature php_scope_includes_feature = {.first_use = hook_includes};

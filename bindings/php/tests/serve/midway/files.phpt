@@ -1,0 +1,73 @@
+--TEST--
+require_once returns only when its file has run
+--INI--
+default_socket_timeout=2
+opcache.file_update_protection=0
+--FILE--
+<?php
+require __DIR__ . '/midway.inc';
+
+function needs(string $file, string $constant): Closure
+{
+    return function () use ($file, $constant) {
+        require_once $file;
+        return (int) defined($constant);
+    };
+}
+
+$file = script('Fiber::suspend(); define("A", 1);');
+race('waits', needs($file, 'A'), needs($file, 'A'), needs(dirname($file) . '/./' . basename($file), 'A'));
+
+$file = script('Fiber::suspend(); define("B", 1);');
+race('behind a plain include', fn () => include $file, needs($file, 'B'));
+
+[$left, $right] = [script(''), script('')];
+file_put_contents($left, "<?php Fiber::suspend(); require_once '$right'; define('L', 1);");
+file_put_contents($right, "<?php Fiber::suspend(); require_once '$left'; define('R', 1);");
+race('in a circle', needs($left, 'L'), needs($right, 'R'));
+
+$file = script('Fiber::suspend(); $GLOBALS["tries"]++ or throw new Exception("first try"); define("C", 1);');
+$tries = 0;
+race('after a failure', needs($file, 'C'), needs($file, 'C'));
+
+$file = script('function declared() {} Fiber::suspend(); throw new Exception("once");');
+race('never declares twice', needs($file, 'D'), needs($file, 'D'));
+
+$file = script('echo str_repeat("x", 9000); flush(); function lost() {} define("E", 1);');
+$client = new Client();
+$client->before = fn ($method) => $method !== 'write';
+serve(needs($file, 'E'), [], $client);
+race('after a lost client', needs($file, 'E'));
+
+$file = script('Fiber::suspend(); define("F", 1);');
+$stuck = begin(needs($file, 'F'));
+race('bounded', needs($file, 'F'));
+$stuck = null;
+race('after a dropped fiber', needs($file, 'F'));
+
+final class Slow
+{
+    public $context;
+    private string $text = '<?php Fiber::suspend(); define("G", 1);';
+    function stream_open() { Fiber::suspend(); return true; }
+    function stream_read() { Fiber::suspend(); [$text, $this->text] = [$this->text, '']; return $text; }
+    function stream_eof() { return $this->text === ''; }
+    function stream_stat() { return []; }
+    function stream_set_option() { return false; }
+}
+stream_wrapper_register('slow', 'Slow');
+race('through a wrapper', fn () => require_once 'slow://a', function () {
+    Fiber::suspend();
+    return needs('slow://a', 'G')();
+});
+?>
+--EXPECTF--
+waits: 1 | 1 | 1
+behind a plain include: 1 | 1
+in a circle: 1 | 1
+after a failure: Exception: first try | 1
+never declares twice: Exception: once | 0
+after a lost client: 1
+bounded: RuntimeException: Timed out waiting for another request to load /%s
+after a dropped fiber: 1
+through a wrapper: 1 | 1
