@@ -82,6 +82,9 @@
     X(includes)                                                                                    \
     X(callbacks)                                                                                   \
     X(file_locks)                                                                                  \
+    X(backtrace)                                                                                   \
+    X(makers)                                                                                      \
+    X(leftovers)                                                                                   \
     X(garbage)                                                                                     \
     X(boundary)                                                                                    \
     X(guard)                                                                                       \

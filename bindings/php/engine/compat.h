@@ -80,6 +80,13 @@ typedef int php_scope_output_result;
 #define php_scope_is_parsing_on_demand() false
 #endif
 
+/* Where zend_error_zstr_at() keeps a fatal error's backtrace, or NULL. */
+#if PHP_VERSION_ID >= 80500
+#define php_scope_fatal_backtrace() (&EG(last_fatal_error_backtrace))
+#else
+#define php_scope_fatal_backtrace() ((zval *)NULL)
+#endif
+
 /* Binding every import as the extension loads would be most of what loading costs, so only those of
  * hot paths skip the lazy stub. */
 #if __has_attribute(noplt)

@@ -38,6 +38,21 @@ zval *php_scope_reflected(zend_object *reflector)
     return reflected;
 }
 
+void php_scope_set_shared_symbols_hidden(zend_execute_data *frame, bool is_hidden)
+{
+    HashTable *inner = NULL;
+    for (; frame; frame = frame->prev_execute_data) {
+        if (!frame->func || !(ZEND_CALL_INFO(frame) & ZEND_CALL_HAS_SYMBOL_TABLE)) {
+            continue;
+        }
+        if (frame->symbol_table == (is_hidden ? inner : NULL)) {
+            frame->symbol_table = is_hidden ? NULL : inner;
+        } else {
+            inner = frame->symbol_table;
+        }
+    }
+}
+
 zend_get_gc_buffer *php_scope_continue_gc(zval *table, int count)
 {
     if (count && table == EG(get_gc_buffer).start) {

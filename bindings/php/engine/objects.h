@@ -14,6 +14,9 @@ bool php_scope_has_size(zend_object *object, size_t size);
 zval *php_scope_reflected(zend_object *reflector);
 /* The `compare` of a class without properties, any two objects of which would be equal. */
 int php_scope_compare_identities(zval *left, zval *right);
+/* zend_fiber_object_gc() reports a symbol table once for each frame that has it, as an included
+ * file and its includer do, and the collector takes live values for garbage. Call round it. */
+void php_scope_set_shared_symbols_hidden(zend_execute_data *frame, bool is_hidden);
 /* The collector's buffer, holding what a wrapped get_gc has just returned. */
 zend_get_gc_buffer *php_scope_continue_gc(zval *table, int count);
 

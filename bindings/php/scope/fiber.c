@@ -50,8 +50,11 @@ static HashTable *get_fiber_gc(zend_object *object, zval **table, int *count)
     const zend_fiber *fiber = (zend_fiber *)object;
     bool is_suspended = fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller;
     php_scope_call *calls = is_suspended ? php_scope_fiber_of(fiber)->calls : NULL;
+    zend_execute_data *frames = is_suspended ? fiber->execute_data : NULL;
+    php_scope_set_shared_symbols_hidden(frames, true);
     HashTable *symbols =
         php_scope_get_gc_around_calls(engine_handlers.get_gc, object, calls, table, count);
+    php_scope_set_shared_symbols_hidden(frames, false);
 
     zend_get_gc_buffer *buffer = php_scope_continue_gc(*table, *count);
     php_scope_member_report(php_scope_member_of(object), buffer);

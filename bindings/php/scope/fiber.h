@@ -9,6 +9,7 @@
 
 typedef struct php_scope_fiber {
     php_scope_call *calls; /* innermost first */
+    void *entries;         /* for the owner of the boundary */
     scope_member_t member;
     zend_fiber fiber;
 } php_scope_fiber;

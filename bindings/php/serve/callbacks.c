@@ -53,14 +53,13 @@ static void set_operand_marks_aside(zend_execute_data *caller)
     }
 }
 
-static void set_callback_aside(zend_execute_data *caller, zend_execute_data *callee)
+static void set_marks_aside(zend_execute_data *caller, zend_execute_data *callee)
 {
     if (Z_TYPE(callee->This) == IS_OBJECT) {
         php_scope_set_marks_aside(&callee->This);
     }
     if (ZEND_USER_CODE(caller->func->type)) {
         set_operand_marks_aside(caller);
-        php_scope_set_unlinked_class_aside(caller);
         return;
     }
     for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(caller); position++) {
@@ -68,14 +67,32 @@ static void set_callback_aside(zend_execute_data *caller, zend_execute_data *cal
     }
 }
 
+static zend_always_inline const zend_execute_data *bottom_of(zend_fiber_context *context)
+{
+    return context->kind == zend_ce_fiber ? zend_fiber_from_context(context)->stack_bottom : NULL;
+}
+
+/* The innermost one from `frame` on. The engine gives ZEND_CALL_TOP to a frame that C code calls.
+ */
+static zend_always_inline zend_execute_data *next_callback(zend_execute_data *frame,
+                                                           const zend_execute_data *bottom)
+{
+    for (; frame && frame != bottom; frame = frame->prev_execute_data) {
+        const zend_execute_data *caller = frame->prev_execute_data;
+        if ((ZEND_CALL_INFO(frame) & ZEND_CALL_TOP) && caller != bottom && caller &&
+            !only_calls(caller)) {
+            return frame;
+        }
+    }
+    return NULL;
+}
+
 static zend_never_inline void set_callbacks_aside(zend_execute_data *frame,
                                                   const zend_execute_data *bottom)
 {
-    for (zend_execute_data *caller = NULL; (caller = frame->prev_execute_data) && caller != bottom;
-         frame = caller) {
-        if ((ZEND_CALL_INFO(frame) & ZEND_CALL_TOP) && frame->func && !only_calls(caller)) {
-            set_callback_aside(caller, frame);
-        }
+    for (; (frame = next_callback(frame, bottom)); frame = frame->prev_execute_data) {
+        set_marks_aside(frame->prev_execute_data, frame);
+        php_scope_set_unlinked_class_aside(frame->prev_execute_data);
     }
     if (php_scope_autoload_depth || EG(filename_override)) {
         php_scope_set_constant_marks_aside();
@@ -83,24 +100,12 @@ static zend_never_inline void set_callbacks_aside(zend_execute_data *frame,
     php_scope_set_globals_aside();
 }
 
-/* The engine gives ZEND_CALL_TOP to every frame that C code calls. */
 static zend_always_inline void leave_frames(zend_fiber_context *context)
 {
-    const zend_execute_data *bottom =
-        context->kind == zend_ce_fiber ? zend_fiber_from_context(context)->stack_bottom : NULL;
-    zend_execute_data *frame = EG(current_execute_data);
-    if (UNEXPECTED(!frame || frame == bottom)) {
-        return;
-    }
-    for (zend_execute_data *caller = NULL; (caller = frame->prev_execute_data) && caller != bottom;
-         frame = caller) {
-        if ((ZEND_CALL_INFO(frame) & ZEND_CALL_TOP) && !only_calls(caller)) {
-            break;
-        }
-    }
-    if (UNEXPECTED((frame->prev_execute_data && frame->prev_execute_data != bottom) ||
-                   php_scope_autoload_depth)) {
-        set_callbacks_aside(frame, bottom);
+    const zend_execute_data *bottom = bottom_of(context);
+    zend_execute_data *callback = next_callback(EG(current_execute_data), bottom);
+    if (UNEXPECTED(callback || php_scope_autoload_depth)) {
+        set_callbacks_aside(callback, bottom);
     }
 }
 
@@ -119,14 +124,18 @@ static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
     }
 }
 
+/* The globals stay: an operation beneath the place where the jump is caught still needs them. */
 void php_scope_abandon_callbacks(void)
 {
-    if (php_scope_is_serving) {
-        uint32_t autoload_depth = php_scope_autoload_depth;
-        leave_frames(EG(current_fiber_context));
-        php_scope_leave_aside(EG(current_fiber_context));
-        php_scope_autoload_depth = autoload_depth;
+    if (!php_scope_is_serving) {
+        return;
     }
+    zend_execute_data *frame = EG(current_execute_data);
+    const zend_execute_data *bottom = bottom_of(EG(current_fiber_context));
+    for (; (frame = next_callback(frame, bottom)); frame = frame->prev_execute_data) {
+        set_marks_aside(frame->prev_execute_data, frame);
+    }
+    php_scope_leave_aside(EG(current_fiber_context));
 }
 
 /* Those that the engine sets round an autoloader or an error handler. */

@@ -1,59 +1,181 @@
-/* The collector starts by itself in whichever request fills its buffer, and then destructs the
- * garbage of all. What those destructors print, set or throw must not become that request's. */
+/* A destructor runs in the request that made its object, whoever drops or collects that. If that
+ * request has ended, or is not known, it runs in a throwaway request. */
+#include "makers.h"
+#include "request_state.h"
 #include "serve.h"
 
+typedef struct collection {
+    scope_t *scope; /* that started it */
+    php_scope_maker starter;
+    zend_object *thrown; /* by the starter's own destructors */
+    int count;
+} collection;
+
+typedef struct destruction {
+    zend_object *object;
+    php_scope_maker maker;
+    zend_object *thrown;
+} destruction;
+
 static int (*next_collect)(void);
+ZEND_TLS bool can_make_requests; /* from the first one until RSHUTDOWN */
+ZEND_TLS collection *collecting;
+ZEND_TLS zend_ulong collection_count;
 
-static bool was_asked_for(const zend_execute_data *frame)
+/* A throwaway request's: the maker that it stands for. */
+static const php_scope_request_state stand_in = {.size = sizeof(php_scope_maker)};
+
+/* ---- One destructor ---- */
+
+static void destruct(void *argument)
 {
-    return frame && frame->func && frame->func->type == ZEND_INTERNAL_FUNCTION &&
-           frame->func->common.function_name &&
-           zend_string_equals_literal(frame->func->common.function_name, "gc_collect_cycles");
+    destruction *job = argument;
+    php_scope_call_destructor(job->object);
+    /* Here, as the boundary may throw an exit in its place. */
+    if (EG(exception) && instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
+        job->thrown = php_scope_take_exception();
+    }
 }
 
-static void count_collected(void *count)
+static void destruct_in(scope_t *scope, destruction *job)
 {
-    *(int *)count = next_collect();
+    int error_level = EG(error_reporting);
+    php_scope_hold(scope);
+    php_scope_run(scope, destruct, job);
+    php_scope_release(scope);
+    EG(error_reporting) = error_level;
 }
 
-static void collect_apart(void *count)
+static void destruct_for_maker(void *argument)
 {
-    php_scope_run_in_throwaway_request(count_collected, count);
+    const destruction *job = argument;
+    *(php_scope_maker *)php_scope_claim_state(&stand_in) = job->maker;
+    php_scope_call_destructor(job->object);
+}
+
+static void rethrow(void *exception)
+{
+    zend_throw_exception_internal(exception);
+}
+
+/* What it throws is for the code that started the collection, as in PHP. */
+static void destruct_for_starter(destruction *job)
+{
+    zend_ulong number = collection_count;
+    destruct_in(collecting->scope, job);
+    zend_object *thrown = job->thrown ? job->thrown : php_scope_take_exception();
+    if (thrown && collecting && collection_count == number) {
+        zend_exception_set_previous(thrown, collecting->thrown);
+        collecting->thrown = thrown;
+    } else if (thrown) {
+        /* It has suspended, and that collection is over. */
+        rethrow(thrown);
+    }
+}
+
+static bool is_current(php_scope_maker maker)
+{
+    const php_scope_maker *stood_for =
+        php_scope_claimed_state(php_scope_current_request, &stand_in);
+    return maker.request == php_scope_current_maker().request ||
+           (stood_for && stood_for->request == maker.request);
+}
+
+/* What an instance has kept from an earlier request goes with the instance's statics. That
+ * request's garbage does not, as they now hold another user's values: except while it is closed. */
+static zend_ulong instance_for(php_scope_maker maker)
+{
+    php_scope_maker dropper = collecting ? collecting->starter : php_scope_current_maker();
+    if (!maker.instance || dropper.instance != maker.instance) {
+        return 0;
+    }
+    return collecting && php_scope_request_of(collecting->scope)->exchange ? 0 : maker.instance;
+}
+
+static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
+{
+    if (EXPECTED(is_current(maker)) || !can_make_requests) {
+        return false;
+    }
+    destruction job = {object, maker, NULL};
+    const php_scope_request *request = php_scope_request_of_maker(maker);
+    if (collecting && collecting->starter.request == maker.request) {
+        destruct_for_starter(&job);
+    } else if (request) {
+        destruct_in(request->scope, &job);
+        if (job.thrown) {
+            /* Its request is somewhere else, and cannot catch it: this logs it. */
+            php_scope_run_in_throwaway_request(rethrow, job.thrown, 0);
+        }
+    } else {
+        php_scope_run_in_throwaway_request(destruct_for_maker, &job, instance_for(maker));
+    }
+    return true;
+}
+
+/* ---- A collection, in which objects of unknown makers and user streams run code too ---- */
+
+static void run_collector(void *argument)
+{
+    collection *job = argument;
+    collecting = job;
+    collection_count++;
+    job->count = next_collect();
+    collecting = NULL;
+}
+
+static void collect_apart(void *argument)
+{
+    collection *job = argument;
+    php_scope_run_in_throwaway_request(run_collector, job, 0);
+    collecting = NULL;
+    if (job->thrown) {
+        rethrow(job->thrown);
+    }
 }
 
 static int collect(void)
 {
-    zend_execute_data *frame = EG(current_execute_data);
-    if (!php_scope_current_request || php_scope_interrupted || was_asked_for(frame)) {
+    if (!can_make_requests || php_scope_interrupted) {
         return next_collect();
     }
     /* The interrupted code must not see the exceptions that are dealt with here. */
+    zend_execute_data *frame = EG(current_execute_data);
     zend_execute_data bare;
     const zend_object *pending = EG(exception);
     php_scope_enter_bare_frame(&bare);
     bare.prev_execute_data = frame;
-    php_scope_interrupted = php_scope_current();
-    int count = 0;
-    php_scope_despite_exception(collect_apart, &count);
+    collection job = {php_scope_current(), php_scope_current_maker(), NULL, 0};
+    php_scope_interrupted = job.scope;
+    php_scope_despite_exception(collect_apart, &job);
     php_scope_interrupted = NULL;
     EG(current_execute_data) = frame;
     if (EG(exception) && !pending && frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
         zend_rethrow_exception(frame);
     }
-    return count;
+    return job.count;
 }
 
 static bool hook_collector(void)
 {
     next_collect = gc_collect_cycles;
     gc_collect_cycles = collect;
+    php_scope_destruct_elsewhere = destruct_elsewhere;
     return true;
+}
+
+static void add_state(void)
+{
+    php_scope_add_request_state(&stand_in);
+    can_make_requests = true;
 }
 
 /* A fatal error in a destructor leaves its collection unfinished. */
 static void forget_collection(void)
 {
     php_scope_interrupted = NULL;
+    collecting = NULL;
+    can_make_requests = false;
 }
 
 static void unhook_collector(void)
@@ -63,6 +185,7 @@ static void unhook_collector(void)
 
 const php_scope_feature php_scope_garbage_feature = {
     .startup = hook_collector,
-    .post_deactivate = forget_collection,
+    .first_use = add_state,
+    .deactivate = forget_collection,
     .shutdown = unhook_collector,
 };

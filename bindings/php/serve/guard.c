@@ -1,6 +1,8 @@
 #include "guard.h"
 
 #include "../engine/bailout.h"
+#include "backtrace.h"
+#include "callbacks.h"
 #include "memory_limit.h"
 #include "notices.h"
 #include "stop.h"
@@ -41,6 +43,7 @@ void php_scope_announce_jump(int type, zend_string *file, uint32_t line, zend_st
 {
     jump.is_out_of_memory = zend_alloc_in_memory_limit_error_reporting();
     php_scope_note_frames(!jump.is_out_of_memory);
+    php_scope_abandon_callbacks();
     pin_server_shutdown_functions();
     jump.is_servers |= !php_scope_current_request;
     if (php_scope_current_request && !jump.request) {
@@ -164,6 +167,8 @@ static bool guard(void (*body)(void *argument), void *argument, bool expects_jum
     scope_mark_t place = scope_mark(&php_scope_runtime);
     php_scope_call **calls = calls_of_running_fiber();
     php_scope_call *innermost_call = calls ? *calls : NULL;
+    php_scope_entry entry;
+    php_scope_note_entry(&entry);
     volatile bool has_returned = false;
     zend_try
     {
@@ -171,6 +176,7 @@ static bool guard(void (*body)(void *argument), void *argument, bool expects_jum
         has_returned = true;
     }
     zend_end_try();
+    php_scope_forget_entry(&entry);
     if (EXPECTED(has_returned)) {
         return false;
     }

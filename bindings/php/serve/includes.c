@@ -1,5 +1,6 @@
 /* A file counts as included before it has run. A request that wants it once waits while another is
  * running it for the first time, and runs it itself if that one did not finish. */
+#include "../engine/code_end.h"
 #include "../engine/once.h"
 #include "turns.h"
 
@@ -13,15 +14,6 @@ typedef struct first_run {
     bool has_declared;
 } first_run;
 
-/* 0 unless the running instruction is an include. */
-static uint32_t include_kind(void)
-{
-    const zend_execute_data *frame = EG(current_execute_data);
-    bool is_including = frame && frame->func && ZEND_USER_CODE(frame->func->type) &&
-                        frame->opline->opcode == ZEND_INCLUDE_OR_EVAL;
-    return is_including ? frame->opline->extended_value : 0;
-}
-
 static bool is_once(uint32_t kind)
 {
     return kind & (ZEND_INCLUDE_ONCE | ZEND_REQUIRE_ONCE);
@@ -31,7 +23,7 @@ static bool is_once(uint32_t kind)
 static zend_string *resolve(zend_string *name)
 {
     zend_string *path = next_resolve(name);
-    if (!php_scope_is_any_turn_taken() || !is_once(include_kind()) || EG(exception)) {
+    if (!php_scope_is_any_turn_taken() || !is_once(php_scope_include_kind()) || EG(exception)) {
         return path;
     }
     if (php_scope_wait_for_turn(path ? path : name, false) == PHP_SCOPE_TURN_IS_FREE) {
@@ -53,8 +45,9 @@ static bool can_run_again(const first_run *run)
     return !run->has_declared;
 }
 
-static void end_run(first_run *run)
+static void end_run(zval *kept)
 {
+    first_run *run = Z_PTR_P(kept);
     if (run->has_turn) {
         php_scope_end_turn(run->path);
     }
@@ -62,21 +55,16 @@ static void end_run(first_run *run)
         zend_hash_del(&EG(included_files), run->path);
     }
     zend_string_release(run->path);
+    efree(run);
 }
 
-static void end_watched_run(zval *run)
+static void end_run_with_code(zend_op_array *code, const first_run *run)
 {
-    end_run(Z_PTR_P(run));
-    efree(Z_PTR_P(run));
-}
-
-/* However a file's code ends, the engine then calls zend_destroy_static_vars() on it. */
-static void watch_for_end(zend_op_array *code, first_run *run)
-{
-    HashTable *watcher = zend_new_array(1);
-    watcher->pDestructor = end_watched_run;
-    zend_hash_index_add_mem(watcher, 0, run, sizeof(*run));
-    ZEND_MAP_PTR_INIT(code->static_variables_ptr, watcher);
+    zval kept;
+    ZVAL_PTR(&kept, memcpy(emalloc(sizeof(*run)), run, sizeof(*run)));
+    if (!code || !php_scope_notice_end_of(code, end_run, &kept)) {
+        end_run(&kept);
+    }
 }
 
 static void begin_run(first_run *run, zend_string *path)
@@ -92,7 +80,7 @@ static uint32_t count_declarations(void)
 
 static zend_op_array *compile(zend_file_handle *file, int type)
 {
-    uint32_t kind = php_scope_current_request ? include_kind() : 0;
+    uint32_t kind = php_scope_current_request ? php_scope_include_kind() : 0;
     if (!kind) {
         return next_compile(file, type);
     }
@@ -112,11 +100,7 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     if (run.path) {
         run.code = code;
         run.has_declared = declarations != count_declarations();
-        if (code && !code->static_variables && !EG(exception)) {
-            watch_for_end(code, &run);
-        } else {
-            end_run(&run);
-        }
+        end_run_with_code(code, &run);
     }
     return code;
 }

@@ -4,6 +4,7 @@
 #include "../session/session.h"
 #include "client/delivery.h"
 #include "client/exchange.h"
+#include "leftovers.h"
 #include "request_state.h"
 #include "sapi/sapi.h"
 #include "guard.h"
@@ -105,9 +106,11 @@ static void part_from_client(php_scope_request *request)
 static void (*const ending_steps[])(php_scope_request *request) = {
     php_scope_run_shutdown_functions,
     php_scope_free_shutdown_functions,
+    php_scope_destruct_leftovers,
     stop_shutting_down,
     php_scope_end_output_buffers,
     close_session,
+    php_scope_release_leftovers,
     php_scope_reset_handlers,
     send_headers,
     deliver_rest,

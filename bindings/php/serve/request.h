@@ -200,6 +200,7 @@ struct php_scope_request {
     bool wants_flush;
     bool client_is_gone;
     bool writer_is_stuck;
+    bool has_leftovers;
     bool never_suspends_unasked; /* it has touched a connection that it shares */
     bool is_in_fatal_error;
 };

@@ -126,14 +126,15 @@ static void run_throwaway_request(void *argument)
     php_scope_end_request(call->request);
 }
 
-void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argument)
+void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argument,
+                                        zend_ulong instance)
 {
     zend_object *scope = php_scope_ce->create_object(php_scope_ce);
     php_scope_request *request = php_scope_new_request(php_scope_of(scope), NULL);
     if (request) {
         int error_level = EG(error_reporting);
         request->variables = (zend_array *)&zend_empty_array;
-        php_scope_host.set_apart(request->scope);
+        php_scope_host.set_apart(request->scope, instance);
         request->frame = EG(current_execute_data);
         php_scope_run(request->scope, run_throwaway_request,
                       &(throwaway_call){request, body, argument});

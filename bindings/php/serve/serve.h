@@ -14,8 +14,9 @@ typedef struct php_scope_host_hook {
     /* Before the request's scope is entered, and after it is left. */
     void (*admit)(zend_object *object, php_scope_request *request);
     void (*dismiss)(zend_object *object);
-    /* Before the scope of a throwaway request is entered. */
-    void (*set_apart)(scope_t *scope);
+    /* Before the scope of a throwaway request is entered. It gets the statics of the instance
+     * whose php_scope_maker has that number; for 0, copies of the root's. */
+    void (*set_apart)(scope_t *scope, zend_ulong instance);
 } php_scope_host_hook;
 
 /* Filled in MINIT. */
@@ -26,8 +27,9 @@ bool php_scope_can_keep_requests_apart(void);
 /* Makes `scope` a request that has yet to start. `origin` is NULL for the server. Returns NULL
  * after throwing. */
 php_scope_request *php_scope_new_request(scope_t *scope, php_scope_request *origin);
-/* Calls `body` in a request that has no input and no client. */
-void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argument);
+/* Calls `body` in a request that has no input and no client. `instance` is for `set_apart`. */
+void php_scope_run_in_throwaway_request(void (*body)(void *argument), void *argument,
+                                        zend_ulong instance);
 
 #pragma GCC visibility pop
 

@@ -1,7 +1,6 @@
 #include "soap.h"
 
 #include "../ini.h"
-#include "../modules.h"
 
 static const zend_ini_entry *limit_entry(void)
 {
@@ -25,19 +24,10 @@ engine_soap_settings *php_scope_soap_settings(void)
     return (void *)((char *)php_scope_ini_globals(limit_entry()) + settings_offset());
 }
 
-bool php_scope_soap_counts_depth(void)
-{
-    return php_scope_module("soap")->globals_size ==
-           settings_offset() + sizeof(engine_soap_settings);
-}
-
 const char *php_scope_probe_soap(void)
 {
     bool matches =
-        limit_entry() &&
-        php_scope_module("soap")->globals_size >=
-            settings_offset() + offsetof(engine_soap_settings, depth) &&
-        php_scope_soap_call_size() <= ENGINE_SOAP_LONGEST_CALL &&
+        limit_entry() && php_scope_soap_call_size() <= ENGINE_SOAP_LONGEST_CALL &&
         php_scope_ini_is_at(php_scope_ini_entry("soap.wsdl_cache"),
                             settings_offset() + offsetof(engine_soap_settings, cache_mode));
     return matches ? NULL : "zend_soap_globals";

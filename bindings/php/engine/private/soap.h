@@ -24,14 +24,18 @@ typedef struct engine_soap_settings {
     HashTable unused;
     int last_reference;
     HashTable *references;
-    unsigned depth; /* only in some releases */
+    unsigned depth; /* if ENGINE_SOAP_COUNTS_DEPTH */
 } engine_soap_settings;
+
+/* The releases that are known to. The module does not tell the size of its globals. */
+#define ENGINE_SOAP_COUNTS_DEPTH                                                                   \
+    ((PHP_VERSION_ID >= 80237 && PHP_VERSION_ID < 80300) ||                                        \
+     (PHP_VERSION_ID >= 80427 && PHP_VERSION_ID < 80500))
 
 enum { ENGINE_SOAP_LONGEST_CALL = 56 };
 
 const char *php_scope_probe_soap(void);
 engine_soap_settings *php_scope_soap_settings(void);
-bool php_scope_soap_counts_depth(void);
 /* How many bytes of a call's state come before the settings. */
 size_t php_scope_soap_call_size(void);
 

@@ -62,6 +62,10 @@ static const php_scope_request_state loader = {
     .destroy = destroy_loader,
     .ends_with_request = true,
 };
+static const php_scope_request_state message = {
+    .size = sizeof(smart_str),
+    .destroy = php_scope_destroy_string_state,
+};
 static const php_scope_request_state loader_switch = {.size = sizeof(bool)};
 
 #define SETTERS(X)                                                                                 \
@@ -114,8 +118,9 @@ static void add_states(void)
     PHP_SCOPE_MOVE_ALL(bool, globals->loader_is_disabled);
 
     /* php_libxml_internal_error_handler() calls the error handler before it empties this. */
-    PHP_SCOPE_CALLBACK_GLOBAL(globals->error_buffer.s);
-    PHP_SCOPE_CALLBACK_GLOBAL(globals->error_buffer.a);
+    php_scope_add_request_state(&message);
+    PHP_SCOPE_MOVE_ALL(smart_str, globals->error_buffer);
+    PHP_SCOPE_WATCH(globals->error_buffer.s);
     add_parser_defaults();
 }
 

@@ -41,7 +41,7 @@ static void add_state(void)
     /* From encode_reset_ns() to encode_finish(). */
     PHP_SCOPE_CALLBACK_GLOBAL(settings->last_reference);
     PHP_SCOPE_CALLBACK_GLOBAL(settings->references);
-    if (php_scope_soap_counts_depth()) {
+    if (ENGINE_SOAP_COUNTS_DEPTH) {
         PHP_SCOPE_CALLBACK_GLOBAL(settings->depth);
     }
 }

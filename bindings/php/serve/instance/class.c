@@ -1,4 +1,5 @@
 /* Scope\Instance and Scope\share(). */
+#include "../makers.h"
 #include "../serve.h"
 #include "boot.h"
 #include "discovery.h"
@@ -112,12 +113,18 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
 
 /* ---- Its methods ---- */
 
+static zend_ulong current_number(void)
+{
+    return php_scope_current_instance ? php_scope_current_instance->number : 0;
+}
+
 static void begin_use(void)
 {
     has_made_any = true;
     /* The first Scope prepares the superglobals, which the new symbol table needs entries for. */
     OBJ_RELEASE(php_scope_ce->create_object(php_scope_ce));
     php_scope_hook_compiler();
+    php_scope_track_instances(current_number);
     if (php_scope_instance_hook.first_made) {
         php_scope_instance_hook.first_made();
     }

@@ -1,5 +1,6 @@
 #include "root_files.h"
 
+#include "../../engine/code_end.h"
 #include "changes.h"
 #include "discovery.h"
 #include "record.h"
@@ -47,23 +48,6 @@ static void end_file(zval *number)
     }
 }
 
-/* The engine tells nobody that an include is over, but it then calls zend_destroy_static_vars(). If
- * the file has static variables of its own, the watch lasts until the loader returns. */
-static void notice_end(zend_op_array *code, zend_long file)
-{
-    const zend_execute_data *frame = EG(current_execute_data);
-    if (code->static_variables || !frame || !frame->func || !ZEND_USER_CODE(frame->func->type) ||
-        frame->opline->opcode != ZEND_INCLUDE_OR_EVAL) {
-        return;
-    }
-    zval number;
-    ZVAL_LONG(&number, file);
-    HashTable *notice = zend_new_array(0);
-    notice->pDestructor = end_file;
-    zend_hash_next_index_insert(notice, &number);
-    ZEND_MAP_PTR_INIT(code->static_variables_ptr, notice);
-}
-
 static zend_op_array *begin_file(zend_op_array *code)
 {
     load *current = newest;
@@ -72,7 +56,10 @@ static zend_op_array *begin_file(zend_op_array *code)
     }
     if (code && current && !current->file && !php_scope_live_record()) {
         change_file(current, ++file_count);
-        notice_end(code, current->file);
+        zval number;
+        ZVAL_LONG(&number, current->file);
+        /* Failing that, the watch lasts until the loader returns. */
+        php_scope_notice_end_of(code, end_file, &number);
     }
     return code;
 }

@@ -1,6 +1,7 @@
 #include "serving.h"
 
 #include "../../state/inherit.h"
+#include "../makers.h"
 #include "leftovers.h"
 #include "tenancy.h"
 
@@ -77,10 +78,15 @@ void php_scope_dismiss_from(php_scope_record *record)
     }
 }
 
-void php_scope_set_apart(scope_t *scope)
+void php_scope_set_apart(scope_t *scope, zend_ulong instance)
 {
-    php_scope_tenancy *tenancy = php_scope_records ? php_scope_move_in(scope, NULL) : NULL;
+    php_scope_record *record = instance ? php_scope_records : NULL;
+    while (record && (php_scope_maker){.instance = record->instance.number}.instance != instance) {
+        record = record->next;
+    }
+    php_scope_tenancy *tenancy = php_scope_records ? php_scope_move_in(scope, record) : NULL;
     if (tenancy) {
-        tenancy->needs_stand_in = true;
+        tenancy->needs_stand_in = !record;
+        tenancy->turn = record ? record->turn : 0;
     }
 }

@@ -47,6 +47,7 @@ Ample\Room: [1,1] [1,1] [1,1]
 a function of a loop: 1 2 3
 a function: 1 2 3
 an anonymous heir: [1,4] [1,5] [1,6]
+what the instance had dies: unnamed
 13
 ValueError: Scope\share(): Argument #1 ($prefix) must name a namespace or a class
 ValueError: Scope\share(): Argument #1 ($prefix) must name a namespace or a class

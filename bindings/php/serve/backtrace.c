@@ -1,0 +1,168 @@
+/* Beneath a request's frames are those of whatever resumed or called it, with their arguments: the
+ * server's, or another request's. They are unlinked for as long as a backtrace is being made. */
+#include "backtrace.h"
+
+#include "aside.h"
+
+#include "zend_builtin_functions.h"
+#include "zend_observer.h"
+
+ZEND_TLS void *main_entries;
+
+/* NULL for another extension's context. */
+static void **entries_of(zend_fiber_context *context)
+{
+    const zend_fiber *fiber = php_scope_fiber_of_context(context);
+    if (fiber) {
+        return &php_scope_fiber_of(fiber)->entries;
+    }
+    return context == EG(main_fiber_context) ? &main_entries : NULL;
+}
+
+void php_scope_note_entry(php_scope_entry *entry)
+{
+    void **innermost = entries_of(EG(current_fiber_context));
+    if (innermost) {
+        *entry = (php_scope_entry){*innermost, EG(current_execute_data), php_scope_current_request};
+        *innermost = entry;
+    }
+}
+
+void php_scope_forget_entry(const php_scope_entry *entry)
+{
+    void **innermost = entries_of(EG(current_fiber_context));
+    if (innermost) {
+        *innermost = entry->outer;
+    }
+}
+
+/* The innermost frame that is not the current request's, or the server's if there is none. */
+static const zend_execute_data *first_foreign_frame(void)
+{
+    const php_scope_request *own = php_scope_current_request;
+    const zend_execute_data *found = NULL;
+    for (zend_fiber_context *context = EG(current_fiber_context);;) {
+        void **innermost = entries_of(context);
+        if (!innermost) {
+            return own && own->context == context ? own->frame : found;
+        }
+        for (const php_scope_entry *entry = *innermost; entry; entry = entry->outer) {
+            if (entry->request != own) {
+                return found;
+            }
+            found = entry->frame;
+        }
+        const zend_fiber *fiber = php_scope_fiber_of_context(context);
+        if (!fiber || !fiber->caller) {
+            return own ? found : NULL;
+        }
+        if (php_scope_request_of(scope_member_scope(php_scope_member_of(&fiber->std))) != own) {
+            return found;
+        }
+        found = fiber->stack_bottom;
+        context = fiber->caller;
+    }
+}
+
+typedef struct cut {
+    zend_execute_data *last;
+    zend_execute_data *beneath;
+} cut;
+
+static cut cut_frames(void)
+{
+    const zend_execute_data *foreign = php_scope_is_serving ? first_foreign_frame() : NULL;
+    zend_execute_data *last = foreign ? EG(current_execute_data) : NULL;
+    while (last && last != foreign && last->prev_execute_data != foreign) {
+        last = last->prev_execute_data;
+    }
+    cut made = {last, last ? last->prev_execute_data : NULL};
+    if (last) {
+        last->prev_execute_data = NULL;
+    }
+    return made;
+}
+
+static void mend_frames(cut made)
+{
+    if (made.last) {
+        made.last->prev_execute_data = made.beneath;
+    }
+}
+
+/* ---- What makes backtraces ---- */
+
+#define DEFINE_CREATOR(name)                                                                       \
+    static zend_object *(*engine_##name)(zend_class_entry * class);                                \
+    static zend_object *name(zend_class_entry *class)                                              \
+    {                                                                                              \
+        if (EXPECTED(!php_scope_is_serving)) {                                                     \
+            return engine_##name(class);                                                           \
+        }                                                                                          \
+        cut made = cut_frames();                                                                   \
+        zend_object *exception = engine_##name(class);                                             \
+        mend_frames(made);                                                                         \
+        return exception;                                                                          \
+    }
+DEFINE_CREATOR(create_exception)
+DEFINE_CREATOR(create_error_exception)
+
+#define DEFINE_WRAPPER(name)                                                                       \
+    static zif_handler engine_##name;                                                              \
+    static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
+    {                                                                                              \
+        cut made = cut_frames();                                                                   \
+        engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
+        mend_frames(made);                                                                         \
+    }
+DEFINE_WRAPPER(debug_backtrace)
+DEFINE_WRAPPER(debug_print_backtrace)
+
+/* zend_error_zstr_at() has made one just before. */
+static void remake_fatal_backtrace(int type, zend_string *file, uint32_t line, zend_string *message)
+{
+    (void)type, (void)file, (void)line, (void)message;
+    zval *backtrace = php_scope_fatal_backtrace();
+    if (backtrace && php_scope_current_request && Z_TYPE_P(backtrace) == IS_ARRAY) {
+        zval_ptr_dtor(backtrace);
+        cut made = cut_frames();
+        zend_fetch_debug_backtrace(backtrace, 0,
+                                   EG(exception_ignore_args) ? DEBUG_BACKTRACE_IGNORE_ARGS : 0, 0);
+        mend_frames(made);
+    }
+}
+
+/* Classes that are declared later inherit it. */
+static bool wrap_makers(void)
+{
+    engine_create_exception = zend_ce_exception->create_object;
+    engine_create_error_exception = zend_ce_error_exception->create_object;
+    zend_class_entry *class = NULL;
+    ZEND_HASH_MAP_FOREACH_PTR(CG(class_table), class)
+    {
+        if (class->create_object == engine_create_exception) {
+            class->create_object = create_exception;
+        } else if (class->create_object == engine_create_error_exception) {
+            class->create_object = create_error_exception;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    php_scope_wrap(NULL, "debug_backtrace", wrap_debug_backtrace, &engine_debug_backtrace);
+    php_scope_wrap(NULL, "debug_print_backtrace", wrap_debug_print_backtrace,
+                   &engine_debug_print_backtrace);
+    const zval *backtrace = php_scope_fatal_backtrace();
+    if (backtrace) {
+        zend_observer_error_register(remake_fatal_backtrace);
+    }
+    return true;
+}
+
+static void forget_entries(void)
+{
+    main_entries = NULL;
+}
+
+const php_scope_feature php_scope_backtrace_feature = {
+    .startup = wrap_makers,
+    .post_deactivate = forget_entries,
+};

@@ -1,0 +1,122 @@
+#include "leftovers.h"
+
+static zend_string *names[8];
+
+/* A reference that a variable shares leads out of the superglobal, or round in a circle. */
+static zend_always_inline zval *own_value(zval *element)
+{
+    return Z_ISREF_P(element) && Z_REFCOUNT_P(element) == 1 ? Z_REFVAL_P(element) : element;
+}
+
+static bool is_mortal(const zval *value)
+{
+    return Z_TYPE_P(value) == IS_OBJECT && !(Z_OBJCE_P(value)->ce_flags & ZEND_ACC_ENUM);
+}
+
+static bool has_objects(zval *value)
+{
+    if (Z_TYPE_P(value) != IS_ARRAY || !Z_REFCOUNTED_P(value)) {
+        return is_mortal(value);
+    }
+    zval *element = NULL;
+    ZEND_HASH_FOREACH_VAL (Z_ARR_P(value), element) {
+        if (UNEXPECTED(Z_TYPE_P(element) >= IS_ARRAY) && has_objects(own_value(element))) {
+            return true;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return false;
+}
+
+/* Returns the objects that `action` has put in the list, or NULL if there are none at all. */
+static HashTable *search_superglobals(void (*action)(zval *value, HashTable *objects))
+{
+    HashTable *objects = NULL;
+    for (zend_string *const *name = names; *name; name++) {
+        zval *value = zend_hash_find_ex_ind(&EG(symbol_table), *name, true);
+        value = value && Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
+        if (value && UNEXPECTED(has_objects(value))) {
+            objects = objects ? objects : zend_new_array(0);
+            action(value, objects);
+        }
+    }
+    return objects;
+}
+
+/* Those that nothing else refers to. */
+static void list_doomed(zval *value, HashTable *objects)
+{
+    if (!Z_REFCOUNTED_P(value) || Z_REFCOUNT_P(value) > 1) {
+        return;
+    }
+    if (Z_TYPE_P(value) == IS_OBJECT && Z_OBJCE_P(value)->destructor) {
+        Z_ADDREF_P(zend_hash_next_index_insert_new(objects, value));
+    } else if (Z_TYPE_P(value) == IS_ARRAY) {
+        zval *element = NULL;
+        ZEND_HASH_FOREACH_VAL (Z_ARR_P(value), element) {
+            list_doomed(own_value(element), objects);
+        }
+        ZEND_HASH_FOREACH_END();
+    }
+}
+
+void php_scope_destruct_leftovers(php_scope_request *request)
+{
+    HashTable *objects = search_superglobals(list_doomed);
+    request->has_leftovers = objects;
+    if (EXPECTED(!objects)) {
+        return;
+    }
+    zval *object = NULL;
+    ZEND_HASH_FOREACH_VAL (objects, object) {
+        if (!(OBJ_FLAGS(Z_OBJ_P(object)) & IS_OBJ_DESTRUCTOR_CALLED) && !EG(exception)) {
+            GC_ADD_FLAGS(Z_OBJ_P(object), IS_OBJ_DESTRUCTOR_CALLED);
+            Z_OBJ_HT_P(object)->dtor_obj(Z_OBJ_P(object));
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    zend_array_destroy(objects);
+}
+
+static int take_element(zval *element, void *objects);
+
+static void take_objects(zval *value, HashTable *objects)
+{
+    if (Z_TYPE_P(value) == IS_OBJECT) {
+        zend_hash_next_index_insert_new(objects, value);
+        ZVAL_EMPTY_ARRAY(value);
+    } else {
+        SEPARATE_ARRAY(value);
+        zend_hash_apply_with_argument(Z_ARR_P(value), take_element, objects);
+    }
+}
+
+static int take_element(zval *element, void *objects)
+{
+    zval *value = own_value(element);
+    bool is_object = is_mortal(value);
+    if (has_objects(value)) {
+        take_objects(value, objects);
+    }
+    return is_object ? ZEND_HASH_APPLY_REMOVE : ZEND_HASH_APPLY_KEEP;
+}
+
+void php_scope_release_leftovers(php_scope_request *request)
+{
+    HashTable *objects = request->has_leftovers ? search_superglobals(take_objects) : NULL;
+    if (objects) {
+        zend_array_destroy(objects);
+    }
+}
+
+static bool intern_names(void)
+{
+    static const char *const texts[] = {"_GET",    "_POST",    "_COOKIE", "_FILES",
+                                        "_SERVER", "_REQUEST", "_SESSION"};
+    for (size_t i = 0; i < sizeof(texts) / sizeof(texts[0]); i++) {
+        names[i] = zend_string_init_interned(texts[i], strlen(texts[i]), true);
+    }
+    return true;
+}
+
+const php_scope_feature php_scope_leftovers_feature = {.startup = intern_names};
