@@ -82,7 +82,8 @@ final class ServerExchange implements FinishableExchange, FlushableExchange
             $this->held .= $bytes;
             $this->heldSince ??= $now;
             if (strlen($this->held) < self::HELD_BYTES && $now - $this->heldSince < self::HELD_SECONDS) {
-                return $response->socket->isOpen;
+                // Even if the client has gone: stopping a request that is nearly done would spoil its instance.
+                return true;
             }
             $this->flush();
         }

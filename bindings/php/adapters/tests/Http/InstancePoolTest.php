@@ -75,6 +75,20 @@ final class InstancePoolTest extends ServerTestCase
         $this->assertSame([1, 1], [$this->numbers()['spoiled'], $this->numbers()['instances']]);
     }
 
+    public function testAClientThatResetsBeforeAShortAnswerCostsNoInstance(): void
+    {
+        $this->startServer(['pool' => ['size' => 1]]);
+        $this->send('GET /?page=whole');
+        $this->send('GET /?page=wait,kilobytes,mark&for=go');
+        $this->waitForFile('at-go');
+        // The first answer is unread, so this resets the connection.
+        fclose($this->socket);
+        $this->waitFor(fn () => $this->numbers()['connections'] === 1);
+        touch("$this->folder/go");
+        $this->waitFor(fn () => $this->numbers()['requests'] === 0);
+        $this->assertSame([0, true], [$this->numbers()['spoiled'], file_exists("$this->folder/mark")]);
+    }
+
     public function testABootThatThrowsCostsOneRequest(): void
     {
         $this->startServer(['pool' => ['size' => 1]]);
