@@ -165,12 +165,19 @@ static int close_stream(php_stream *stream, int closes_handle)
     return engine.close(stream, closes_handle);
 }
 
-/* A stream that is still open belongs to the program now, or to garbage. */
+/* A stream that is still open belongs to the program now, or to garbage. After a fatal error it may
+ * belong to frames that are lost. */
 static void disown_locks(php_scope_request *request)
 {
     file_lock *held = NULL;
     ZEND_HASH_FOREACH_PTR (&locks, held) {
-        if (held->request == request->number) {
+        if (held->request != request->number) {
+            continue;
+        }
+        if (request->stop.reason == PHP_SCOPE_STOPPED_BY_FATAL_ERROR) {
+            call_flock(held->stream, LOCK_UN);
+            forget_lock(held->stream);
+        } else {
             held->request = 0;
             held->may_be_garbage = true;
         }

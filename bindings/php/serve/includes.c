@@ -7,6 +7,8 @@
 static __typeof__(zend_compile_file) next_compile;
 static __typeof__(zend_resolve_path) next_resolve;
 
+ZEND_TLS HashTable *unfinished; /* code, by path */
+
 typedef struct first_run {
     zend_string *path;
     const zend_op_array *code;
@@ -34,16 +36,63 @@ static zend_string *resolve(zend_string *name)
     return EG(exception) ? NULL : next_resolve(name);
 }
 
+/* ---- A file that did not finish ---- */
+
 /* Declaring anything twice is fatal. */
-static bool can_run_again(const first_run *run)
+static bool can_run_again(const zend_op_array *code)
 {
-    for (uint32_t i = 0; run->code && i < run->code->last; i++) {
-        if (run->code->opcodes[i].opcode == ZEND_DECLARE_FUNCTION) {
+    for (uint32_t i = 0; i < code->last; i++) {
+        zend_uchar opcode = code->opcodes[i].opcode;
+        if (opcode == ZEND_DECLARE_FUNCTION || opcode == ZEND_DECLARE_CLASS) {
             return false;
         }
     }
-    return !run->has_declared;
+    return !code->static_variables;
 }
+
+static void free_code(zval *code)
+{
+    destroy_op_array(Z_PTR_P(code));
+    efree(Z_PTR_P(code));
+}
+
+/* Compiling it again would declare its functions and classes again. */
+static void keep_code(zend_string *path, const zend_op_array *code)
+{
+    if (!unfinished) {
+        unfinished = zend_new_array(0);
+        unfinished->pDestructor = free_code;
+    }
+    zend_op_array *copy = zend_hash_update_mem(unfinished, path, (void *)code, sizeof(*code));
+    ZEND_MAP_PTR_INIT(copy->run_time_cache, NULL);
+    ZEND_MAP_PTR_INIT(copy->static_variables_ptr, NULL);
+    if (copy->refcount) {
+        ++*copy->refcount;
+    }
+}
+
+static zend_op_array *take_kept_code(zend_string *path)
+{
+    zend_op_array *code = unfinished ? zend_hash_find_ptr(unfinished, path) : NULL;
+    if (code) {
+        unfinished->pDestructor = NULL;
+        zend_hash_del(unfinished, path);
+        unfinished->pDestructor = free_code;
+    }
+    return code;
+}
+
+static void forget_run(const first_run *run)
+{
+    if (run->has_declared && run->code && can_run_again(run->code)) {
+        keep_code(run->path, run->code);
+    } else if (run->has_declared || (run->code && !can_run_again(run->code))) {
+        return;
+    }
+    zend_hash_del(&EG(included_files), run->path);
+}
+
+/* ---- A file's first run ---- */
 
 static void end_run(zval *kept)
 {
@@ -51,8 +100,8 @@ static void end_run(zval *kept)
     if (run->has_turn) {
         php_scope_end_turn(run->path);
     }
-    if (EG(exception) && can_run_again(run)) {
-        zend_hash_del(&EG(included_files), run->path);
+    if (EG(exception) && !(EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
+        forget_run(run);
     }
     zend_string_release(run->path);
     efree(run);
@@ -80,7 +129,7 @@ static uint32_t count_declarations(void)
 
 static zend_op_array *compile(zend_file_handle *file, int type)
 {
-    uint32_t kind = php_scope_current_request ? php_scope_include_kind() : 0;
+    uint32_t kind = php_scope_current_request || unfinished ? php_scope_include_kind() : 0;
     if (!kind) {
         return next_compile(file, type);
     }
@@ -90,7 +139,8 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     }
     uint32_t files = zend_hash_num_elements(&EG(included_files));
     uint32_t declarations = count_declarations();
-    zend_op_array *code = next_compile(file, type);
+    zend_op_array *kept = run.path ? take_kept_code(run.path) : NULL;
+    zend_op_array *code = kept ? kept : next_compile(file, type);
     /* persistent_compile_file() adds it to the included files; otherwise our caller will. */
     if (code && !run.path &&
         (files != zend_hash_num_elements(&EG(included_files)) ||
@@ -99,7 +149,7 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     }
     if (run.path) {
         run.code = code;
-        run.has_declared = declarations != count_declarations();
+        run.has_declared = kept || declarations != count_declarations();
         end_run_with_code(code, &run);
     }
     return code;
@@ -114,4 +164,15 @@ static void hook_includes(void)
     }
 }
 
-const php_scope_feature php_scope_includes_feature = {.first_use = hook_includes};
+static void free_unfinished(void)
+{
+    if (unfinished) {
+        zend_array_destroy(unfinished);
+        unfinished = NULL;
+    }
+}
+
+const php_scope_feature php_scope_includes_feature = {
+    .first_use = hook_includes,
+    .deactivate = free_unfinished,
+};

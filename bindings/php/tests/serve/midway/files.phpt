@@ -30,8 +30,13 @@ $file = script('Fiber::suspend(); $GLOBALS["tries"]++ or throw new Exception("fi
 $tries = 0;
 race('after a failure', needs($file, 'C'), needs($file, 'C'));
 
-$file = script('function declared() {} Fiber::suspend(); throw new Exception("once");');
-race('never declares twice', needs($file, 'D'), needs($file, 'D'));
+$file = script('function declared() {} class Declared {} $f = fn () => 1; Fiber::suspend();
+    $GLOBALS["tries"]++ > 1 or throw new Exception("again"); define("D", $f());');
+$tries = 0;
+race('with declarations', needs($file, 'D'), needs($file, 'D'), needs($file, 'D'));
+
+$file = script('if (true) { function conditional() {} } Fiber::suspend(); throw new Exception("once");');
+race('never declares twice', needs($file, 'H'), needs($file, 'H'));
 
 $file = script('echo str_repeat("x", 9000); flush(); function lost() {} define("E", 1);');
 $client = new Client();
@@ -66,6 +71,7 @@ waits: 1 | 1 | 1
 behind a plain include: 1 | 1
 in a circle: 1 | 1
 after a failure: Exception: first try | 1
+with declarations: Exception: again | Exception: again | 1
 never declares twice: Exception: once | 0
 after a lost client: 1
 bounded: RuntimeException: Timed out waiting for another request to load /%s

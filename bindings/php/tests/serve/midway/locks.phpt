@@ -44,6 +44,14 @@ try {
 } catch (RuntimeException $refusal) {
     echo str_replace(FOLDER, '', $refusal->getMessage()), "\n";
 }
+
+$stuck = null;
+Scope\on_retire(fn () => null);
+ini_set('error_log', FOLDER . '/errors');
+$waiter = begin(function () use ($path) { Fiber::suspend(); echo flock(fopen($path, 'r'), LOCK_EX); }, $client = new Client());
+serve(function () use ($path) { flock($GLOBALS['kept'] = fopen($path, 'r'), LOCK_EX); eval('function append() {}'); });
+finish($waiter);
+echo "after a fatal error: $client->body\n";
 ?>
 --EXPECTF--
 flock:  |  | 1
@@ -55,3 +63,4 @@ readers: 1 | 1
 left in garbage: 1 | 1
 bounded: RuntimeException: Timed out waiting for another request to unlock /log
 Cannot wait here for another request to unlock /log
+after a fatal error: 1
