@@ -92,40 +92,43 @@ static bool is_checking_variance(void)
     return class && (class->ce_flags & ZEND_ACC_NEARLY_LINKED);
 }
 
-static zend_class_entry *run_autoloaders(zend_string *name, zend_string *key)
-{
-    zend_class_entry *volatile class = NULL;
-    volatile bool has_returned = false;
-    uint32_t depth = php_scope_autoload_depth++;
-    php_scope_take_turn(key);
-    zend_try
-    {
-        class = next_autoload(name, key);
-        has_returned = true;
-    }
-    zend_end_try();
-    php_scope_end_turn(key);
-    php_scope_autoload_depth = depth;
-    if (!has_returned) {
-        zend_bailout();
-    }
-    return class;
-}
-
-static zend_class_entry *load(zend_string *name, zend_string *key)
+/* Returns whether the class is this request's to load. */
+static bool wait_for_class(zend_string *key, zend_class_entry *volatile *class)
 {
     php_scope_turn turn = php_scope_wait_for_turn(key, is_checking_variance());
     if (turn == PHP_SCOPE_TURN_IS_CIRCULAR) {
         /* load_delayed_classes() can work with one that is not linked. */
         reveal(key);
-        return NULL;
     }
-    zend_class_entry *class =
+    zend_class_entry *found =
         turn == PHP_SCOPE_TURN_CAME ? zend_hash_find_ptr(EG(class_table), key) : NULL;
-    if (class || turn == PHP_SCOPE_TURN_FAILED) {
-        return class && (class->ce_flags & ZEND_ACC_LINKED) ? class : NULL;
+    *class = found && (found->ce_flags & ZEND_ACC_LINKED) ? found : NULL;
+    return turn == PHP_SCOPE_TURN_IS_FREE || (turn == PHP_SCOPE_TURN_CAME && !found);
+}
+
+static zend_class_entry *load(zend_string *name, zend_string *key)
+{
+    zend_class_entry *volatile class = NULL;
+    volatile bool has_turn = false;
+    volatile bool has_returned = false;
+    uint32_t depth = php_scope_autoload_depth++;
+    zend_try
+    {
+        has_turn = wait_for_class(key, &class) && php_scope_take_turn(key);
+        if (has_turn) {
+            class = next_autoload(name, key);
+        }
+        has_returned = true;
     }
-    return run_autoloaders(name, key);
+    zend_end_try();
+    if (has_turn) {
+        php_scope_end_turn(key);
+    }
+    php_scope_autoload_depth = depth;
+    if (!has_returned) {
+        zend_bailout();
+    }
+    return class;
 }
 
 static zend_class_entry *autoload(zend_string *name, zend_string *key)

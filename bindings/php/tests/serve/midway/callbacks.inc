@@ -188,7 +188,7 @@ return [
         'preg_grep' => fn ($u) => preg_grep("/a\d+$u/", words($u)),
         'SplHeap' => function ($u) { $heap = new Heap(); array_map($heap->insert(...), str_split("bc$u")); return iterator_to_array($heap); },
         'ArrayObject' => function ($u) { $list = new ArrayObject(str_split("bca$u")); $list->uasort(order($u)); return $list; },
-        'iterators' => fn ($u) => iterator_to_array(new CallbackFilterIterator(new ArrayIterator([$u, 0]), pause(...))),
+        'iterators' => fn ($u) => iterator_to_array(new CallbackFilterIterator(new ArrayIterator([$u, 0]), fn ($v) => pause((bool) $v))),
         'Randomizer' => fn ($u) => (new Random\Randomizer(new class ($u) implements Random\Engine { function __construct(public $u) {} function generate(): string { return pause($this->u); } }))->getBytes(3),
         'Reflection' => fn ($u) => [(new ReflectionFunction(pause(...)))->invoke($u), (new ReflectionClass('Word'))->newInstance(new Word($u))],
     ],

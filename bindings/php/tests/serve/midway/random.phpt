@@ -13,11 +13,14 @@ soap
 sqlite3
 xml
 xsl
+--ENV--
+ZEND_DONT_UNLOAD_MODULES=1
 --INI--
+html_errors=0
 error_reporting=E_ALL & ~E_DEPRECATED
 --FILE--
 <?php
-// SCOPE_TEST_SIZE makes more rounds.
+// SCOPE_TEST_SIZE makes more rounds. Unloading ext/xsl would show the tables of libxslt as leaks.
 $places = array_merge(...array_values(array_filter(require __DIR__ . '/callbacks.inc', extension_loaded(...), ARRAY_FILTER_USE_KEY)));
 const USERS = ['p', 'q', 'r'];
 $faults = [];
