@@ -16,6 +16,8 @@
     X(recovery)                                                                                    \
     X(api)                                                                                         \
     X(root_object)                                                                                 \
+    X(vm_stack)                                                                                    \
+    X(swoole)                                                                                      \
     X(fibers)                                                                                      \
     X(generators)                                                                                  \
     X(delegation)                                                                                  \
@@ -24,6 +26,7 @@
     X(closure_methods)                                                                             \
     X(finalize)                                                                                    \
     X(locals)                                                                                      \
+    X(capture)                                                                                     \
     X(fiber_listeners)                                                                             \
     X(superglobals)                                                                                \
     X(session)                                                                                     \
@@ -39,7 +42,11 @@
     X(sapi_name)                                                                                   \
     X(sapi_functions)                                                                              \
     X(request_scope)                                                                               \
+    X(fiber_buffers)                                                                               \
+    X(swoole_switches)                                                                             \
+    X(swoole_callbacks)                                                                            \
     X(tenancy)                                                                                     \
+    X(boot_scope)                                                                                  \
     X(instance_records)                                                                            \
     X(instance_loaders)                                                                            \
     X(root_files)                                                                                  \

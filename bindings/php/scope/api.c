@@ -4,6 +4,7 @@
 #include "boundary.h"
 #include "call.h"
 #include "member.h"
+#include "vm_stack.h"
 
 /* Other extensions start after this one, so theirs are the last keys. */
 static scope_key_t first_key;
@@ -58,6 +59,12 @@ static scope_t *from_object(zend_object *object)
     return object->ce == php_scope_ce ? php_scope_of(object) : NULL;
 }
 
+static scope_member_t *join(scope_t *scope)
+{
+    php_scope_trusts_any_stack = true;
+    return php_scope_member_new(scope);
+}
+
 static scope_status_t resume(scope_member_t *member)
 {
     return scope_resume(&php_scope_runtime, member);
@@ -86,7 +93,7 @@ php_scope_api php_scope = {
     .drop = scope_drop,
     .load = scope_load,
     .status_message = scope_status_message,
-    .join = php_scope_member_new,
+    .join = join,
     .leave = php_scope_member_free,
     .resume = resume,
     .suspend = suspend,

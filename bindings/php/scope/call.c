@@ -5,6 +5,7 @@
 #include "bound_closure.h"
 #include "boundary.h"
 #include "fiber.h"
+#include "vm_stack.h"
 
 #include "zend_observer.h"
 
@@ -15,7 +16,8 @@ static void enter_and_run(scope_t *scope, void (*body)(void *argument), void *ar
 {
     scope_frame_t frame;
     scope_mark_t outside = scope_mark(&php_scope_runtime);
-    if (!php_scope_check(scope_enter(&php_scope_runtime, scope, &frame))) {
+    if (!php_scope_check_stack() ||
+        !php_scope_check(scope_enter(&php_scope_runtime, scope, &frame))) {
         return;
     }
     zend_try
@@ -32,7 +34,10 @@ static void enter_and_run(scope_t *scope, void (*body)(void *argument), void *ar
         zend_bailout();
     }
     zend_end_try();
-    scope_leave(&php_scope_runtime, &frame);
+    if (UNEXPECTED(scope_leave(&php_scope_runtime, &frame) != SCOPE_OK)) {
+        zend_error_noreturn(E_ERROR, "A scope was left out of order: some runtime has switched "
+                                     "coroutines without reporting it");
+    }
     php_scope_cross_boundary(result);
 }
 

@@ -7,7 +7,9 @@
 #include "zend_observer.h"
 
 bool php_scope_fibers_join_at_construction = true;
+bool php_scope_observes_contexts = true;
 TSRM_TLS zend_observer_fiber_switch_handler php_scope_switch_hook;
+TSRM_TLS zend_observer_fiber_switch_handler php_scope_leaving_hook;
 
 static int member_index; /* in zend_fiber_context.reserved */
 static zend_object_handlers engine_handlers;
@@ -81,7 +83,7 @@ static void run_to_boundary(zend_fiber_transfer *transfer)
     php_scope_boundary->context_ended(transfer);
 }
 
-static void on_context_init(zend_fiber_context *context)
+void php_scope_on_context_init(zend_fiber_context *context)
 {
     if (context->kind != zend_ce_fiber) {
         context->reserved[member_index] = php_scope_member_new(php_scope_current());
@@ -103,9 +105,22 @@ static zend_always_inline void transfer_to(const zend_fiber_context *context)
     }
 }
 
+static zend_always_inline void leave_for(zend_fiber_context *from, zend_fiber_context *to)
+{
+    if (UNEXPECTED(php_scope_leaving_hook)) {
+        php_scope_leaving_hook(from, to);
+    }
+    transfer_to(to);
+}
+
+void php_scope_transfer_context(zend_fiber_context *from, zend_fiber_context *to)
+{
+    leave_for(from, to);
+}
+
 static zend_never_inline void switch_with_hooks(zend_fiber_context *from, zend_fiber_context *to)
 {
-    transfer_to(to);
+    leave_for(from, to);
     if (UNEXPECTED(php_scope_switch_hook)) {
         php_scope_switch_hook(from, to);
     }
@@ -114,22 +129,28 @@ static zend_never_inline void switch_with_hooks(zend_fiber_context *from, zend_f
     }
 }
 
-static void on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
+void php_scope_on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
 {
-    if ((uintptr_t)php_scope_switch_hook | (uintptr_t)php_scope_boundary) {
+    if ((uintptr_t)php_scope_switch_hook | (uintptr_t)php_scope_leaving_hook |
+        (uintptr_t)php_scope_boundary) {
         switch_with_hooks(from, to);
     } else {
         transfer_to(to);
     }
 }
 
-static void on_context_destroy(zend_fiber_context *context)
+void php_scope_on_context_destroy(zend_fiber_context *context)
 {
     if (context->kind != zend_ce_fiber) {
         php_scope_member_free(context->reserved[member_index]);
     } else if (!php_scope_fibers_join_at_construction) {
         php_scope_leave(context->reserved[member_index]);
     }
+}
+
+void **php_scope_member_of_context(zend_fiber_context *context)
+{
+    return &context->reserved[member_index];
 }
 
 scope_t *php_scope_suspended_scope(const zend_fiber_context *context)
@@ -166,9 +187,11 @@ static bool start_fibers(void)
     handlers.free_obj = free_fiber;
     handlers.get_gc = get_fiber_gc;
     zend_ce_fiber->create_object = create_fiber;
-    zend_observer_fiber_init_register(on_context_init);
-    zend_observer_fiber_switch_register(on_context_switch);
-    zend_observer_fiber_destroy_register(on_context_destroy);
+    if (php_scope_observes_contexts) {
+        zend_observer_fiber_init_register(php_scope_on_context_init);
+        zend_observer_fiber_switch_register(php_scope_on_context_switch);
+        zend_observer_fiber_destroy_register(php_scope_on_context_destroy);
+    }
     return true;
 }
 

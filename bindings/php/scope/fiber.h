@@ -24,6 +24,17 @@ extern bool php_scope_fibers_join_at_construction;
 
 /* Set once a scope is cancelled: called at each switch, in the scope of `to`. */
 extern TSRM_TLS void (*php_scope_switch_hook)(zend_fiber_context *from, zend_fiber_context *to);
+/* Set while a fiber has output of its own: called at each switch, in the scope of `from`. */
+extern TSRM_TLS void (*php_scope_leaving_hook)(zend_fiber_context *from, zend_fiber_context *to);
+
+/* A feature that starts earlier may clear it, to observe in this one's place and call these. */
+extern bool php_scope_observes_contexts;
+void php_scope_on_context_init(zend_fiber_context *context);
+void php_scope_on_context_switch(zend_fiber_context *from, zend_fiber_context *to);
+void php_scope_on_context_destroy(zend_fiber_context *context);
+/* A switch, without the hooks that may throw into `to`. */
+void php_scope_transfer_context(zend_fiber_context *from, zend_fiber_context *to);
+void **php_scope_member_of_context(zend_fiber_context *context);
 
 /* The scope in which a context that is not running will continue. */
 scope_t *php_scope_suspended_scope(const zend_fiber_context *context);

@@ -6,6 +6,7 @@
 #include "../engine/ini.h"
 #include "../engine/modules.h"
 #include "../engine/objects.h"
+#include "../engine/output.h"
 #include "../scope/fiber.h"
 
 #include "SAPI.h"
@@ -218,12 +219,6 @@ php_scope_request *php_scope_server(void);
 
 /* Where a switch finds the shutdown functions: in BG, except on the way out of a fatal error. */
 extern TSRM_TLS HashTable **php_scope_shutdown_functions;
-
-#ifdef ZTS
-#define PHP_SCOPE_OUTPUT (*TSRMG_BULK_STATIC(output_globals_id, zend_output_globals *))
-#else
-#define PHP_SCOPE_OUTPUT output_globals
-#endif
 
 static zend_always_inline bool php_scope_is_boot(const php_scope_request *request)
 {

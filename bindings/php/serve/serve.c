@@ -1,6 +1,8 @@
 /* Scope\serve(): gives a request its scope, and calls its handler. */
 #include "serve.h"
 
+#include "../scope/vm_stack.h"
+#include "../state/swoole.h"
 #include "client/exchange.h"
 #include "guard.h"
 #include "life_cycle.h"
@@ -13,6 +15,8 @@
 #include "serve_arginfo.h"
 
 php_scope_host_hook php_scope_host;
+
+bool php_scope_serves_in_coroutines;
 
 static zend_class_entry *exchange_ce;
 static const char *missing_setting;
@@ -160,6 +164,15 @@ bool php_scope_can_keep_requests_apart(void)
                          "Scope\\serve() cannot keep requests apart: %s is not what this extension "
                          "was built for; rebuild it for this PHP",
                          php_scope_serve_layer.mismatch);
+        return false;
+    }
+    if (UNEXPECTED(!php_scope_check_stack())) {
+        return false;
+    }
+    if (UNEXPECTED(php_scope_is_in_coroutine()) && !php_scope_serves_in_coroutines) {
+        zend_throw_error(NULL,
+                         "Scope\\serve() cannot run in a coroutine of this Swoole, which would "
+                         "move a request's output: it does not export Coroutine::on_yield");
         return false;
     }
     /* dl() sets this flag. */

@@ -22,6 +22,9 @@ typedef struct php_scope_host_hook {
 /* Filled in MINIT. */
 extern php_scope_host_hook php_scope_host;
 
+/* Set in MINIT if requests can be kept apart in the coroutines of the Swoole that is loaded. */
+extern bool php_scope_serves_in_coroutines;
+
 /* Throws an Error, and returns false, if settings or extensions stand in the way. */
 bool php_scope_can_keep_requests_apart(void);
 /* Makes `scope` a request that has yet to start. `origin` is NULL for the server. Returns NULL

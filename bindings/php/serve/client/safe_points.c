@@ -2,6 +2,8 @@
  * nothing half done that another request could meet. */
 #include "safe_points.h"
 
+#include "../../state/swoole.h"
+
 bool (*php_scope_is_private_object)(zend_object *object);
 TSRM_TLS uint32_t php_scope_autoload_depth;
 
@@ -221,6 +223,7 @@ bool php_scope_is_own_fiber(const php_scope_request *request)
 {
     const zend_fiber *fiber = EG(active_fiber);
     return EG(current_fiber_context) == request->context ||
+           (!fiber && php_scope_is_in_coroutine()) ||
            (fiber && !php_scope_is_collector(fiber) &&
             php_scope_request_of(scope_member_scope(php_scope_member_of(&fiber->std))) == request);
 }

@@ -1,5 +1,6 @@
 #include "waiting.h"
 
+#include "../../state/swoole.h"
 #include "../stop.h"
 #include "exchange.h"
 #include "safe_points.h"
@@ -10,8 +11,9 @@ static bool may_wait(void)
 {
     const php_scope_request *request = php_scope_current_request;
     return request && request->exchange && !request->failure && php_scope_can_suspend() &&
-           (EG(active_fiber) ? !php_scope_is_collector(EG(active_fiber))
-                             : EG(current_fiber_context) == request->context);
+           (EG(active_fiber)
+                ? !php_scope_is_collector(EG(active_fiber))
+                : EG(current_fiber_context) == request->context || php_scope_is_in_coroutine());
 }
 
 static bool sleep_in_exchange(double seconds, bool is_essential)

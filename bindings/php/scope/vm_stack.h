@@ -1,0 +1,28 @@
+/* A runtime that gives each coroutine a VM stack, and does not report its switches, would run one
+ * coroutine in another's scope. So a scope is entered only on a stack that is accounted for. */
+#ifndef PHP_SCOPE_SCOPE_VM_STACK_H
+#define PHP_SCOPE_SCOPE_VM_STACK_H
+
+#include "runtime.h"
+
+#pragma GCC visibility push(hidden)
+
+/* The page that passed last. */
+extern TSRM_TLS zend_vm_stack php_scope_checked_page;
+/* Set once an extension joins a scope through the API: it reports its own coroutines. */
+extern TSRM_TLS bool php_scope_trusts_any_stack;
+/* A layer above may set it. Returns why the running code is refused, or NULL. */
+extern const char *(*php_scope_stack_hook)(bool is_known);
+
+zend_vm_stack php_scope_first_page(void);
+bool php_scope_check_new_page(void);
+
+/* False after throwing an Error. */
+static zend_always_inline bool php_scope_check_stack(void)
+{
+    return EXPECTED(EG(vm_stack) == php_scope_checked_page) || php_scope_check_new_page();
+}
+
+#pragma GCC visibility pop
+
+#endif

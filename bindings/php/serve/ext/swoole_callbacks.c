@@ -1,0 +1,173 @@
+/* The coroutines and timers that a request starts. Each begins and ends in the root scope, and
+ * enters the request's in between: PHPCoroutine::destroy_context() ends the output buffers that it
+ * finds, and main_func() ends the process for an exception or an exit. */
+#include "../../scope/cancellation.h"
+#include "../../state/swoole.h"
+#include "../sapi/sapi.h"
+#include "../stop.h"
+
+#include "zend_closures.h"
+#include "zend_interfaces.h"
+
+#include "swoole_callbacks_arginfo.h"
+
+enum { SCOPE_PROPERTY, CALLBACK_PROPERTY, KIND_PROPERTY };
+
+/* What a cancellation does to a callback. */
+typedef enum callback_kind { IS_SKIPPED, IS_CLEARED, STILL_RUNS } callback_kind;
+
+static zend_class_entry *callback_ce;
+
+ZEND_METHOD(Scope_SwooleCallback, __construct)
+{
+    (void)execute_data, (void)return_value;
+}
+
+/* ---- Running one ---- */
+
+static bool is_throwing_cancellation(void)
+{
+    return php_scope_is_throwing_cancelled() ||
+           zend_string_equals_literal(EG(exception)->ce->name,
+                                      "Swoole\\Coroutine\\CanceledException");
+}
+
+static void call_callback(void *argument)
+{
+    zend_execute_data *frame = ((php_scope_call *)argument)->frame;
+    zval result;
+    call_user_function(NULL, NULL, OBJ_PROP_NUM(Z_OBJ(frame->This), CALLBACK_PROPERTY), &result,
+                       ZEND_CALL_NUM_ARGS(frame), ZEND_CALL_ARG(frame, 1));
+    zval_ptr_dtor(&result);
+    if (!EG(exception) || !instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
+        return;
+    }
+    if (is_throwing_cancellation()) {
+        OBJ_RELEASE(php_scope_take_exception());
+    } else {
+        php_scope_settle(php_scope_current_request);
+        php_scope_throw_exit();
+    }
+}
+
+ZEND_METHOD(Scope_SwooleCallback, __invoke)
+{
+    (void)return_value;
+    zend_object *self = Z_OBJ_P(ZEND_THIS);
+    scope_t *scope = php_scope_of(Z_OBJ_P(OBJ_PROP_NUM(self, SCOPE_PROPERTY)));
+    zend_long kind = Z_LVAL_P(OBJ_PROP_NUM(self, KIND_PROPERTY));
+    if (kind != STILL_RUNS && php_scope_is_cancelled(scope)) {
+        if (kind == IS_CLEARED && ZEND_NUM_ARGS()) {
+            zend_call_method_with_1_params(NULL, php_scope_find_class("swoole\\timer"), NULL,
+                                           "clear", NULL, ZEND_CALL_ARG(execute_data, 1));
+        }
+        return;
+    }
+    php_scope_coroutine *coroutine = php_scope_running_coroutine();
+    scope_t *outer = coroutine->cancellable;
+    coroutine->cancellable = kind == STILL_RUNS ? NULL : scope;
+    int error_level = EG(error_reporting);
+    php_scope_run_call(scope, call_callback, &(php_scope_call){.frame = execute_data});
+    EG(error_reporting) = error_level;
+    coroutine->cancellable = outer;
+}
+
+/* ---- Handing one to Swoole ---- */
+
+static void replace_callback(zval *argument, callback_kind kind)
+{
+    if (!zend_is_callable(argument, IS_CALLABLE_SUPPRESS_DEPRECATIONS, NULL)) {
+        return;
+    }
+    zval closure;
+    zend_call_method_with_1_params(NULL, zend_ce_closure, NULL, "fromcallable", &closure, argument);
+    if (EG(exception)) {
+        return;
+    }
+    scope_t *scope = php_scope_current();
+    zval_ptr_dtor(argument);
+    object_init_ex(argument, callback_ce);
+    zend_object *callback = Z_OBJ_P(argument);
+    ZVAL_OBJ_COPY(OBJ_PROP_NUM(callback, SCOPE_PROPERTY), php_scope_object_of(scope));
+    ZVAL_COPY_VALUE(OBJ_PROP_NUM(callback, CALLBACK_PROPERTY), &closure);
+    ZVAL_LONG(OBJ_PROP_NUM(callback, KIND_PROPERTY),
+              php_scope_is_cancelled(scope) ? STILL_RUNS : kind);
+}
+
+typedef struct swoole_call {
+    php_scope_call call;
+    zif_handler function;
+} swoole_call;
+
+static void call_swoole(void *argument)
+{
+    const swoole_call *call = argument;
+    call->function(call->call.frame, call->call.result);
+}
+
+/* `position` is the callback's, from 1; 0 for a function that only starts coroutines. */
+static void call_in_root(zif_handler function, uint32_t position, callback_kind kind,
+                         INTERNAL_FUNCTION_PARAMETERS)
+{
+    if (!php_scope_current_request) {
+        function(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        return;
+    }
+    if (position && position <= ZEND_NUM_ARGS()) {
+        replace_callback(ZEND_CALL_ARG(execute_data, position), kind);
+    }
+    if (!EG(exception)) {
+        int error_level = EG(error_reporting);
+        swoole_call call = {{.frame = execute_data, .result = return_value}, function};
+        php_scope_run_call(php_scope_root(), call_swoole, &call.call);
+        EG(error_reporting) = error_level;
+    }
+}
+
+/* X(name, class, method, position, kind, the functions that are its aliases...) */
+#define FUNCTIONS(X)                                                                               \
+    X(create, "swoole\\coroutine", "create", 1, IS_SKIPPED, "go", "swoole_coroutine_create")       \
+    X(defer, "swoole\\coroutine", "defer", 1, STILL_RUNS, "defer", "swoole_coroutine_defer")       \
+    X(after, "swoole\\timer", "after", 2, IS_SKIPPED, "swoole_timer_after")                        \
+    X(tick, "swoole\\timer", "tick", 2, IS_CLEARED, "swoole_timer_tick")                           \
+    X(soon, "swoole\\event", "defer", 1, IS_SKIPPED, "swoole_event_defer")                         \
+    X(wait, "swoole\\event", "wait", 0, IS_SKIPPED, "swoole_event_wait")                           \
+    X(dispatch, "swoole\\event", "dispatch", 0, IS_SKIPPED, "swoole_event_dispatch")               \
+    X(add, "swoole\\coroutine\\scheduler", "add", 1, IS_SKIPPED, NULL)                             \
+    X(parallel, "swoole\\coroutine\\scheduler", "parallel", 2, IS_SKIPPED, NULL)                   \
+    X(start, "swoole\\coroutine\\scheduler", "start", 0, IS_SKIPPED, NULL)                         \
+    X(listen, "swoole\\coroutine\\http\\server", "start", 0, IS_SKIPPED, NULL)
+
+#define DEFINE_WRAPPER(name, class, method, position, kind, ...)                                   \
+    static zif_handler swoole_##name;                                                              \
+    static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
+    {                                                                                              \
+        call_in_root(swoole_##name, position, kind, INTERNAL_FUNCTION_PARAM_PASSTHRU);             \
+    }
+FUNCTIONS(DEFINE_WRAPPER)
+
+static void wrap(const char *class, const char *method, const char *const *aliases,
+                 zif_handler wrapper, zif_handler *original)
+{
+    zend_class_entry *ce = php_scope_find_class(class);
+    if (ce) {
+        php_scope_wrap(ce, method, wrapper, original);
+    }
+    for (; *aliases; aliases++) {
+        php_scope_wrap(NULL, *aliases, wrapper, original);
+    }
+}
+
+static bool wrap_functions(void)
+{
+    callback_ce = register_class_Scope_SwooleCallback();
+#define WRAP(name, class, method, position, kind, ...)                                             \
+    wrap(class, method, (const char *const[]){__VA_ARGS__, NULL}, wrap_##name, &swoole_##name);
+    FUNCTIONS(WRAP)
+    return true;
+}
+
+const php_scope_feature php_scope_swoole_callbacks_feature = {
+    .module = "swoole",
+    .startup = wrap_functions,
+};
