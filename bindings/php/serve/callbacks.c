@@ -4,13 +4,12 @@
 
 #include "../engine/once.h"
 #include "../engine/private/guards.h"
+#include "../state/swoole.h"
 #include "aside.h"
 #include "autoload.h"
 #include "client/safe_points.h"
 #include "recursion_marks.h"
 #include "turns.h"
-
-#include "zend_observer.h"
 
 static const zend_module_entry *own_module;
 
@@ -161,7 +160,7 @@ static bool observe_before_threads(void)
 {
     own_module = EG(current_module);
     if (PHP_SCOPE_OBSERVES_FROM_STARTUP) {
-        zend_observer_fiber_switch_register(on_switch);
+        php_scope_observe_switches(on_switch);
     }
     return true;
 }
@@ -170,7 +169,7 @@ static void begin_serving(void)
 {
     static bool is_observing;
     if (!PHP_SCOPE_OBSERVES_FROM_STARTUP && php_scope_is_first_time(&is_observing)) {
-        zend_observer_fiber_switch_register(on_switch);
+        php_scope_observe_switches(on_switch);
     }
     add_engine_globals();
 }

@@ -47,6 +47,8 @@ with_swoole(<<<'PHP'
         'loud' => function () { error_reporting(E_NOTICE); nap(); nap(); echo error_reporting(); },
         'serialize' => fn () => print(serialize(new Sleeper())),
         'serialize too' => fn () => print(serialize(new Sleeper())),
+        'sort' => function () { $list = [2, 3, 1]; usort($list, fn ($a, $b) => nap() ?? $a <=> $b); echo implode($list); },
+        'sort too' => function () { $list = [2, 3, 1]; usort($list, fn ($a, $b) => nap() ?? $b <=> $a); echo implode($list); },
         'fatal' => function () { Co::sleep(0.005); str_repeat('x', 1 << 40); },
     ];
     $level = error_reporting();
@@ -78,5 +80,7 @@ quiet: 200 [] 1
 loud: 200 [] 8
 serialize: 200 [] O:7:"Sleeper":2:{i:0;O:8:"stdClass":0:{}i:1;r:2;}
 serialize too: 200 [] O:7:"Sleeper":2:{i:0;O:8:"stdClass":0:{}i:1;r:2;}
+sort: 200 [] 123
+sort too: 200 [] 321
 fatal: 500 [] 
 bool(true)
