@@ -8,6 +8,7 @@ const ROWS = [
     'small' => 'a small GET: three headers, a query and a line of output',
     'browser' => "a browser's GET: twelve headers, with a query and a cookie",
     'form' => 'the small request, posting a form of 5 fields',
+    'equipped' => 'the small GET in an instance, with static files, an access log and 30 environment variables',
     'connecting' => 'the small GET, on a new connection each time',
 ];
 

@@ -64,8 +64,8 @@ final class Connection
                 $this->socket->stopReading();
             }
         } else {
-            $wasIdle = $this->isIdle();
             $hadHead = $this->reader->incomplete !== null;
+            $wasIdle = $this->reader->input === '' && !$hadHead;
             $this->reader->input .= $bytes;
             if (!$this->answerNext()) {
                 $this->noteProgress(strlen($bytes), $wasIdle, $hadHead);

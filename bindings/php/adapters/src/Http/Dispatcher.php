@@ -41,6 +41,7 @@ final class Dispatcher
     private array $queuedAt = [];
 
     private readonly MemoryBudget $memory;
+    private readonly Closure $run;
     private readonly ?InstancePool $pool;
 
     /** @param array<string, string> $variables win over a request's */
@@ -53,6 +54,7 @@ final class Dispatcher
         $this->pool = $application instanceof InstancePool ? $application : null;
         $this->pool?->onResize($this->startQueued(...));
         $this->memory = new MemoryBudget();
+        $this->run = $this->run(...);
     }
 
     public function running(): int
@@ -182,7 +184,7 @@ final class Dispatcher
         }
         $exchange = new ServerExchange($response, $this->loop);
         try {
-            if (Interleaving::start(new Fiber($this->run(...)), $exchange, $this->pool !== null)) {
+            if (Interleaving::start(new Fiber($this->run), $exchange, $this->pool !== null)) {
                 $exchange->noteWait();
             }
         } catch (\Exception $error) {
@@ -195,8 +197,9 @@ final class Dispatcher
     private function run(ServerExchange $exchange): void
     {
         $request = $exchange->response->request;
-        $this->memory->countBody($request->bodyBytes);
-        $this->running[spl_object_id($exchange)] = $exchange;
+        $largeBodyBytes = $request->bodyBytes > MemoryBudget::SMALL_BODY_BYTES ? $request->bodyBytes : 0;
+        $this->memory->bodyBytes += $largeBodyBytes;
+        $this->running[$id = spl_object_id($exchange)] = $exchange;
         try {
             if ($this->application instanceof Closure) {
                 $this->serve($exchange, $this->application);
@@ -210,9 +213,9 @@ final class Dispatcher
             if (!$exchange->response->isOver) {
                 $exchange->response->fail(500, 'Internal Server Error');
             }
-            unset($this->running[spl_object_id($exchange)]);
+            unset($this->running[$id]);
             $exchange->scope = $request->body = null;
-            $this->memory->countBody(-$request->bodyBytes);
+            $this->memory->bodyBytes -= $largeBodyBytes;
             if ($this->queue !== []) {
                 $this->loop->futureTick($this->startQueued(...));
             }
@@ -223,7 +226,7 @@ final class Dispatcher
     {
         $exchange->activeAt = Clock::now();
         $enter = static function () use ($exchange, $handler): void {
-            $exchange->scope = Scope::getCurrent();
+            $exchange->scope = \WeakReference::create(Scope::getCurrent());
             $handler();
         };
         $variables = array_replace($exchange->response->request->variables, $this->variables);

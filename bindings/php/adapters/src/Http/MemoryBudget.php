@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
-use function abs;
-
 /**
  * Whether there is memory to start a request. Running out would end whichever request allocates next, and
  * retire the worker.
@@ -17,9 +15,11 @@ final class MemoryBudget
     /** A body up to this size is not counted. */
     public const SMALL_BODY_BYTES = 65536;
 
+    /** Of the running requests whose bodies are not small. */
+    public int $bodyBytes = 0;
+
     /** PHP parses a form into memory, and applications do the same with JSON. */
     private readonly int $bodyBudget;
-    private int $bodyBytes = 0;
     private readonly int $highWater;
 
     public function __construct()
@@ -43,11 +43,5 @@ final class MemoryBudget
     public function hasRoomForBody(int $bytes): bool
     {
         return $this->bodyBytes === 0 || $this->bodyBytes + $bytes <= $this->bodyBudget;
-    }
-
-    /** @param int $bytes negative when its request has ended */
-    public function countBody(int $bytes): void
-    {
-        $this->bodyBytes += abs($bytes) > self::SMALL_BODY_BYTES ? $bytes : 0;
     }
 }

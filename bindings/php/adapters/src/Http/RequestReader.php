@@ -105,9 +105,12 @@ final class RequestReader
     /** @param array<string, string> $variables */
     private static function keepsAlive(array $variables): bool
     {
-        $options = strtolower($variables['HTTP_CONNECTION'] ?? '');
-        return !str_contains($options, 'close')
-            && ($variables['SERVER_PROTOCOL'] === 'HTTP/1.1' || str_contains($options, 'keep-alive'));
+        $isDefault = $variables['SERVER_PROTOCOL'] === 'HTTP/1.1';
+        if (!isset($variables['HTTP_CONNECTION'])) {
+            return $isDefault;
+        }
+        $options = strtolower($variables['HTTP_CONNECTION']);
+        return !str_contains($options, 'close') && ($isDefault || str_contains($options, 'keep-alive'));
     }
 
     private function expectChunks(Request $request): void

@@ -31,8 +31,12 @@ final class ServerExchange implements FinishableExchange, FlushableExchange
     /** A client that keeps up must not keep the others from their turn. */
     private const WRITES_PER_TURN = 64;
 
-    /** Set while the handler runs. */
-    public ?Scope $scope = null;
+    /**
+     * Weak, or an instance would take it for something that the request has left behind.
+     *
+     * @var \WeakReference<Scope>|null
+     */
+    public ?\WeakReference $scope = null;
 
     /** When the request began or last wrote, or null while a deadline does not apply. */
     public ?float $activeAt = null;
@@ -135,7 +139,7 @@ final class ServerExchange implements FinishableExchange, FlushableExchange
 
     public function cancel(\Throwable $reason): void
     {
-        $scope = $this->scope;
+        $scope = $this->scope?->get();
         if ($scope !== null && !$this->isCancelled) {
             $this->isCancelled = true;
             // A response that is cut must not end like a whole one, whatever the handler still prints.

@@ -28,7 +28,7 @@ final class InterleavingTest extends ServerTestCase
         $state = json_decode($this->get('/?page=state')['body']);
         $this->assertSame([0, 400, 1], [$state->overlaps, $state->pieces, $state->others]);
         $this->assertLessThan(8 << 20, $state->peak);
-        $pieces = array_map(fn ($piece) => str_repeat(chr($piece), 1 << 16), range(0, 399));
+        $pieces = array_map(fn ($piece) => str_repeat(chr($piece % 256), 1 << 16), range(0, 399));
         $this->assertSame(md5(implode($pieces)), md5($this->receive()['body']));
         $this->assertSame(0, $this->numbers()['spooled_bytes']);
     }

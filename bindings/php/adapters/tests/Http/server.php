@@ -82,7 +82,7 @@ $page = static function (string $page) use ($sleep, $meet, $block, $state, &$ser
         case 'download':
             register_shutdown_function(static fn () => $state->aborted += connection_aborted());
             for ($piece = 0; $piece < $_GET['pieces']; $piece++, $state->pieces++) {
-                echo str_repeat(chr($piece), 1 << 16);
+                echo str_repeat(chr($piece % 256), 1 << 16);
             }
             break;
         case 'callback':
