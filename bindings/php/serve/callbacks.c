@@ -66,45 +66,45 @@ static void set_marks_aside(zend_execute_data *caller, zend_execute_data *callee
     }
 }
 
-static zend_always_inline const zend_execute_data *bottom_of(zend_fiber_context *context)
-{
-    return context->kind == zend_ce_fiber ? zend_fiber_from_context(context)->stack_bottom : NULL;
-}
-
-/* The innermost one from `frame` on. The engine gives ZEND_CALL_TOP to a frame that C code calls.
- */
+/* The innermost one from `frame` on, in the running fiber. The engine gives ZEND_CALL_TOP to every
+ * frame that C code calls, and so to a fiber's first. */
 static zend_always_inline zend_execute_data *next_callback(zend_execute_data *frame,
-                                                           const zend_execute_data *bottom)
+                                                           zend_fiber_context *context)
 {
-    for (; frame && frame != bottom; frame = frame->prev_execute_data) {
+    for (; frame; frame = frame->prev_execute_data) {
+        if (EXPECTED(!(ZEND_CALL_INFO(frame) & ZEND_CALL_TOP))) {
+            continue;
+        }
         const zend_execute_data *caller = frame->prev_execute_data;
-        if ((ZEND_CALL_INFO(frame) & ZEND_CALL_TOP) && caller != bottom && caller &&
-            !only_calls(caller)) {
+        const zend_fiber *fiber = php_scope_fiber_of_context(context);
+        if (!caller || (fiber && caller == fiber->stack_bottom)) {
+            break;
+        }
+        if (!only_calls(caller)) {
             return frame;
         }
     }
     return NULL;
 }
 
-static zend_never_inline void set_callbacks_aside(zend_execute_data *frame,
-                                                  const zend_execute_data *bottom)
+/* `frame` is the innermost callback of `from`, or NULL. */
+static zend_never_inline void change_fibers(zend_fiber_context *from, zend_fiber_context *to,
+                                            zend_execute_data *frame)
 {
-    for (; (frame = next_callback(frame, bottom)); frame = frame->prev_execute_data) {
-        set_marks_aside(frame->prev_execute_data, frame);
-        php_scope_set_unlinked_class_aside(frame->prev_execute_data);
+    if (from->status == ZEND_FIBER_STATUS_DEAD) {
+        php_scope_end_turns_of(from, NULL);
+    } else if (frame || php_scope_autoload_depth) {
+        for (; frame; frame = next_callback(frame->prev_execute_data, from)) {
+            set_marks_aside(frame->prev_execute_data, frame);
+            php_scope_set_unlinked_class_aside(frame->prev_execute_data);
+        }
+        if (php_scope_autoload_depth || EG(filename_override)) {
+            php_scope_set_constant_marks_aside();
+        }
+        php_scope_set_globals_aside();
     }
-    if (php_scope_autoload_depth || EG(filename_override)) {
-        php_scope_set_constant_marks_aside();
-    }
-    php_scope_set_globals_aside();
-}
-
-static zend_always_inline void leave_frames(zend_fiber_context *context)
-{
-    const zend_execute_data *bottom = bottom_of(context);
-    zend_execute_data *callback = next_callback(EG(current_execute_data), bottom);
-    if (UNEXPECTED(callback || php_scope_autoload_depth)) {
-        set_callbacks_aside(callback, bottom);
+    if (zend_hash_num_elements(&php_scope_asides)) {
+        php_scope_take_back(to);
     }
 }
 
@@ -113,13 +113,14 @@ static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
     if (!php_scope_is_serving) {
         return;
     }
-    if (EXPECTED(from->status != ZEND_FIBER_STATUS_DEAD)) {
-        leave_frames(from);
-    } else {
-        php_scope_end_turns_of(from, NULL);
+    if (UNEXPECTED(from->status == ZEND_FIBER_STATUS_DEAD)) {
+        change_fibers(from, to, NULL);
+        return;
     }
-    if (UNEXPECTED(zend_hash_num_elements(&php_scope_asides))) {
-        php_scope_take_back(to);
+    zend_execute_data *callback = next_callback(EG(current_execute_data), from);
+    if (UNEXPECTED(callback ||
+                   (php_scope_autoload_depth | zend_hash_num_elements(&php_scope_asides)))) {
+        change_fibers(from, to, callback);
     }
 }
 
@@ -129,12 +130,12 @@ void php_scope_abandon_callbacks(void)
     if (!php_scope_is_serving) {
         return;
     }
+    zend_fiber_context *context = EG(current_fiber_context);
     zend_execute_data *frame = EG(current_execute_data);
-    const zend_execute_data *bottom = bottom_of(EG(current_fiber_context));
-    for (; (frame = next_callback(frame, bottom)); frame = frame->prev_execute_data) {
+    for (; (frame = next_callback(frame, context)); frame = frame->prev_execute_data) {
         set_marks_aside(frame->prev_execute_data, frame);
     }
-    php_scope_leave_aside(EG(current_fiber_context));
+    php_scope_leave_aside(context);
 }
 
 /* Those that the engine sets round an autoloader or an error handler. */

@@ -1,6 +1,18 @@
 #include "leftovers.h"
 
-static zend_string *names[8];
+/* clang-format off */
+static struct superglobal {
+    const char *text;
+    int input; /* in PG(http_globals), or -1 */
+    zend_string *name;
+} superglobals[] = {
+    {.text = "_GET", TRACK_VARS_GET}, {.text = "_POST", TRACK_VARS_POST},
+    {.text = "_COOKIE", TRACK_VARS_COOKIE}, {.text = "_FILES", TRACK_VARS_FILES},
+    {.text = "_SERVER", TRACK_VARS_SERVER}, {.text = "_REQUEST", -1}, {.text = "_SESSION", -1},
+};
+/* clang-format on */
+
+enum { SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
 
 /* A reference that a variable shares leads out of the superglobal, or round in a circle. */
 static zend_always_inline zval *own_value(zval *element)
@@ -28,14 +40,21 @@ static bool has_objects(zval *value)
     return false;
 }
 
+/* A write would have made a copy. */
+static bool is_input(const zval *value, int input)
+{
+    return input >= 0 && Z_TYPE(PG(http_globals)[input]) == IS_ARRAY &&
+           Z_TYPE_P(value) == IS_ARRAY && Z_ARR_P(value) == Z_ARR(PG(http_globals)[input]);
+}
+
 /* Returns the objects that `action` has put in the list, or NULL if there are none at all. */
 static HashTable *search_superglobals(void (*action)(zval *value, HashTable *objects))
 {
     HashTable *objects = NULL;
-    for (zend_string *const *name = names; *name; name++) {
-        zval *value = zend_hash_find_ex_ind(&EG(symbol_table), *name, true);
+    for (size_t i = 0; i < SUPERGLOBAL_COUNT; i++) {
+        zval *value = zend_hash_find_ex_ind(&EG(symbol_table), superglobals[i].name, true);
         value = value && Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
-        if (value && UNEXPECTED(has_objects(value))) {
+        if (value && !is_input(value, superglobals[i].input) && UNEXPECTED(has_objects(value))) {
             objects = objects ? objects : zend_new_array(0);
             action(value, objects);
         }
@@ -111,10 +130,9 @@ void php_scope_release_leftovers(php_scope_request *request)
 
 static bool intern_names(void)
 {
-    static const char *const texts[] = {"_GET",    "_POST",    "_COOKIE", "_FILES",
-                                        "_SERVER", "_REQUEST", "_SESSION"};
-    for (size_t i = 0; i < sizeof(texts) / sizeof(texts[0]); i++) {
-        names[i] = zend_string_init_interned(texts[i], strlen(texts[i]), true);
+    for (size_t i = 0; i < SUPERGLOBAL_COUNT; i++) {
+        const char *text = superglobals[i].text;
+        superglobals[i].name = zend_string_init_interned(text, strlen(text), true);
     }
     return true;
 }
