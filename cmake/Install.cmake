@@ -9,7 +9,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/scope TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 
 install(EXPORT scope NAMESPACE scope:: FILE scopeConfig.cmake DESTINATION ${package_dir})
-write_basic_package_version_file(scopeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# Source written for an older minor version still compiles; the soname guards binaries.
+write_basic_package_version_file(scopeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/scopeConfigVersion.cmake DESTINATION ${package_dir})
 
 # Paths relative to scope.pc itself stay right under `--prefix` and in an unpacked archive.

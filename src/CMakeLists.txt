@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/all\\.c$")
 
 add_library(scope SHARED ${sources})
 add_library(scope_static STATIC ${sources})
@@ -19,6 +20,8 @@ endforeach()
 set_target_properties(scope PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# A pool thread may end, and free the runtime that it was lent, after its host's dlclose().
+target_link_options(scope PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 set_target_properties(scope_static PROPERTIES EXPORT_NAME static)
 
 if(SCOPE_INSTALL)

@@ -1,112 +1,101 @@
-/* Cells, which hold one instance of slot state each, and a scope's table of them. Inline, because
- * a short-lived scope spends most of its time here. */
+/* Cells, which stand for one instance of slot state each. A cell is one of its store's small ones,
+ * or follows its state in a block of their own. State that threads share is in a third kind of
+ * block, before an atomic count of the cells and snapshots that point to it. */
 #ifndef SCOPE_CELLS_H
 #define SCOPE_CELLS_H
 
-#include "internal.h"
+#include "store.h"
 
-#include <string.h>
+/* A zeroed cell in a block of its own, which no scope owns yet; or NULL. */
+scope_cell_t *scope_cell_allocate(scope_runtime_t *runtime, scope_slot_use_t *use);
+/* Makes such a cell for another thread's state, by sharing or copying as the slot says. */
+scope_status_t scope_cell_cross(scope_runtime_t *runtime, scope_slot_use_t *use, void *from,
+                                scope_cell_t **crossed);
+void scope_cell_deallocate(scope_runtime_t *runtime, scope_cell_t *cell);
+/* `is_built` says that the state needs its `destroy`. */
+void scope_cell_end(scope_runtime_t *runtime, scope_cell_t *cell, bool is_built);
+/* Only the `destroy` part of that, for state that no other thread shares. */
+void scope_cell_destroy_state(scope_runtime_t *runtime, scope_cell_t *cell);
+/* Whether more than one scope or snapshot holds its state. */
+bool scope_cell_is_shared(const scope_cell_t *cell);
 
-/* A table's vacant entries all point just past this cell. */
-extern const scope_cell_t scope_no_cell;
-#define SCOPE_VACANT ((void *)(&scope_no_cell + 1))
-/* The table of every scope that has no `first_entry`. */
-extern void *const scope_empty_table;
+/* Fills zeroed `state`. `from` is NULL if it is in the globals. */
+bool scope_copy_state(scope_runtime_t *runtime, const scope_slot_use_t *use, void *state,
+                      const void *from);
+void *scope_shared_state_retain(const scope_slot_t *slot, void *state);
+/* `destroy` may be NULL. */
+void scope_shared_state_release(scope_registry_t *registry, const scope_slot_t *slot, void *state,
+                                void (*destroy)(void *state, void *context), void *context);
 
-/* Smaller state is padded to this, so that zeroing it takes one store and no call. */
-enum { SCOPE_SMALL_STATE = 16 };
-
-static inline size_t scope_cell_size(const scope_slot_use_t *use)
+/* A zeroed cell that `store` owns, if there is one without allocating; otherwise NULL. */
+SCOPE_INLINE scope_cell_t *scope_cell_at_hand(scope_store_t *store, scope_slot_use_t *use,
+                                              scope_key_t key)
 {
-    size_t size = use->slot->state_size;
-    return sizeof(scope_cell_t) + (size < SCOPE_SMALL_STATE ? SCOPE_SMALL_STATE : size);
-}
-
-SCOPE_INLINE void scope_cell_free(scope_runtime_t *runtime, scope_cell_t *cell, bool destroy)
-{
-    scope_slot_use_t *use = cell->use;
-    if (destroy && use->slot->destroy) {
-        use->slot->destroy(cell + 1, use->context);
+    if (SCOPE_UNLIKELY(!use->fits_store)) {
+        return NULL;
     }
-    if (SCOPE_UNLIKELY(use->spare)) {
-        scope_deallocate(&runtime->allocator, cell, scope_cell_size(use));
-    } else {
-        use->spare = cell;
-    }
-}
-
-SCOPE_INLINE scope_status_t scope_cell_new(scope_runtime_t *runtime, scope_slot_use_t *use,
-                                           bool init, scope_cell_t **created)
-{
-    const scope_slot_t *slot = use->slot;
-    scope_cell_t *cell = use->spare;
-    use->spare = NULL;
-    if (SCOPE_UNLIKELY(!cell)) {
-        cell = scope_allocate(&runtime->allocator, scope_cell_size(use));
-        if (!cell) {
-            return SCOPE_ERROR_NO_MEMORY;
-        }
-        cell->key = use->key;
+    scope_cell_t *cell = store->next_small;
+    if (cell != store->small_cells + SCOPE_SMALL_CELLS) {
+        store->next_small = cell + 1;
+        cell->key = key;
         cell->use = use;
-    }
-    cell->holders = 1;
-    cell->owner = NULL;
-    if (SCOPE_UNLIKELY(slot->state_size > SCOPE_SMALL_STATE)) {
-        memset(cell + 1, 0, slot->state_size);
+    } else if ((cell = use->spare)) {
+        use->spare = NULL;
+        cell->owner = store;
+        cell->holders = 1;
     } else {
-        memset(cell + 1, 0, SCOPE_SMALL_STATE);
+        return NULL;
     }
-    if (init && slot->init && !slot->init(cell + 1, use->context)) {
-        scope_cell_free(runtime, cell, false);
-        return SCOPE_ERROR_INIT_FAILED;
-    }
-    *created = cell;
-    return SCOPE_OK;
+    memset(cell->state, 0, SCOPE_SMALL_STATE);
+    return cell;
 }
 
-SCOPE_INLINE void scope_cell_release(scope_runtime_t *runtime, const scope_t *holder,
+/* The same, or NULL if there is no memory. */
+SCOPE_INLINE scope_cell_t *scope_cell_new(scope_runtime_t *runtime, scope_store_t *store,
+                                          scope_slot_use_t *use)
+{
+    scope_cell_t *cell = scope_cell_at_hand(store, use, use->key);
+    if (!cell && (cell = scope_cell_allocate(runtime, use))) {
+        cell->owner = store;
+    }
+    return cell;
+}
+
+/* A small cell is taken again only if it was the last to be taken. */
+SCOPE_INLINE void scope_cell_recycle(scope_runtime_t *runtime, scope_cell_t *cell)
+{
+    if (cell->is_in_store) {
+        if (cell->owner->next_small == cell + 1) {
+            cell->owner->next_small = cell;
+        }
+    } else if (SCOPE_UNLIKELY(cell->use->spare || !runtime->reuses_memory)) {
+        scope_cell_deallocate(runtime, cell);
+    } else {
+        cell->use->spare = cell;
+    }
+}
+
+/* May run host code, so the caller must hold the store. */
+SCOPE_INLINE void scope_cell_release(scope_runtime_t *runtime, const scope_store_t *holder,
                                      scope_cell_t *cell)
 {
-    if (--cell->holders) {
+    if (!cell->is_in_store && --cell->holders) {
         if (cell->owner == holder) {
             cell->owner = NULL;
         }
-        return;
+    } else if (cell->use->ends_simply) {
+        scope_cell_recycle(runtime, cell);
+    } else {
+        scope_cell_end(runtime, cell, true);
     }
-    if (SCOPE_UNLIKELY(cell == cell->use->loaded)) {
-        scope_load_cell(runtime, cell->use->base);
-    }
-    scope_cell_free(runtime, cell, true);
-}
-
-static inline void scope_cells_init(scope_t *scope)
-{
-    scope->first_entry = NULL;
-    scope->table = (void **)&scope_empty_table;
-    scope->table_mask = 0;
-    scope->claims = 0;
-}
-
-static inline void scope_cells_start(scope_t *scope, void *entry)
-{
-    scope->first_entry = entry;
-    scope->table = &scope->first_entry;
-}
-
-static inline void **scope_cells_entry(const scope_t *scope, uint64_t key)
-{
-    return &scope->table[key & scope->table_mask];
-}
-
-static inline scope_cell_t *scope_cells_find(const scope_t *scope, scope_key_t key)
-{
-    scope_cell_t *cell = scope_internal_cell_of(*scope_cells_entry(scope, key));
-    return cell->key == key ? cell : NULL;
 }
 
 static inline scope_cell_t *scope_cell_seen_by(const scope_t *scope, const scope_slot_use_t *use)
 {
-    scope_cell_t *cell = scope_cells_find(scope, use->key);
+    scope_cell_t *cell = *scope_cache_entry(scope, use->key);
+    if (cell->key != use->key) {
+        cell = scope_store_find(scope, use->key);
+    }
     return cell ? cell : use->base;
 }
 
@@ -114,12 +103,14 @@ static inline bool scope_cell_is_in_globals(const scope_runtime_t *runtime,
                                             const scope_cell_t *cell)
 {
     const scope_slot_use_t *use = cell->use;
-    return use->claim_bit ? cell == scope_cell_seen_by(scope_current(runtime), use)
-                          : cell == use->loaded;
+    return use->swap_cells ? cell == scope_cell_seen_by(scope_current(runtime), use)
+                           : cell == use->loaded;
 }
 
-/* Replaces any cell of the same key. */
-scope_status_t scope_cells_put(scope_runtime_t *runtime, scope_t *scope, scope_cell_t *cell);
-void scope_cells_remove(scope_t *scope, const scope_cell_t *cell);
+/* The state, or NULL while it is in the globals: what `copy` expects. */
+static inline void *scope_cell_source(const scope_runtime_t *runtime, const scope_cell_t *cell)
+{
+    return scope_cell_is_in_globals(runtime, cell) ? NULL : cell->state;
+}
 
 #endif

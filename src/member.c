@@ -4,7 +4,9 @@
 void scope_forget_members(scope_t *scope)
 {
     while (!scope_list_is_empty(&scope->members)) {
-        scope_internal_forget(scope_member_next(scope, NULL));
+        scope_member_t *member = scope_member_next(scope, NULL);
+        scope_drop_noted_frames(member);
+        scope_internal_forget(member);
     }
 }
 
@@ -23,6 +25,7 @@ scope_status_t scope_internal_leave(scope_member_t *member)
         (scope->references == 1 && scope_is_in_use(scope))) {
         return SCOPE_ERROR_IN_USE;
     }
+    scope_drop_noted_frames(member);
     scope_internal_forget(member);
     return scope_release(scope);
 }
@@ -35,6 +38,7 @@ scope_status_t scope_member_reset(scope_member_t *member)
     if (is_running(member)) {
         return SCOPE_ERROR_IN_USE;
     }
+    scope_drop_noted_frames(member);
     scope_internal_park_empty(member);
     return SCOPE_OK;
 }
@@ -49,6 +53,7 @@ scope_status_t scope_member_leave_frame(scope_member_t *member, scope_frame_t *f
     }
     frame->entered->entries--;
     member->parked = frame->before;
+    member->noted[0] = NULL;
     return SCOPE_OK;
 }
 
@@ -65,7 +70,7 @@ void scope_member_visit(const scope_member_t *member, scope_visitor_t *visitor)
     }
     visitor->scope(visitor, member->scope);
     for (const scope_place_t *place = &member->parked; place->scope; place = place->outer) {
-        if (place->outer != &member->resumer || place->scope != member->scope) {
+        if (place->outer != &member->bottom.before || place->scope != member->scope) {
             visitor->scope(visitor, place->scope);
         }
     }

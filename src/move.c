@@ -1,58 +1,43 @@
 /* Moves state between the host's globals and its scopes. */
 #include "cells.h"
 
-static unsigned lowest_bit(uint64_t bits)
+/* Walks both scopes' moving cells in order of key. Where only one has a cell, the other shares the
+ * runtime's. */
+SCOPE_INLINE void swap_cells(scope_cell_t *const *outgoing, scope_cell_t *const *incoming)
 {
-#if defined(__GNUC__)
-    return (unsigned)__builtin_ctzll(bits);
-#else
-    unsigned index = 0;
-    for (; !(bits & 1); bits >>= 1) {
-        index++;
-    }
-    return index;
-#endif
-}
-
-SCOPE_INLINE void *shared_state(const scope_t *scope, const scope_slot_use_t *use)
-{
-    void *own = *scope_cells_entry(scope, use->key);
-    return scope_internal_cell_of(own)->key == use->key ? own : use->base + 1;
-}
-
-SCOPE_INLINE void move_shared(const scope_slot_use_t *use, const scope_t *from, const scope_t *to)
-{
-    void *out = shared_state(from, use);
-    void *in = shared_state(to, use);
-    if (out != in) {
-        use->slot->swap(out, in, use->context);
-    }
-}
-
-static SCOPE_NOINLINE void move_all_claimed(const scope_slot_list_t *slots, const scope_t *from,
-                                            const scope_t *to)
-{
-    for (uint64_t claims = from->claims | to->claims; claims; claims &= claims - 1) {
-        for (size_t i = lowest_bit(claims); i < slots->count; i += SCOPE_CLAIM_BITS) {
-            move_shared(slots->uses[i], from, to);
+    for (;;) {
+        const scope_cell_t *out = *outgoing;
+        const scope_cell_t *in = *incoming;
+        if (out == in) {
+            if (out == SCOPE_NO_CELL) {
+                return;
+            }
+            outgoing++;
+            incoming++;
+        } else if (out->key < in->key) {
+            const scope_slot_use_t *use = out->use;
+            outgoing++;
+            use->swap_cells(out->state, use->base->state, use->context);
+        } else if (out->key > in->key) {
+            const scope_slot_use_t *use = in->use;
+            incoming++;
+            use->swap_cells(use->base->state, in->state, use->context);
+        } else {
+            outgoing++;
+            incoming++;
+            out->use->swap_cells(out->state, in->state, out->use->context);
         }
     }
 }
 
-void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to)
+SCOPE_INLINE void move_state(scope_t *from, scope_t *to, scope_runtime_t *runtime, bool has_cells)
 {
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    if (has_cells) {
+        swap_cells(from->moving, to->moving);
+    }
     char *out = from->swapped;
     char *in = to->swapped;
-    runtime->mode = SCOPE_MODE_SWAPPING;
-    uint64_t claims = from->claims | to->claims;
-    if (SCOPE_UNLIKELY(claims)) {
-        const scope_slot_list_t *slots = &runtime->tables->shared_moving;
-        if ((claims & (claims - 1)) || slots->count > SCOPE_CLAIM_BITS) {
-            move_all_claimed(slots, from, to);
-        } else {
-            move_shared(slots->uses[lowest_bit(claims)], from, to);
-        }
-    }
     const struct scope_move *end = runtime->moves_end;
     for (const struct scope_move *move = runtime->moves; move != end; move++) {
         move->swap(out + move->offset, in + move->offset, move->context);
@@ -60,11 +45,75 @@ void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to)
     runtime->mode = SCOPE_MODE_MOVING;
 }
 
+static SCOPE_NOINLINE void move_with_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+{
+    move_state(from, to, runtime, true);
+}
+
+static SCOPE_NOINLINE void move_without_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+{
+    move_state(from, to, runtime, false);
+}
+
+/* ---- The runtime's `move` is the one of these that does no more than its slots need. ---- */
+
+static void move_everything(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+{
+    if (from->moving != to->moving) {
+        move_with_cells(from, to, runtime);
+    } else {
+        move_without_cells(from, to, runtime);
+    }
+}
+
+static void move_any_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+{
+    if (from->moving != to->moving) {
+        move_with_cells(from, to, runtime);
+    }
+}
+
+static void move_only_slot(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+{
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    runtime->moves->swap(from->swapped, to->swapped, runtime->moves->context);
+    runtime->mode = SCOPE_MODE_MOVING;
+}
+
+static void move_and_tell(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+{
+    move_everything(from, to, runtime);
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    for (scope_observer_t *observer = runtime->tables->observers; observer;
+         observer = observer->next) {
+        observer->switched(observer, from, to);
+    }
+    runtime->mode = SCOPE_MODE_MOVING;
+}
+
+void scope_choose_move(scope_runtime_t *runtime)
+{
+    const scope_tables_t *tables = runtime->tables;
+    ptrdiff_t swapped = runtime->moves_end - runtime->moves;
+    if (tables->observers) {
+        runtime->move = move_and_tell;
+    } else if (!swapped) {
+        runtime->move = move_any_cells;
+    } else {
+        runtime->move =
+            swapped == 1 && !runtime->has_moving_cells ? move_only_slot : move_everything;
+    }
+    /* The inline calls reuse memory only in a still runtime. */
+    bool is_still =
+        !swapped && !runtime->has_moving_cells && !tables->observers && runtime->reuses_memory;
+    runtime->mode = is_still ? SCOPE_MODE_STILL : SCOPE_MODE_MOVING;
+}
+
 void scope_move_cell(scope_runtime_t *runtime, scope_cell_t *out, scope_cell_t *in)
 {
     signed char mode = runtime->mode;
     runtime->mode = SCOPE_MODE_SWAPPING;
-    in->use->slot->swap(out + 1, in + 1, in->use->context);
+    in->use->slot->swap(out->state, in->state, in->use->context);
     runtime->mode = mode;
 }
 

@@ -8,16 +8,16 @@ enum { FIRST_REGISTRY_CAPACITY = 8 };
 
 scope_status_t scope_registry_new(const scope_allocator_t *allocator, scope_registry_t **registry)
 {
-    scope_registry_t empty = {0};
-    scope_status_t status = scope_allocator_choose(allocator, &empty.allocator);
+    scope_allocator_t chosen;
+    scope_status_t status = scope_allocator_choose(allocator, &chosen);
     if (status != SCOPE_OK) {
         return status;
     }
-    scope_registry_t *created = scope_allocate(&empty.allocator, sizeof(empty));
+    scope_registry_t *created = scope_allocate(&chosen, sizeof(*created));
     if (!created) {
         return SCOPE_ERROR_NO_MEMORY;
     }
-    *created = empty;
+    *created = (scope_registry_t){.allocator = chosen, .references = 1};
     *registry = created;
     return SCOPE_OK;
 }
@@ -30,17 +30,48 @@ static void free_slots(scope_registry_t *registry)
     }
 }
 
+scope_registry_t *scope_registry_retain(scope_registry_t *registry)
+{
+    atomic_fetch_add_explicit(&registry->references, 1, memory_order_relaxed);
+    return registry;
+}
+
 void scope_registry_free(scope_registry_t *registry)
 {
-    if (registry) {
+    if (registry &&
+        atomic_fetch_sub_explicit(&registry->references, 1, memory_order_acq_rel) == 1) {
         free_slots(registry);
         scope_deallocate(&registry->allocator, registry, sizeof(*registry));
     }
 }
 
+bool scope_read_sized(void *whole, size_t whole_size, const void *given)
+{
+    size_t size = *(const size_t *)given;
+    if (!size || size > whole_size || size % sizeof(void *)) {
+        return false;
+    }
+    memcpy(whole, given, size);
+    *(size_t *)whole = whole_size;
+    return true;
+}
+
+static bool can_cross(const scope_slot_t *slot)
+{
+    switch (slot->crossing) {
+    case SCOPE_CROSSING_STAYS:
+        return true;
+    case SCOPE_CROSSING_COPIED:
+        return slot->copy || (!slot->swap && !slot->destroy);
+    case SCOPE_CROSSING_SHARED:
+        return !slot->swap;
+    }
+    return false;
+}
+
 static bool is_valid_slot(const scope_slot_t *slot)
 {
-    if ((slot->pending && !slot->finalize) || !slot->name || !slot->name[0] ||
+    if ((slot->pending && !slot->finalize) || !can_cross(slot) || !slot->name || !slot->name[0] ||
         slot->state_size > SCOPE_MAX_STATE_SIZE || (slot->deferred && !slot->swap)) {
         return false;
     }
@@ -79,22 +110,15 @@ scope_status_t scope_registry_add(scope_registry_t *registry, const scope_slot_t
     if (registry->sealed) {
         return SCOPE_ERROR_SEALED;
     }
-    if (slot->struct_size < offsetof(scope_slot_t, finalize_order) ||
-        slot->struct_size > sizeof(*slot)) {
-        return SCOPE_ERROR_INVALID;
-    }
-    /* The fields that an older host does not know stay zero. */
     scope_slot_t whole = {0};
-    slot = memcpy(&whole, slot, slot->struct_size);
-    whole.struct_size = sizeof(whole);
-    if (!is_valid_slot(slot)) {
+    if (!scope_read_sized(&whole, sizeof(whole), slot) || !is_valid_slot(&whole)) {
         return SCOPE_ERROR_INVALID;
     }
-    size_t total_size = slot->state_size;
+    if (scope_registry_find(registry, whole.name)) {
+        return SCOPE_ERROR_DUPLICATE;
+    }
+    size_t total_size = whole.state_size;
     for (uint32_t i = 0; i < registry->count; i++) {
-        if (strcmp(registry->slots[i].name, slot->name) == 0) {
-            return SCOPE_ERROR_DUPLICATE;
-        }
         total_size += registry->slots[i].state_size;
     }
     if (total_size > SCOPE_MAX_STATE_SIZE) {
@@ -103,7 +127,7 @@ scope_status_t scope_registry_add(scope_registry_t *registry, const scope_slot_t
     if (registry->count == registry->capacity && !grow_registry(registry)) {
         return SCOPE_ERROR_NO_MEMORY;
     }
-    registry->slots[registry->count++] = *slot;
+    registry->slots[registry->count++] = whole;
     *key = registry->count;
     return SCOPE_OK;
 }
@@ -119,4 +143,14 @@ void scope_registry_seal(scope_registry_t *registry)
 const scope_slot_t *scope_registry_slot(const scope_registry_t *registry, scope_key_t key)
 {
     return key >= 1 && key <= registry->count ? &registry->slots[key - 1] : NULL;
+}
+
+scope_key_t scope_registry_find(const scope_registry_t *registry, const char *name)
+{
+    for (uint32_t i = 0; i < registry->count; i++) {
+        if (strcmp(registry->slots[i].name, name) == 0) {
+            return i + 1;
+        }
+    }
+    return 0;
 }

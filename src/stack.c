@@ -1,4 +1,4 @@
-/* Questions that take a walk over scope stacks. Only misuse and recovery get here. */
+/* Questions that take a walk over scope stacks. */
 #include "internal.h"
 
 typedef bool place_test_t(const scope_place_t *place, const void *wanted);
@@ -10,7 +10,7 @@ static bool is_in_scope(const scope_place_t *place, const void *scope)
 
 static bool is_bottom_of(const scope_place_t *place, const void *member)
 {
-    return place->outer == &((const scope_member_t *)member)->resumer;
+    return scope_frame_of(place) == &((const scope_member_t *)member)->bottom;
 }
 
 static bool stack_has(const scope_place_t *place, place_test_t *test, const void *wanted)
@@ -23,7 +23,28 @@ static bool stack_has(const scope_place_t *place, place_test_t *test, const void
     return false;
 }
 
-/* Skips the stacks of the suspended members of `ignored`. */
+void scope_note_frames(scope_member_t *member, const scope_place_t *top)
+{
+    size_t count = 0;
+    for (; count < SCOPE_NOTED_FRAMES && !is_bottom_of(top, member); top = top->outer) {
+        member->noted[count] = scope_frame_of(top)->entered;
+        count += member->noted[count] != NULL;
+    }
+    if (count < SCOPE_NOTED_FRAMES) {
+        member->noted[count] = NULL;
+    }
+}
+
+void scope_drop_noted_frames(scope_member_t *member)
+{
+    for (size_t i = 0; i < SCOPE_NOTED_FRAMES && member->noted[i]; i++) {
+        member->noted[i]->entries--;
+    }
+    member->noted[0] = NULL;
+}
+
+/* Skips the stacks of the suspended members of `ignored`. It notes the frames of the others on the
+ * way, so that cancelling them all takes no further search. */
 static bool any_stack_has(scope_runtime_t *runtime, const scope_t *ignored, place_test_t *test,
                           const void *wanted)
 {
@@ -37,27 +58,39 @@ static bool any_stack_has(scope_runtime_t *runtime, const scope_t *ignored, plac
             if (stack_has(&member->parked, test, wanted)) {
                 return true;
             }
+            if (member->parked.scope) {
+                scope_note_frames(member, &member->parked);
+            }
         }
     }
     return false;
 }
 
-static bool has_running_member(scope_t *scope)
+/* False if its own suspended members account for everything that has entered it. */
+static bool may_be_on_another_stack(scope_t *scope)
 {
+    uint32_t own_entries = 0;
     for (scope_member_t *member = NULL; (member = scope_member_next(scope, member));) {
         if (!member->parked.scope) {
             return true;
         }
+        for (size_t i = 0; i < SCOPE_NOTED_FRAMES && member->noted[i]; i++) {
+            own_entries += member->noted[i] == scope;
+        }
     }
-    return false;
+    return scope->entries != own_entries;
 }
 
 /* Its own suspended members do not count: they end with it. */
 bool scope_is_in_use(scope_t *scope)
 {
-    scope_runtime_t *runtime = scope->runtime;
-    return scope == scope_current(runtime) || ((scope->entries || has_running_member(scope)) &&
-                                               any_stack_has(runtime, scope, is_in_scope, scope));
+    return scope == scope_current(scope->runtime) ||
+           (may_be_on_another_stack(scope) && scope_is_entered_in(scope->runtime, scope));
+}
+
+bool scope_is_entered_in(scope_runtime_t *runtime, const scope_t *scope)
+{
+    return any_stack_has(runtime, scope, is_in_scope, scope);
 }
 
 bool scope_is_on_a_stack(const scope_member_t *member)
@@ -65,9 +98,13 @@ bool scope_is_on_a_stack(const scope_member_t *member)
     return any_stack_has(member->scope->runtime, NULL, is_bottom_of, member);
 }
 
-bool scope_internal_is_resumed(const scope_runtime_t *runtime, const scope_member_t *member)
+bool scope_internal_prepare_to_suspend(const scope_runtime_t *runtime, scope_member_t *member)
 {
-    return stack_has(&runtime->place, is_bottom_of, member);
+    if (!stack_has(&runtime->place, is_bottom_of, member)) {
+        return false;
+    }
+    scope_note_frames(member, &runtime->place);
+    return true;
 }
 
 scope_status_t scope_unwind(scope_runtime_t *runtime, scope_mark_t mark)

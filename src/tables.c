@@ -1,93 +1,98 @@
 /* Lays out a runtime's view of the registry, in one allocation. */
-#include "internal.h"
+#include "store.h"
 
-#include <stdalign.h>
+#include <limits.h>
 
-enum { SLOT_LIST_COUNT = 4 };
-
-/* An object's alignment divides its size, so small state need not be padded to the maximum. */
-static size_t align_for(size_t offset, size_t size)
-{
-    size_t alignment = alignof(max_align_t);
-    while (size % alignment) {
-        alignment /= 2;
-    }
-    return (offset + alignment - 1) / alignment * alignment;
-}
-
-static void list_use(scope_slot_list_t *list, scope_slot_use_t *use)
-{
-    list->uses[list->count++] = use;
-}
-
-/* The list is run from its end. */
-static void list_finalized(scope_slot_list_t *list, scope_slot_use_t *use)
-{
-    uint32_t i = list->count++;
-    for (; i && list->uses[i - 1]->slot->finalize_order < use->slot->finalize_order; i--) {
-        list->uses[i] = list->uses[i - 1];
-    }
-    list->uses[i] = use;
-}
-
-static void sort_into_lists(scope_tables_t *tables, scope_slot_use_t *use, struct scope_move *moves)
+static void plan_swapped(scope_tables_t *tables, scope_slot_use_t *use, struct scope_move *move)
 {
     const scope_slot_t *slot = use->slot;
-    if (slot->kind == SCOPE_SLOT_SWAPPED) {
-        use->offset = align_for(tables->swapped_size, slot->state_size);
-        tables->swapped_size = use->offset + (slot->state_size ? slot->state_size : 1);
-        moves[tables->swapped.count] =
-            (struct scope_move){slot->swap, use->offset, use->context, slot->init, slot->destroy};
-        list_use(&tables->swapped, use);
-    } else if (slot->swap && !slot->deferred) {
-        use->claim_bit = UINT64_C(1) << (tables->shared_moving.count % SCOPE_CLAIM_BITS);
-        list_use(&tables->shared_moving, use);
+    use->offset = scope_align_for(tables->swapped_size, slot->state_size);
+    tables->swapped_size = use->offset + (slot->state_size ? slot->state_size : 1);
+    *move =
+        (struct scope_move){slot->swap, use->offset, use->context, slot->init, slot->destroy, use};
+}
+
+static void plan_cells(scope_runtime_t *runtime, scope_slot_use_t *use)
+{
+    const scope_slot_t *slot = use->slot;
+    bool is_shared = slot->crossing == SCOPE_CROSSING_SHARED;
+    bool has_heirs = is_shared || slot->kind == SCOPE_SLOT_INHERITED;
+    bool is_small = slot->state_size <= SCOPE_SMALL_STATE;
+    if (!is_shared) {
+        /* Small state is padded, so that zeroing it takes one store and no call. */
+        use->offset =
+            is_small ? SCOPE_SMALL_STATE : scope_round_up(slot->state_size, alignof(scope_cell_t));
     }
-    if (slot->kind == SCOPE_SLOT_INHERITED) {
-        list_use(&tables->inherited, use);
+    use->swap_cells = slot->deferred ? NULL : slot->swap;
+    use->fits_store = is_small && !has_heirs;
+    use->is_plain = !has_heirs && !slot->copy && !slot->swap;
+    use->has_init = slot->init != NULL;
+    use->is_plain_local = use->is_plain && slot->kind == SCOPE_SLOT_LOCAL;
+    use->ends_simply = !is_shared && !slot->destroy && !slot->deferred;
+    runtime->has_moving_cells |= use->swap_cells != NULL;
+}
+
+static void plan_finalizer(scope_tables_t *tables, int order)
+{
+    if (order < tables->first_finalize_order) {
+        tables->first_finalize_order = order;
     }
-    if (slot->finalize) {
-        list_finalized(&tables->finalized, use);
+    if (order > tables->last_finalize_order) {
+        tables->last_finalize_order = order;
     }
 }
 
-scope_status_t scope_tables_build(scope_runtime_t *runtime, const scope_registry_t *registry,
-                                  void *host)
+scope_status_t scope_tables_build(scope_runtime_t *runtime, scope_registry_t *registry, void *host,
+                                  bool is_lent)
 {
-    size_t count = registry->count;
-    size_t size = sizeof(scope_tables_t) + count * sizeof(scope_slot_use_t) +
-                  (count + 1) * sizeof(struct scope_move) +
-                  SLOT_LIST_COUNT * count * sizeof(scope_slot_use_t *);
+    size_t swapped_count = 0;
+    for (uint32_t i = 0; i < registry->count; i++) {
+        swapped_count += registry->slots[i].kind == SCOPE_SLOT_SWAPPED;
+    }
+    size_t size = sizeof(scope_tables_t) + registry->count * sizeof(scope_slot_use_t) +
+                  (swapped_count + 1) * sizeof(struct scope_move);
     scope_tables_t *tables = scope_allocate(&runtime->allocator, size);
     if (!tables) {
         return SCOPE_ERROR_NO_MEMORY;
     }
-    struct scope_move *moves = (struct scope_move *)(tables->uses + count);
-    scope_slot_use_t **lists = (scope_slot_use_t **)(moves + count + 1);
     *tables = (scope_tables_t){
+        .registry = scope_registry_retain(registry),
         .size = size,
-        .swapped.uses = lists,
-        .shared_moving.uses = lists + count,
-        .inherited.uses = lists + 2 * count,
-        .finalized.uses = lists + 3 * count,
-        .count = registry->count,
+        .first_finalize_order = INT_MAX,
+        .last_finalize_order = INT_MIN,
+        .is_lent = is_lent,
     };
+    runtime->uses = (scope_slot_use_t *)(tables + 1);
+    runtime->slot_count = registry->count;
+    struct scope_move *move = (struct scope_move *)(runtime->uses + registry->count);
+    runtime->tables = tables;
+    runtime->moves = move;
     for (uint32_t i = 0; i < registry->count; i++) {
         const scope_slot_t *slot = &registry->slots[i];
-        tables->uses[i] = (scope_slot_use_t){
+        scope_slot_use_t *use = &runtime->uses[i];
+        *use = (scope_slot_use_t){
             .slot = slot,
             .context = slot->context ? slot->context : host,
             .key = i + 1,
+            .kind = slot->kind,
+            .is_absent = is_lent && slot->crossing == SCOPE_CROSSING_STAYS,
         };
-        sort_into_lists(tables, &tables->uses[i], moves);
+        if (use->is_absent) {
+            continue;
+        }
+        if (slot->kind == SCOPE_SLOT_SWAPPED) {
+            plan_swapped(tables, use, move++);
+        } else {
+            plan_cells(runtime, use);
+        }
+        if (slot->finalize) {
+            runtime->has_finalizers = true;
+            plan_finalizer(tables, slot->finalize_order);
+        }
+        runtime->has_inherited_slots |= slot->kind == SCOPE_SLOT_INHERITED;
     }
-    moves[tables->swapped.count] = (struct scope_move){0};
-
-    runtime->tables = tables;
-    runtime->moves = moves;
-    runtime->moves_end = moves + tables->swapped.count;
-    bool has_moving_slots = tables->swapped.count || tables->shared_moving.count;
-    runtime->mode = has_moving_slots ? SCOPE_MODE_MOVING : SCOPE_MODE_STILL;
-    runtime->has_inherited_slots = tables->inherited.count;
+    *move = (struct scope_move){0};
+    runtime->moves_end = move;
+    scope_choose_move(runtime);
     return SCOPE_OK;
 }

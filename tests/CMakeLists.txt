@@ -1,4 +1,8 @@
 add_subdirectory(core)
+add_subdirectory(checkers)
+add_subdirectory(fuzz)
+add_subdirectory(languages)
+add_subdirectory(platforms)
 add_subdirectory(bench)
 add_subdirectory(docs)
 add_subdirectory(install)

@@ -21,21 +21,13 @@ add_library(php_extension INTERFACE)
 target_include_directories(php_extension INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(php_extension SYSTEM INTERFACE ${PHP_INCLUDE_DIR} ${PHP_INCLUDE_DIR}/main
     ${PHP_INCLUDE_DIR}/Zend ${PHP_INCLUDE_DIR}/TSRM ${PHP_INCLUDE_DIR}/ext/date/lib)
-target_compile_definitions(php_extension INTERFACE _GNU_SOURCE ZEND_ENABLE_STATIC_TSRMLS_CACHE=1)
+target_compile_definitions(php_extension INTERFACE _GNU_SOURCE ZEND_ENABLE_STATIC_TSRMLS_CACHE=1
+    SCOPE_NO_STATUS_WARNINGS)
 target_compile_options(php_extension INTERFACE -fno-strict-aliasing)
 if(PHP_CONFIGURE_OPTIONS MATCHES --enable-address-sanitizer)
     target_compile_options(php_extension INTERFACE -fsanitize=address -fno-omit-frame-pointer)
     target_link_options(php_extension INTERFACE -fsanitize=address)
 endif()
-
-file(GLOB core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src/*.c)
-file(STRINGS core.c included REGEX "^#include")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core.c)
-foreach(source IN LISTS core_sources)
-    if(NOT "#include \"${source}\"" IN_LIST included)
-        message(FATAL_ERROR "Add #include \"${source}\" to bindings/php/core.c")
-    endif()
-endforeach()
 
 option(SCOPE_PHP_SERVE "Build Scope\\serve() and instances on top of the RFC" ON)
 set(folders engine scope state session)

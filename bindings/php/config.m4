@@ -25,7 +25,7 @@ if test "$PHP_SCOPE" != "no"; then
 
   dnl The flags of CMakeLists.txt.
   PHP_NEW_EXTENSION([scope], [$scope_sources], [$ext_shared],,
-    [-I@ext_srcdir@/../../include -DPHP_SCOPE_SERVE=$scope_serve -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -fvisibility=hidden -fno-strict-aliasing])
+    [-I@ext_srcdir@/../../include -DPHP_SCOPE_SERVE=$scope_serve -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -DSCOPE_NO_STATUS_WARNINGS -fvisibility=hidden -fno-strict-aliasing])
   for scope_folder in $(cd "$scope_srcdir" && find $scope_folders -type d ! -name .libs); do
     PHP_ADD_BUILD_DIR([$ext_builddir/$scope_folder])
   done

@@ -58,8 +58,8 @@ static int collect_scope(lua_State *lua)
     scope_t *scope = check_scope(lua, 1);
     if (scope == scope_root(&runtime)) {
         /* The oldest object, so the last that lua_close() finalizes, with no memory freed yet. */
-        scope_runtime_abandon(&runtime);
-        scope_runtime_destroy(&runtime);
+        check(lua, scope_runtime_abandon(&runtime));
+        check(lua, scope_runtime_destroy(&runtime));
     } else if (scope_destroy(scope) == SCOPE_ERROR_IN_USE) {
         collect_later(lua);
     }

@@ -1,5 +1,5 @@
 /* A request waits for a timer, a file and the thread pool. Nothing passes the request along: each
- * callback is a member of the scope that queued it. */
+ * callback is a member of the scope that queued it, and work on the pool runs in a snapshot. */
 #include "host.h"
 
 #include <stdlib.h>
@@ -15,6 +15,7 @@ struct task {
         uv_work_t work;
     };
     scope_member_t member;
+    scope_snapshot_t *snapshot;
     void (*then)(task_t *task);
     char text[MAX_PATH_SIZE];
 };
@@ -65,7 +66,7 @@ static void on_work_done(uv_work_t *work, int status)
     free(work);
 }
 
-/* On a pool thread, which has no runtime: it may touch only what the task carries. */
+/* Work that touches only what its task carries needs no scope. */
 static void reverse_text(uv_work_t *work)
 {
     char *text = ((task_t *)work)->text;
@@ -102,6 +103,36 @@ static void after_timer(task_t *task)
     check_uv(uv_fs_read(uv_default_loop(), &next->read, greeting, &buffer, 1, 0, on_read), "read");
 }
 
+/* ---- /work: a worker that sees its request ---- */
+
+static void log_from_pool(void *argument)
+{
+    (void)argument;
+    const char *thread = scope_thread_runtime() == &runtime ? "the loop" : "the pool";
+    log_line("%s worked on %s", current_request()->path, thread);
+}
+
+static void run_on_pool(uv_work_t *work)
+{
+    check(scope_snapshot_run(((task_t *)work)->snapshot, log_from_pool, NULL));
+}
+
+static void after_pool(task_t *task)
+{
+    scope_snapshot_release(task->snapshot);
+    log_line("%s completed", legacy_path);
+    server_reply();
+}
+
+static void start_work(void)
+{
+    task_t *task = task_new(after_pool);
+    check(scope_capture(scope_current(&runtime), &task->snapshot));
+    check_uv(uv_queue_work(uv_default_loop(), &task->work, run_on_pool, on_work_done), "work");
+}
+
+/* ---- Routes ---- */
+
 static size_t count_scopes(void)
 {
     size_t count = 0;
@@ -119,7 +150,12 @@ void app_handle(const char *path)
         return;
     }
     snprintf(legacy_path, sizeof(legacy_path), "%s", path);
+    snprintf(current_request()->path, MAX_PATH_SIZE, "%s", path);
     log_line("%s started", legacy_path);
+    if (strcmp(path, "/work") == 0 || strncmp(path, "/work/", strlen("/work/")) == 0) {
+        start_work();
+        return;
+    }
     task_t *next = task_new(after_timer);
     uv_timer_init(uv_default_loop(), &next->timer);
     uv_timer_start(&next->timer, on_timer, DELAY_MS, 0);

@@ -34,7 +34,10 @@ void context_open(void)
         .kind = SCOPE_SLOT_LOCAL,
         .state_size = sizeof(request_t),
         .init = number_request,
+        /* The loop leaves a request alone while the pool works for it, so it needs no lock. */
+        .crossing = SCOPE_CROSSING_SHARED,
     };
+    /* The global is the whole process's, so this one stays on the loop's thread. */
     const scope_slot_t legacy_slot = {
         .struct_size = sizeof(scope_slot_t),
         .name = "legacy path",
@@ -47,10 +50,12 @@ void context_open(void)
     check(scope_registry_add(registry, &request_slot, &request_key));
     check(scope_registry_add(registry, &legacy_slot, &legacy_key));
     check(scope_runtime_init(&runtime, registry, NULL));
+    scope_thread_set_runtime(&runtime);
 }
 
 void context_close(void)
 {
+    scope_thread_set_runtime(NULL);
     check(scope_runtime_destroy(&runtime));
     scope_registry_free(registry);
 }
@@ -58,7 +63,7 @@ void context_close(void)
 request_t *current_request(void)
 {
     void *request = NULL;
-    check(scope_get(scope_current(&runtime), request_key, &request));
+    check(scope_get(scope_current(scope_thread_runtime()), request_key, &request));
     return request;
 }
 

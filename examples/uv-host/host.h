@@ -2,7 +2,7 @@
 #ifndef HOST_H
 #define HOST_H
 
-#include <scope/scope.h>
+#include <scope/threads.h>
 #include <uv.h>
 
 enum { MAX_PATH_SIZE = 128, MAX_LOG_SIZE = 1024 };
@@ -14,6 +14,7 @@ typedef struct connection connection_t;
 typedef struct request {
     unsigned long id;
     connection_t *connection;
+    char path[MAX_PATH_SIZE];
     size_t log_size;
     char log[MAX_LOG_SIZE];
 } request_t;
@@ -24,6 +25,7 @@ extern char legacy_path[MAX_PATH_SIZE];
 
 void context_open(void);
 void context_close(void);
+/* Both work on a pool thread too, inside scope_snapshot_run(). */
 request_t *current_request(void);
 /* Adds a line to the current request's log, under its id. */
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));

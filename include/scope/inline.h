@@ -2,14 +2,15 @@
 #ifndef SCOPE_INLINE_H
 #define SCOPE_INLINE_H
 
-#include "layout.h"
-
 #if defined(__GNUC__)
 #define SCOPE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SCOPE_INLINE static inline __attribute__((always_inline))
+/* Keeps stores in order for a signal handler on this thread. It is no instruction. */
+#define SCOPE_SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 #else
 #define SCOPE_UNLIKELY(condition) (condition)
 #define SCOPE_INLINE static inline
+#define SCOPE_SIGNAL_FENCE() ((void)0)
 #endif
 
 /* Calls `body` with a constant `moves`, so that each mode gets straight code of its own. */
@@ -19,13 +20,18 @@
      : SCOPE_UNLIKELY((runtime)->mode < SCOPE_MODE_STILL) ? SCOPE_ERROR_IN_SWAP                    \
                                                           : body(runtime, true, __VA_ARGS__))
 
-SCOPE_API scope_status_t scope_internal_new(scope_runtime_t *runtime, scope_t **scope);
+/* Returned in registers, so that the caller's variable can stay in one too. */
+struct scope_result {
+    void *pointer;
+    uintptr_t status; /* as wide as its register, so that no padding has to be kept */
+};
+
+SCOPE_API struct scope_result scope_internal_new(scope_runtime_t *runtime);
 SCOPE_API scope_status_t scope_internal_release(scope_t *scope);
-SCOPE_API void scope_internal_move(scope_runtime_t *runtime, scope_t *from, scope_t *to);
-SCOPE_API scope_status_t scope_internal_get(scope_t *scope, scope_key_t key, void **state);
+SCOPE_API struct scope_result scope_internal_get(scope_t *scope, scope_key_t key);
 SCOPE_API scope_status_t scope_internal_leave(scope_member_t *member);
-SCOPE_API bool scope_internal_is_resumed(const scope_runtime_t *runtime,
-                                         const scope_member_t *member);
+SCOPE_API bool scope_internal_prepare_to_suspend(const scope_runtime_t *runtime,
+                                                 scope_member_t *member);
 
 /* gcc cannot see that a member on the caller's stack is unlinked again when it leaves. */
 #if defined(__GNUC__) && __GNUC__ >= 12
@@ -36,8 +42,8 @@ static inline void scope_internal_append(struct scope_link *head, struct scope_l
 {
     struct scope_link *last = head->previous;
     link->next = head;
-    link->previous = last;
     last->next = link;
+    link->previous = last;
     head->previous = link;
 }
 #if defined(__GNUC__) && __GNUC__ >= 12
@@ -60,25 +66,21 @@ static inline void scope_internal_forget(scope_member_t *member)
 static inline void scope_internal_enlist(scope_runtime_t *runtime, scope_t *scope)
 {
     scope->runtime = runtime;
+    scope->id = 0;
     scope_internal_append(&runtime->scopes, &scope->link);
 }
 
-static inline void scope_internal_delist(scope_t *scope)
+static inline void scope_internal_delist(const scope_runtime_t *runtime, scope_t *scope)
 {
     scope_internal_remove(&scope->link);
     scope->runtime = NULL;
-    scope->references = 0;
-}
-
-static inline struct scope_cell *scope_internal_cell_of(void *state)
-{
-    return (struct scope_cell *)state - 1;
+    scope->cache = runtime->vacant_cache;
 }
 
 /* True if no stack can hold the scope. False proves nothing. */
-static inline bool scope_internal_is_idle(const scope_t *scope)
+static inline bool scope_internal_is_idle(const scope_runtime_t *runtime, const scope_t *scope)
 {
-    return !scope->entries && scope != scope->runtime->place.scope &&
+    return !scope->entries && scope != runtime->place.scope &&
            scope->members.next == &scope->members;
 }
 
@@ -86,7 +88,7 @@ SCOPE_INLINE scope_status_t scope_internal_arrive(scope_runtime_t *runtime, bool
                                                   scope_t *from, scope_t *to)
 {
     if (moves && from != to) {
-        scope_internal_move(runtime, from, to);
+        runtime->move(from, to, runtime);
     }
     return SCOPE_OK;
 }
@@ -95,7 +97,9 @@ SCOPE_INLINE scope_status_t scope_internal_go(scope_runtime_t *runtime, bool mov
                                               struct scope_place place)
 {
     scope_t *from = runtime->place.scope;
+    SCOPE_SIGNAL_FENCE();
     runtime->place = place;
+    SCOPE_SIGNAL_FENCE();
     return scope_internal_arrive(runtime, moves, from, place.scope);
 }
 
@@ -107,7 +111,9 @@ SCOPE_INLINE scope_status_t scope_internal_trade(scope_runtime_t *runtime, bool 
     scope_t *from = runtime->place.scope;
     scope_t *to = saved->scope;
     *save = runtime->place;
+    SCOPE_SIGNAL_FENCE();
     runtime->place = *saved;
+    SCOPE_SIGNAL_FENCE();
     saved->scope = NULL;
     return scope_internal_arrive(runtime, moves, from, to);
 }
@@ -125,74 +131,84 @@ static inline scope_status_t scope_internal_can_continue(const scope_runtime_t *
 static inline void scope_internal_park_empty(scope_member_t *member)
 {
     member->parked.scope = member->scope;
-    member->parked.outer = &member->resumer;
-    member->resumer.scope = NULL;
-    member->resumer.outer = NULL;
+    member->parked.outer = &member->bottom.before;
+    member->bottom.before.scope = NULL;
+    member->bottom.before.outer = NULL;
+    member->bottom.entered = NULL;
+    member->noted[0] = NULL;
 }
 
-static inline scope_t *scope_current(const scope_runtime_t *runtime)
+SCOPE_HOT scope_t *scope_current(const scope_runtime_t *runtime)
 {
     return runtime->place.scope;
 }
 
-static inline scope_t *scope_root(scope_runtime_t *runtime)
+SCOPE_HOT scope_t *scope_root(scope_runtime_t *runtime)
 {
     return &runtime->root;
 }
 
-static inline scope_member_t *scope_main(scope_runtime_t *runtime)
+SCOPE_HOT scope_member_t *scope_main(scope_runtime_t *runtime)
 {
     return &runtime->main;
 }
 
-static inline scope_t *scope_retain(scope_t *scope)
+SCOPE_HOT scope_t *scope_retain(scope_t *scope)
 {
-    if (scope->references) {
+    if (scope->references > 0) {
         scope->references++;
     }
     return scope;
 }
 
-static inline scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope)
+SCOPE_HOT scope_status_t scope_new(scope_runtime_t *runtime, scope_t **scope)
 {
     scope_t *spare = runtime->spare;
-    if (!spare || runtime->mode != SCOPE_MODE_STILL || runtime->has_inherited_slots) {
-        return scope_internal_new(runtime, scope);
+    if (SCOPE_UNLIKELY(!spare || runtime->mode != SCOPE_MODE_STILL ||
+                       runtime->has_inherited_slots)) {
+        struct scope_result created = scope_internal_new(runtime);
+        if (created.status == SCOPE_OK) {
+            *scope = (scope_t *)created.pointer;
+        }
+        return (scope_status_t)created.status;
     }
     runtime->spare = NULL;
+    spare->cache = runtime->shared_cache;
     scope_internal_enlist(runtime, spare);
     spare->references = 1;
     *scope = spare;
     return SCOPE_OK;
 }
 
-static inline scope_status_t scope_release(scope_t *scope)
+SCOPE_HOT scope_status_t scope_release(scope_t *scope)
 {
-    scope_runtime_t *runtime = scope->runtime;
     if (scope->references != 1) {
+        if (SCOPE_UNLIKELY(scope->references == SCOPE_RELEASED)) {
+            return SCOPE_ERROR_RELEASED;
+        }
         scope->references -= scope->references != 0;
         return SCOPE_OK;
     }
-    if (scope->first_entry || runtime->mode != SCOPE_MODE_STILL || runtime->spare ||
-        !scope_internal_is_idle(scope)) {
+    scope_runtime_t *runtime = scope->runtime;
+    if (scope->store || runtime->mode != SCOPE_MODE_STILL || runtime->spare ||
+        !scope_internal_is_idle(runtime, scope)) {
         return scope_internal_release(scope);
     }
-    scope_internal_delist(scope);
+    scope_internal_delist(runtime, scope);
+    scope->references = SCOPE_RELEASED;
     runtime->spare = scope;
     return SCOPE_OK;
 }
 
-static inline scope_status_t scope_get(scope_t *scope, scope_key_t key, void **state)
+SCOPE_HOT scope_status_t scope_get(scope_t *scope, scope_key_t key, void **state)
 {
-    void *entry = scope->table[key & scope->table_mask];
-    if (SCOPE_UNLIKELY(scope_internal_cell_of(entry)->key != key)) {
-        /* A variable of its own, so that the caller's can stay in a register. */
-        void *found = NULL;
-        scope_status_t status = scope_internal_get(scope, key, &found);
-        *state = found;
-        return status;
+    const struct scope_cell *cell = scope->cache[key & scope->cache_mask];
+    if (SCOPE_UNLIKELY(cell->key != key)) {
+        struct scope_result found = scope_internal_get(scope, key);
+        *state = found.pointer;
+        return (scope_status_t)found.status;
     }
-    *state = entry;
+    *state = cell->state;
     return SCOPE_OK;
 }
 
@@ -212,8 +228,7 @@ SCOPE_INLINE scope_status_t scope_internal_enter(scope_runtime_t *runtime, bool 
     return scope_internal_go(runtime, moves, inside);
 }
 
-SCOPE_INLINE scope_status_t scope_enter(scope_runtime_t *runtime, scope_t *scope,
-                                        scope_frame_t *frame)
+SCOPE_HOT scope_status_t scope_enter(scope_runtime_t *runtime, scope_t *scope, scope_frame_t *frame)
 {
     return SCOPE_INTERNAL_BY_MODE(scope_internal_enter, runtime, scope, frame);
 }
@@ -228,7 +243,7 @@ SCOPE_INLINE scope_status_t scope_internal_pop(scope_runtime_t *runtime, bool mo
     return scope_internal_go(runtime, moves, frame->before);
 }
 
-SCOPE_INLINE scope_status_t scope_leave(scope_runtime_t *runtime, scope_frame_t *frame)
+SCOPE_HOT scope_status_t scope_leave(scope_runtime_t *runtime, scope_frame_t *frame)
 {
     return SCOPE_INTERNAL_BY_MODE(scope_internal_pop, runtime, frame);
 }
@@ -243,54 +258,55 @@ SCOPE_INLINE scope_status_t scope_internal_switch(scope_runtime_t *runtime, bool
     return scope_internal_go(runtime, moves, place);
 }
 
-SCOPE_INLINE scope_status_t scope_switch(scope_runtime_t *runtime, scope_t *scope)
+SCOPE_HOT scope_status_t scope_switch(scope_runtime_t *runtime, scope_t *scope)
 {
     return SCOPE_INTERNAL_BY_MODE(scope_internal_switch, runtime, scope);
 }
 
-static inline scope_mark_t scope_mark(const scope_runtime_t *runtime)
+SCOPE_HOT scope_mark_t scope_mark(const scope_runtime_t *runtime)
 {
     scope_mark_t mark = {runtime->place, runtime->running};
     return mark;
 }
 
-static inline void scope_member_join(scope_member_t *member, scope_t *scope)
+SCOPE_HOT void scope_member_join(scope_member_t *member, scope_t *scope)
 {
     member->scope = scope_retain(scope);
     scope_internal_park_empty(member);
     scope_internal_append(&scope->members, &member->link);
 }
 
-static inline scope_status_t scope_member_leave(scope_member_t *member)
+SCOPE_HOT scope_status_t scope_member_leave(scope_member_t *member)
 {
     const scope_t *scope = member->scope;
     if (!scope) {
         return SCOPE_OK;
     }
     /* Only the main member links to nothing. */
-    if (scope->references || SCOPE_UNLIKELY(!member->parked.scope || !member->link.next)) {
+    if (scope->references ||
+        SCOPE_UNLIKELY(!member->parked.scope || !member->link.next || member->noted[0])) {
         return scope_internal_leave(member);
     }
     scope_internal_forget(member);
     return SCOPE_OK;
 }
 
-static inline scope_t *scope_member_scope(const scope_member_t *member)
+SCOPE_HOT scope_t *scope_member_scope(const scope_member_t *member)
 {
     return member->scope;
 }
 
-static inline scope_t *scope_member_parked_scope(const scope_member_t *member)
+SCOPE_HOT scope_t *scope_member_parked_scope(const scope_member_t *member)
 {
     return member->parked.scope;
 }
 
-static inline uint32_t scope_entry_count(const scope_t *scope)
+SCOPE_HOT uint32_t scope_entry_count(const scope_t *scope)
 {
     return scope->entries;
 }
 
-static inline scope_member_t *scope_running_member(const scope_runtime_t *runtime)
+SCOPE_HOT scope_member_t *scope_running_member(const scope_runtime_t *runtime)
 {
     return runtime->running;
 }
@@ -302,10 +318,11 @@ SCOPE_INLINE scope_status_t scope_internal_resume(scope_runtime_t *runtime, bool
     if (status != SCOPE_OK) {
         return status;
     }
-    return scope_internal_trade(runtime, moves, &member->resumer, &member->parked);
+    member->noted[0] = NULL;
+    return scope_internal_trade(runtime, moves, &member->bottom.before, &member->parked);
 }
 
-SCOPE_INLINE scope_status_t scope_resume(scope_runtime_t *runtime, scope_member_t *member)
+SCOPE_HOT scope_status_t scope_resume(scope_runtime_t *runtime, scope_member_t *member)
 {
     return SCOPE_INTERNAL_BY_MODE(scope_internal_resume, runtime, member);
 }
@@ -313,35 +330,43 @@ SCOPE_INLINE scope_status_t scope_resume(scope_runtime_t *runtime, scope_member_
 SCOPE_INLINE scope_status_t scope_internal_suspend(scope_runtime_t *runtime, bool moves,
                                                    scope_member_t *member)
 {
-    if (SCOPE_UNLIKELY(!member->resumer.scope) ||
-        (SCOPE_UNLIKELY(runtime->place.outer != &member->resumer) &&
-         !scope_internal_is_resumed(runtime, member))) {
+    if (SCOPE_UNLIKELY(!member->bottom.before.scope) ||
+        (SCOPE_UNLIKELY(runtime->place.outer != &member->bottom.before) &&
+         !scope_internal_prepare_to_suspend(runtime, member))) {
         return SCOPE_ERROR_OUT_OF_ORDER;
     }
-    return scope_internal_trade(runtime, moves, &member->parked, &member->resumer);
+    return scope_internal_trade(runtime, moves, &member->parked, &member->bottom.before);
 }
 
-SCOPE_INLINE scope_status_t scope_suspend(scope_runtime_t *runtime, scope_member_t *member)
+SCOPE_HOT scope_status_t scope_suspend(scope_runtime_t *runtime, scope_member_t *member)
 {
     return SCOPE_INTERNAL_BY_MODE(scope_internal_suspend, runtime, member);
+}
+
+SCOPE_INLINE scope_status_t scope_internal_hand_over(scope_runtime_t *runtime, bool moves,
+                                                     scope_member_t *member)
+{
+    scope_t *from = runtime->place.scope;
+    scope_t *to = member->parked.scope;
+    scope_member_t *leaving = runtime->running;
+    runtime->running = member;
+    member->noted[0] = NULL;
+    (void)scope_internal_trade(runtime, false, &leaving->parked, &member->parked);
+    return scope_internal_arrive(runtime, moves, from, to);
 }
 
 SCOPE_INLINE scope_status_t scope_internal_transfer(scope_runtime_t *runtime, bool moves,
                                                     scope_member_t *member)
 {
-    /* Waiting in the current scope proves all that the check would. */
-    if (!moves || member->parked.scope != runtime->place.scope) {
-        scope_status_t status = scope_internal_can_continue(runtime, member);
-        if (status != SCOPE_OK) {
-            return status;
-        }
+    /* Waiting in the current scope proves all that the check would, and nothing has to move. */
+    if (moves && member->parked.scope == runtime->place.scope) {
+        return scope_internal_hand_over(runtime, false, member);
     }
-    scope_member_t *leaving = runtime->running;
-    runtime->running = member;
-    return scope_internal_trade(runtime, moves, &leaving->parked, &member->parked);
+    scope_status_t status = scope_internal_can_continue(runtime, member);
+    return status == SCOPE_OK ? scope_internal_hand_over(runtime, moves, member) : status;
 }
 
-SCOPE_INLINE scope_status_t scope_transfer(scope_runtime_t *runtime, scope_member_t *member)
+SCOPE_HOT scope_status_t scope_transfer(scope_runtime_t *runtime, scope_member_t *member)
 {
     return SCOPE_INTERNAL_BY_MODE(scope_internal_transfer, runtime, member);
 }

@@ -2,7 +2,8 @@
 #ifndef TESTS_CHECK_H
 #define TESTS_CHECK_H
 
-#include <scope/scope.h>
+#include <scope/threads.h>
+#include <scope/trace.h>
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -6,6 +6,7 @@
 enum { EVENTS_SIZE = 256 };
 
 static scope_runtime_t the_runtime;
+static scope_runtime_t the_other_runtime;
 static probe_t probes[MAX_PROBES];
 static size_t probe_count;
 static bool is_started;
@@ -14,6 +15,7 @@ static char events[EVENTS_SIZE];
 
 scope_registry_t *registry;
 scope_runtime_t *const runtime = &the_runtime;
+scope_runtime_t *const elsewhere = &the_other_runtime;
 scope_t *root;
 
 static void record(char event, const probe_t *probe)
@@ -51,6 +53,18 @@ static bool probe_init(void *memory, void *context)
     return state->initialized;
 }
 
+static bool probe_copy(void *memory, const void *from, void *context)
+{
+    probe_t *probe = context;
+    const probe_state_t *source = from ? from : &probe->global;
+    assert_false(((probe_state_t *)memory)->initialized);
+    assert_true(source->initialized || source->value == OWNER_VALUE);
+    assert_true(from || probe->motion != STILL);
+    *(probe_state_t *)memory = (probe_state_t){source->value, !probe->init_fails};
+    probe->instances += !probe->init_fails;
+    return !probe->init_fails;
+}
+
 /* Empties `in`, so that any use of state that is in the globals shows. */
 static void probe_swap(void *out, void *in, void *context)
 {
@@ -64,10 +78,17 @@ static void probe_swap(void *out, void *in, void *context)
     run_once(&probe->on_swap, probe);
 }
 
+static scope_t *finalizing_scope(const void *state, const probe_t *probe)
+{
+    bool is_elsewhere = scope_runtime_registry(elsewhere) &&
+                        scope_peek(scope_current(elsewhere), probe->key) == state;
+    return scope_current(is_elsewhere ? elsewhere : runtime);
+}
+
 static void probe_finalize(void *state, void *context)
 {
     probe_t *probe = context;
-    assert_ptr_equal(state, scope_peek(scope_current(runtime), probe->key));
+    assert_ptr_equal(state, scope_peek(finalizing_scope(state, probe), probe->key));
     assert_true((probe->motion == STILL ? (probe_state_t *)state : &probe->global)->initialized);
     assert_int_equal(((probe_state_t *)state)->initialized, probe->motion == STILL);
     record('f', probe);
@@ -91,7 +112,8 @@ static void probe_destroy(void *state, void *context)
     run_once(&probe->on_destroy, probe);
 }
 
-scope_status_t try_add_probe(scope_slot_kind_t kind, probe_motion_t motion, probe_t **added)
+static scope_status_t register_probe(scope_slot_kind_t kind, probe_motion_t motion,
+                                     scope_crossing_t crossing, probe_t **added)
 {
     assert_true(probe_count < MAX_PROBES);
     probe_t *probe = &probes[probe_count];
@@ -109,6 +131,8 @@ scope_status_t try_add_probe(scope_slot_kind_t kind, probe_motion_t motion, prob
         .finalize = probe_finalize,
         .visit = probe_visit,
         .destroy = probe_destroy,
+        .crossing = crossing,
+        .copy = crossing == SCOPE_CROSSING_STAYS ? NULL : probe_copy,
     };
     scope_status_t status = scope_registry_add(registry, &slot, &probe->key);
     probe_count += status == SCOPE_OK;
@@ -116,11 +140,22 @@ scope_status_t try_add_probe(scope_slot_kind_t kind, probe_motion_t motion, prob
     return status;
 }
 
-probe_t *add_probe(scope_slot_kind_t kind, probe_motion_t motion)
+scope_status_t try_add_probe(scope_slot_kind_t kind, probe_motion_t motion, probe_t **added)
+{
+    return register_probe(kind, motion, SCOPE_CROSSING_STAYS, added);
+}
+
+probe_t *add_crossing_probe(scope_slot_kind_t kind, probe_motion_t motion,
+                            scope_crossing_t crossing)
 {
     probe_t *probe = NULL;
-    assert_ok(try_add_probe(kind, motion, &probe));
+    assert_ok(register_probe(kind, motion, crossing, &probe));
     return probe;
+}
+
+probe_t *add_probe(scope_slot_kind_t kind, probe_motion_t motion)
+{
+    return add_crossing_probe(kind, motion, SCOPE_CROSSING_STAYS);
 }
 
 scope_status_t try_start(void)
@@ -135,6 +170,12 @@ scope_status_t try_start(void)
 void start(void)
 {
     assert_ok(try_start());
+}
+
+void start_elsewhere(void)
+{
+    scope_runtime_options_t options = {sizeof(options), &heap_allocator, NULL};
+    assert_ok(scope_runtime_init(elsewhere, registry, &options));
 }
 
 void stop(void)
@@ -162,6 +203,9 @@ int fixture_setup(void **unused)
 int fixture_teardown(void **unused)
 {
     (void)unused;
+    if (scope_runtime_registry(elsewhere)) {
+        assert_ok(scope_runtime_destroy(elsewhere));
+    }
     if (is_started) {
         stop();
     }
@@ -182,6 +226,15 @@ scope_t *new_scope(void)
     return scope;
 }
 
+scope_t *new_scope_inside(scope_t *creator)
+{
+    scope_frame_t frame;
+    assert_ok(scope_enter(runtime, creator, &frame));
+    scope_t *scope = new_scope();
+    assert_ok(scope_leave(runtime, &frame));
+    return scope;
+}
+
 probe_state_t *state_of(scope_t *scope, const probe_t *probe)
 {
     void *state = NULL;
@@ -198,7 +251,7 @@ probe_state_t *claim(scope_t *scope, const probe_t *probe)
 
 static void reach_global(scope_t *scope, const probe_t *probe, scope_frame_t *frame)
 {
-    assert_ok(scope_enter(runtime, scope, frame));
+    assert_ok(scope_enter(scope_runtime_of(scope), scope, frame));
     if (probe->motion == DEFERRED) {
         assert_ok(scope_load(scope, probe->key));
     }
@@ -209,7 +262,7 @@ int read_global(scope_t *scope, const probe_t *probe)
     scope_frame_t frame;
     reach_global(scope, probe, &frame);
     int value = probe->global.value;
-    assert_ok(scope_leave(runtime, &frame));
+    assert_ok(scope_leave(scope_runtime_of(scope), &frame));
     return value;
 }
 
@@ -218,5 +271,5 @@ void write_global(scope_t *scope, probe_t *probe, int value)
     scope_frame_t frame;
     reach_global(scope, probe, &frame);
     probe->global.value = value;
-    assert_ok(scope_leave(runtime, &frame));
+    assert_ok(scope_leave(scope_runtime_of(scope), &frame));
 }

@@ -26,7 +26,7 @@ struct probe {
     probe_state_t global; /* starts as OWNER_VALUE */
     int instances;
     int swaps;
-    bool init_fails;
+    bool init_fails; /* and copy */
     /* Host code. Each runs once, at the next call of its callback. */
     probe_hook_t *on_init, *on_swap, *on_finalize, *on_destroy;
 };
@@ -34,6 +34,9 @@ struct probe {
 extern scope_registry_t *registry;
 extern scope_runtime_t *const runtime;
 extern scope_t *root;
+/* Stands for another thread's. It shares the probes' globals, so leave it before using the first.
+ */
+extern scope_runtime_t *const elsewhere;
 
 /* Teardown destroys the runtime, and checks that nothing leaked and the globals are back. */
 int fixture_setup(void **unused);
@@ -42,13 +45,18 @@ int fixture_teardown(void **unused);
 
 scope_status_t try_add_probe(scope_slot_kind_t kind, probe_motion_t motion, probe_t **added);
 probe_t *add_probe(scope_slot_kind_t kind, probe_motion_t motion);
+/* Unless it stays behind, it has `copy`. */
+probe_t *add_crossing_probe(scope_slot_kind_t kind, probe_motion_t motion,
+                            scope_crossing_t crossing);
 scope_status_t try_start(void);
 void start(void);
+void start_elsewhere(void);
 void stop(void);
 /* For a test whose longjmp lost blocks or instances. */
 void expect_losses(void);
 
 scope_t *new_scope(void);
+scope_t *new_scope_inside(scope_t *creator);
 probe_state_t *state_of(scope_t *scope, const probe_t *probe);
 probe_state_t *claim(scope_t *scope, const probe_t *probe);
 /* The probe's global as code in `scope` sees it. */

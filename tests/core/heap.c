@@ -32,6 +32,7 @@ static void *heap_allocate(size_t size, void *context)
     }
     heap.blocks = block;
     heap.live++;
+    heap.bytes += size;
     return memset(block + 1, GARBAGE, size);
 }
 
@@ -45,6 +46,7 @@ static void heap_release(void *memory, size_t size, void *context)
         block->next->referrer = block->referrer;
     }
     heap.live--;
+    heap.bytes -= size;
     free(block);
 }
 

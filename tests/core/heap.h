@@ -8,6 +8,7 @@
 
 typedef struct heap {
     size_t live;
+    size_t bytes;
     size_t calls;
     size_t failing_call; /* the value of `calls` that fails; 0 for none */
     jmp_buf *escape;     /* if set, failing jumps here instead of returning NULL */

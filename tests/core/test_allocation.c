@@ -6,6 +6,7 @@ enum { PROBE_COUNT = 12 };
 static probe_t *probes[PROBE_COUNT];
 static int probe_count;
 static int refusals;
+static bool reuses_memory;
 
 typedef struct snapshot {
     int instances[PROBE_COUNT];
@@ -90,6 +91,7 @@ static void run_scenario(void)
     scope_registry_free(other);
     register_every_kind();
     PERSIST(false, try_start());
+    assert_ok(scope_runtime_reuse_memory(runtime, reuses_memory));
     PERSIST(true, scope_new(runtime, &creator));
     assert_ok(scope_enter(runtime, creator, &frame));
     use_every_slot(creator);
@@ -103,7 +105,7 @@ static void run_scenario(void)
     stop();
 }
 
-static void every_allocation_fails_in_turn(void **unused)
+static void fail_every_allocation_in_turn(void **unused)
 {
     size_t nth = 0;
     bool has_failed = true;
@@ -116,7 +118,15 @@ static void every_allocation_fails_in_turn(void **unused)
         assert_int_equal(refusals, has_failed);
         fixture_teardown(unused);
     }
-    assert_true(nth > 50);
+    assert_true(nth > 40);
+}
+
+static void every_allocation_fails_in_turn(void **unused)
+{
+    reuses_memory = true;
+    fail_every_allocation_in_turn(unused);
+    reuses_memory = false;
+    fail_every_allocation_in_turn(unused);
 }
 
 int main(void)

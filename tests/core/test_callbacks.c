@@ -12,6 +12,8 @@ static void try_everything(probe_t *probe)
 {
     scope_t *created = NULL;
     scope_t unborn;
+    scope_snapshot_t *snapshot = NULL;
+    scope_parcel_t *parcel = NULL;
     scope_frame_t unused_frame;
     const scope_status_t results[] = {
         scope_enter(runtime, subject, &unused_frame),
@@ -30,6 +32,8 @@ static void try_everything(probe_t *probe)
         scope_claim(subject, probe->key, NULL),
         scope_drop(subject, probe->key),
         scope_load(subject, probe->key),
+        scope_capture(subject, &snapshot),
+        scope_pack(subject, &parcel),
         scope_runtime_finalize(runtime),
         scope_runtime_abandon(runtime),
         scope_runtime_destroy(runtime),
@@ -271,6 +275,52 @@ TEST(the_runtimes_own_instances_find_it_closed)
     assert_true(!probe->on_init && !probe->on_destroy);
 }
 
+static void drop_from_subject(probe_t *probe)
+{
+    assert_ok(scope_drop(subject, probe->key));
+}
+
+/* Its heir is the last to hold an instance. */
+static probe_t *start_with_orphaned_instance(void)
+{
+    probe_t *probe = add_probe(SCOPE_SLOT_INHERITED, STILL);
+    start();
+    claim(root, probe);
+    subject = new_scope();
+    assert_ok(scope_drop(root, probe->key));
+    return probe;
+}
+
+TEST(a_claim_survives_a_destroy_that_drops_its_key)
+{
+    probe_t *probe = start_with_orphaned_instance();
+    probe->on_destroy = drop_from_subject;
+    probe_state_t *state = claim(subject, probe);
+    assert_null(probe->on_destroy);
+    assert_true(state->initialized);
+    assert_ptr_equal(scope_peek(subject, probe->key), state);
+}
+
+TEST(a_claim_fails_if_a_destroy_frees_its_scope)
+{
+    probe_t *probe = start_with_orphaned_instance();
+    probe->on_destroy = release_subject;
+    assert_status(scope_claim(subject, probe->key, NULL), SCOPE_ERROR_WRONG_RUNTIME);
+}
+
+TEST(init_can_free_the_scope_that_it_is_for)
+{
+    probe_t *probe = add_probe(SCOPE_SLOT_LOCAL, STILL);
+    start();
+    /* The second scope shares a block with its store. */
+    for (int round = 0; round < 2; round++) {
+        new_scope();
+        subject = new_scope();
+        probe->on_init = release_subject;
+        assert_status(scope_claim(subject, probe->key, NULL), SCOPE_ERROR_WRONG_RUNTIME);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,6 +337,9 @@ int main(void)
         FIXTURE_TEST(no_member_wakes_up_in_a_scope_that_the_runtime_ended),
         FIXTURE_TEST(state_that_is_rebuilt_while_the_runtime_ends_is_destroyed_too),
         FIXTURE_TEST(the_runtimes_own_instances_find_it_closed),
+        FIXTURE_TEST(a_claim_survives_a_destroy_that_drops_its_key),
+        FIXTURE_TEST(a_claim_fails_if_a_destroy_frees_its_scope),
+        FIXTURE_TEST(init_can_free_the_scope_that_it_is_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

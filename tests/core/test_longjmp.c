@@ -177,6 +177,7 @@ TEST(every_allocation_can_jump_in_turn)
     probe_t *inherited = add_probe(SCOPE_SLOT_INHERITED, MOVING);
     probe = add_probe(SCOPE_SLOT_LOCAL, DEFERRED);
     start();
+    assert_ok(scope_runtime_reuse_memory(runtime, false));
     claim(root, inherited);
     heap.escape = &escape;
     size_t nth = 0;

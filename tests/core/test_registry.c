@@ -105,6 +105,42 @@ TEST(every_status_has_a_name_and_a_message)
     assert_string_equal(scope_status_message((scope_status_t)99), "unknown error");
 }
 
+TEST(accepts_a_descriptor_of_an_older_size)
+{
+    /* What lies past its size would be invalid. */
+    scope_slot_t slot = {.struct_size = offsetof(scope_slot_t, finalize_order),
+                         .name = "old",
+                         .crossing = (scope_crossing_t)99};
+    scope_key_t key = 0;
+    assert_ok(scope_registry_add(registry, &slot, &key));
+    assert_int_equal(scope_registry_slot(registry, key)->crossing, SCOPE_CROSSING_STAYS);
+    slot.name = "new";
+    slot.struct_size = sizeof(slot);
+    assert_status(scope_registry_add(registry, &slot, &key), SCOPE_ERROR_INVALID);
+}
+
+static void do_nothing(void *state, void *context)
+{
+    (void)state, (void)context;
+}
+
+TEST(refuses_state_that_cannot_cross_as_it_says)
+{
+    const scope_slot_t slots[] = {
+        {.crossing = SCOPE_CROSSING_COPIED, .destroy = do_nothing},
+        {.crossing = SCOPE_CROSSING_COPIED, .swap = swap_nothing},
+        {.crossing = SCOPE_CROSSING_SHARED, .swap = swap_nothing},
+    };
+    for (size_t i = 0; i < sizeof(slots) / sizeof(slots[0]); i++) {
+        scope_slot_t slot = slots[i];
+        scope_key_t key = 0;
+        slot.struct_size = sizeof(slot);
+        slot.name = "x";
+        slot.kind = SCOPE_SLOT_INHERITED;
+        assert_status(scope_registry_add(registry, &slot, &key), SCOPE_ERROR_INVALID);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +153,8 @@ int main(void)
         FIXTURE_TEST(a_runtime_that_fails_to_start_does_not_seal_it),
         FIXTURE_TEST(refuses_half_an_allocator),
         FIXTURE_TEST(every_status_has_a_name_and_a_message),
+        FIXTURE_TEST(accepts_a_descriptor_of_an_older_size),
+        FIXTURE_TEST(refuses_state_that_cannot_cross_as_it_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

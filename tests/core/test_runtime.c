@@ -142,6 +142,26 @@ TEST(what_the_globals_held_stays_their_owners)
     assert_string_equal(take_events(), "");
 }
 
+TEST(accepts_options_of_an_older_size)
+{
+    scope_runtime_options_t options = {offsetof(scope_runtime_options_t, allocator),
+                                       &heap_allocator, NULL};
+    size_t calls = heap.calls;
+    assert_ok(scope_runtime_init(runtime, registry, &options));
+    assert_int_equal(heap.calls, calls);
+    stop();
+}
+
+TEST(a_registry_lives_as_long_as_its_last_runtime)
+{
+    probe_t *probe = add_probe(SCOPE_SLOT_LOCAL, STILL);
+    start();
+    scope_registry_free(registry);
+    registry = NULL;
+    assert_true(state_of(new_scope(), probe)->initialized);
+    assert_int_equal(scope_registry_find(scope_runtime_registry(runtime), probe->name), probe->key);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +174,8 @@ int main(void)
         FIXTURE_TEST(a_destroyed_runtime_refuses_calls),
         FIXTURE_TEST(finalizes_the_newest_scope_first_and_the_root_last),
         FIXTURE_TEST(what_the_globals_held_stays_their_owners),
+        FIXTURE_TEST(accepts_options_of_an_older_size),
+        FIXTURE_TEST(a_registry_lives_as_long_as_its_last_runtime),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -166,6 +166,39 @@ TEST(a_failed_init_undoes_the_birth)
     assert_null(scope_next(root));
 }
 
+TEST(a_second_release_is_refused)
+{
+    probe_t *probe = add_probe(SCOPE_SLOT_LOCAL, STILL);
+    start();
+    scope_t *scopes[] = {new_scope(), new_scope(), new_scope()};
+    state_of(scopes[1], probe);
+    for (int i = 0; i < 3; i++) {
+        assert_ok(scope_release(scopes[i]));
+        assert_status(scope_release(scopes[i]), SCOPE_ERROR_RELEASED);
+    }
+}
+
+static size_t bytes_of_scope_with(const probe_t *first, const probe_t *second)
+{
+    size_t before = heap.bytes;
+    scope_t *scope = new_scope();
+    state_of(scope, first);
+    state_of(scope, second);
+    return heap.bytes - before;
+}
+
+TEST(memory_follows_the_slots_used_and_not_their_keys)
+{
+    probe_t *probes[MAX_PROBES];
+    for (int i = 0; i < MAX_PROBES; i++) {
+        probes[i] = add_probe(SCOPE_SLOT_LOCAL, STILL);
+    }
+    start();
+    size_t near = bytes_of_scope_with(probes[0], probes[1]);
+    assert_int_equal(bytes_of_scope_with(probes[0], probes[128]), near);
+    assert_in_range(near, 1, 700);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +213,8 @@ int main(void)
         FIXTURE_TEST(state_dies_in_reverse_order_of_registration),
         FIXTURE_TEST(a_finalized_scope_stays_usable),
         FIXTURE_TEST(a_failed_init_undoes_the_birth),
+        FIXTURE_TEST(a_second_release_is_refused),
+        FIXTURE_TEST(memory_follows_the_slots_used_and_not_their_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,15 +3,6 @@
 #include <stdalign.h>
 #include <string.h>
 
-static scope_t *new_scope_inside(scope_t *creator)
-{
-    scope_frame_t frame;
-    assert_ok(scope_enter(runtime, creator, &frame));
-    scope_t *scope = new_scope();
-    assert_ok(scope_leave(runtime, &frame));
-    return scope;
-}
-
 TEST(local_state_is_built_on_first_use)
 {
     probe_t *probe = add_probe(SCOPE_SLOT_LOCAL, STILL);
@@ -226,6 +217,65 @@ TEST(state_of_any_size_is_zeroed_aligned_and_apart)
     }
 }
 
+TEST(a_claim_copies_what_the_scope_saw)
+{
+    probe_t *still = add_crossing_probe(SCOPE_SLOT_INHERITED, STILL, SCOPE_CROSSING_COPIED);
+    probe_t *moving = add_crossing_probe(SCOPE_SLOT_INHERITED, MOVING, SCOPE_CROSSING_COPIED);
+    probe_t *claimed = add_crossing_probe(SCOPE_SLOT_CLAIMED, MOVING, SCOPE_CROSSING_COPIED);
+    probe_t *local = add_crossing_probe(SCOPE_SLOT_LOCAL, DEFERRED, SCOPE_CROSSING_COPIED);
+    start();
+    scope_t *parent = new_scope();
+    claim(parent, still)->value = 1;
+    claim(parent, moving)->value = 2;
+    scope_t *child = new_scope_inside(parent);
+    scope_frame_t frame;
+    assert_ok(scope_enter(runtime, child, &frame));
+    moving->global.value = 3;
+    claim(child, still)->value += 10;
+    claim(child, moving);
+    moving->global.value += 10;
+    assert_ok(scope_leave(runtime, &frame));
+
+    assert_int_equal(state_of(parent, still)->value, 1);
+    assert_int_equal(state_of(child, still)->value, 11);
+    assert_int_equal(read_global(parent, moving), 3);
+    assert_int_equal(read_global(child, moving), 13);
+    assert_int_equal(claim(child, claimed)->value, OWNER_VALUE);
+    assert_int_equal(claim(child, local)->value, 0);
+}
+
+TEST(a_failed_copy_leaves_what_was_inherited)
+{
+    probe_t *probe = add_crossing_probe(SCOPE_SLOT_INHERITED, STILL, SCOPE_CROSSING_COPIED);
+    start();
+    probe_state_t *inherited = claim(root, probe);
+    scope_t *child = new_scope();
+    probe->init_fails = true;
+    assert_status(scope_claim(child, probe->key, NULL), SCOPE_ERROR_INIT_FAILED);
+    assert_ptr_equal(state_of(child, probe), inherited);
+}
+
+TEST(a_read_follows_each_claim_and_drop_of_keys_that_share_a_cache_entry)
+{
+    probe_t *probes[17];
+    for (int i = 0; i < 17; i++) {
+        probes[i] = add_probe(SCOPE_SLOT_CLAIMED, STILL);
+    }
+    start();
+    scope_t *scope = new_scope();
+    scope_t *bystander = new_scope();
+    for (int i = 0; i < 17; i += 8) {
+        probe_state_t *shared = state_of(scope, probes[i]);
+        probe_state_t *own = claim(scope, probes[i]);
+        assert_ptr_equal(state_of(scope, probes[(i + 8) % 24]),
+                         state_of(root, probes[(i + 8) % 24]));
+        assert_ptr_equal(state_of(scope, probes[i]), own);
+        assert_ptr_equal(state_of(bystander, probes[i]), shared);
+        assert_ok(scope_drop(scope, probes[i]->key));
+        assert_ptr_equal(state_of(scope, probes[i]), shared);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +292,9 @@ int main(void)
         FIXTURE_TEST(calls_refuse_the_wrong_kind_of_slot),
         FIXTURE_TEST(a_switch_moves_only_what_differs_among_many_slots),
         FIXTURE_TEST(state_of_any_size_is_zeroed_aligned_and_apart),
+        FIXTURE_TEST(a_claim_copies_what_the_scope_saw),
+        FIXTURE_TEST(a_failed_copy_leaves_what_was_inherited),
+        FIXTURE_TEST(a_read_follows_each_claim_and_drop_of_keys_that_share_a_cache_entry),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,8 @@ endfunction()
 
 add_install_test(installed gcc g++ pkg-config)
 add_install_test(installed clang clang++ pkg-config)
+add_install_test(one-file gcc g++)
+add_install_test(one-file clang clang++)
 add_install_test(packaged gcc g++ pkg-config)
 add_install_test(fetched gcc g++ git)
 add_install_test(bare gcc g++)

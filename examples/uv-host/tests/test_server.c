@@ -78,6 +78,35 @@ TEST(no_request_sees_another_under_load)
     await_scopes(0);
 }
 
+TEST(a_pool_worker_and_its_completion_see_their_request)
+{
+    enum { ROUNDS = 10 };
+    char path[PATH_SIZE];
+    char expected[BODY_SIZE];
+    for (int i = 0; i < CONNECTIONS; i++) {
+        client_open(&clients[i]);
+    }
+    for (int first = 0; first < ROUNDS * CONNECTIONS; first += CONNECTIONS) {
+        for (int i = 0; i < CONNECTIONS; i++) {
+            snprintf(path, sizeof(path), "/work/%d", first + i);
+            send_get(&clients[i], path);
+        }
+        for (int i = 0; i < CONNECTIONS; i++) {
+            assert_int_equal(client_receive(&clients[i]), 200);
+            unsigned long id = strtoul(clients[i].body + 1, NULL, 10);
+            snprintf(path, sizeof(path), "/work/%d", first + i);
+            snprintf(expected, sizeof(expected),
+                     "[%lu] %s started\n[%lu] %s worked on the pool\n[%lu] %s completed\n", id,
+                     path, id, path, id, path);
+            assert_string_equal(clients[i].body, expected);
+        }
+    }
+    for (int i = 0; i < CONNECTIONS; i++) {
+        client_close(&clients[i]);
+    }
+    await_scopes(0);
+}
+
 TEST(pipelined_requests_are_answered_in_order)
 {
     client_open(client);
@@ -196,6 +225,7 @@ int main(int argc, char **argv)
     server_program = argv[argc - 1];
     const struct CMUnitTest tests[] = {
         SERVER_TEST(no_request_sees_another_under_load),
+        SERVER_TEST(a_pool_worker_and_its_completion_see_their_request),
         SERVER_TEST(pipelined_requests_are_answered_in_order),
         SERVER_TEST(a_request_may_come_in_pieces_and_be_the_last_input),
         SERVER_TEST(malformed_requests_get_400),

@@ -47,6 +47,8 @@ int main(void)
     }
     require(scope_runtime_destroy(&runtime) == SCOPE_OK);
     scope_registry_free(registry);
-    puts(SCOPE_VERSION);
+    require(scope_version_number() == SCOPE_VERSION_NUMBER);
+    require(strcmp(scope_version(), SCOPE_VERSION) == 0);
+    printf("%d.%d.%d\n", SCOPE_VERSION_MAJOR, SCOPE_VERSION_MINOR, SCOPE_VERSION_PATCH);
     return EXIT_SUCCESS;
 }

@@ -1,14 +1,16 @@
-/* Random calls, valid or not, against the model. Usage: test_model [first seed] [seeds] */
+/* Random calls, valid or not, against the model. Callbacks make calls too. */
+#include "choices.h"
 #include "model.h"
 
 #include <stdlib.h>
 
-enum { DEFAULT_SEEDS = 150, STEPS = 1500, FEW_SLOTS = 12 };
+enum { FEW_SLOTS = 12 };
 
 typedef struct model_scope {
     scope_t *real; /* NULL unless it is alive */
     bool counted;
     int host_references;
+    unsigned birth;
 } model_scope_t;
 
 static model_scope_t scopes[SCOPE_COUNT];
@@ -18,17 +20,10 @@ static struct {
     int bottom;
     unsigned top_serial;
 } mark;
-static unsigned long first_seed = 1;
-static unsigned long seed_count = DEFAULT_SEEDS;
-static unsigned long seed;
-static uint64_t random_state;
+static bool is_nested;
 
-/* Knuth's MMIX generator: the same sequence on every platform. */
-static int pick(int count)
-{
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return (int)((random_state >> 33) % (unsigned)count);
-}
+static void take_step(void);
+static void check_everything(void);
 
 static int pick_live_scope(void)
 {
@@ -106,7 +101,8 @@ static void step_create(void)
     scope_t *embedded = counted ? NULL : malloc(sizeof(scope_t));
     scope_t *real = embedded;
     if (had_memory(counted ? scope_new(runtime, &real) : scope_init(runtime, embedded))) {
-        scopes[scope] = (model_scope_t){real, counted, counted};
+        static unsigned births;
+        scopes[scope] = (model_scope_t){real, counted, counted, ++births};
         state_birth(scope);
     } else {
         free(embedded);
@@ -301,11 +297,73 @@ static void step_claim(void)
     }
 }
 
+static void take_nested_steps(probe_t *probe)
+{
+    probe->on_init = NULL;
+    probe->on_destroy = NULL;
+    for (int count = 1 + pick(6); count; count--) {
+        take_step();
+        check_everything();
+    }
+}
+
+/* The model goes first, as `destroy` finds the instance already gone. */
 static void step_drop(void)
 {
     int scope = pick_live_scope();
     int slot = pick(slot_count);
-    assert_status(scope_drop(scopes[scope].real, slots[slot]->key), state_drop(scope, slot));
+    scope_status_t expected = state_drop(scope, slot);
+    bool nests = !is_nested && !heap.failing_call;
+    if (nests) {
+        is_nested = true;
+        slots[slot]->on_destroy = take_nested_steps;
+    }
+    assert_status(scope_drop(scopes[scope].real, slots[slot]->key), expected);
+    if (nests) {
+        is_nested = false;
+        slots[slot]->on_destroy = NULL;
+    }
+}
+
+static int claiming_scope;
+
+/* Half of the time the callback drops the very key that is being claimed. */
+static void meddle_with_claim(probe_t *probe)
+{
+    if (pick(2)) {
+        scope_status_t expected = state_drop(claiming_scope, (int)probe->key - 1);
+        assert_status(scope_drop(scopes[claiming_scope].real, probe->key), expected);
+    }
+    take_nested_steps(probe);
+}
+
+/* `init` runs before the claim has changed anything, and `destroy` after it has changed all. */
+static void step_claim_with_callback(void)
+{
+    if (is_nested || heap.failing_call) {
+        return;
+    }
+    int scope = claiming_scope = pick_live_scope();
+    int slot = pick(slot_count);
+    unsigned birth = scopes[scope].birth;
+    probe_t *probe = slots[slot];
+    if (pick(2)) {
+        probe->on_init = meddle_with_claim;
+    } else {
+        state_claim(scope, slot);
+        probe->on_destroy = meddle_with_claim;
+    }
+    void *state = NULL;
+    is_nested = true;
+    scope_status_t status = scope_claim(scopes[scope].real, probe->key, &state);
+    is_nested = false;
+    probe->on_init = NULL;
+    probe->on_destroy = NULL;
+    if (expect(status, scopes[scope].real && scopes[scope].birth == birth,
+               SCOPE_ERROR_WRONG_RUNTIME)) {
+        assert_ptr_equal(state, scope_peek(scopes[scope].real, probe->key));
+        state_claim(scope, slot);
+    }
 }
 
 static void step_load(void)
@@ -326,12 +384,37 @@ static void take_step(void)
 {
     /* Listed more than once to be likelier. */
     static void (*const steps[])(void) = {
-        step_create,  step_create,   step_retain,       step_release, step_release,
-        step_destroy, step_finalize, step_enter,        step_enter,   step_leave,
-        step_leave,   step_leave,    step_mark,         step_unwind,  step_switch_and_back,
-        step_join,    step_join,     step_member_leave, step_reset,   step_resume,
-        step_suspend, step_suspend,  step_transfer,     step_write,   step_write,
-        step_claim,   step_claim,    step_drop,         step_load,
+        step_create,
+        step_create,
+        step_retain,
+        step_release,
+        step_release,
+        step_destroy,
+        step_finalize,
+        step_enter,
+        step_enter,
+        step_leave,
+        step_leave,
+        step_leave,
+        step_mark,
+        step_unwind,
+        step_switch_and_back,
+        step_join,
+        step_join,
+        step_member_leave,
+        step_reset,
+        step_resume,
+        step_suspend,
+        step_suspend,
+        step_transfer,
+        step_write,
+        step_write,
+        step_claim,
+        step_claim,
+        step_drop,
+        step_load,
+        step_claim_with_callback,
+        step_claim_with_callback,
     };
     if (pick(8) == 0) {
         heap_fail(1 + pick(3));
@@ -369,7 +452,7 @@ static void check_everything(void)
 /* Now and then there are more moving slots than a word has bits. */
 static void add_random_slots(void)
 {
-    bool is_many = seed % 16 == 0;
+    bool is_many = pick(16) == 0;
     slot_count = is_many ? MAX_PROBES : 1 + pick(FEW_SLOTS);
     for (int i = 0; i < slot_count; i++) {
         scope_slot_kind_t kind = (scope_slot_kind_t)pick(4);
@@ -383,16 +466,17 @@ static void add_random_slots(void)
     }
 }
 
-static void run_seed(void)
+void run_sequence(void)
 {
-    random_state = seed;
+    fixture_setup(NULL);
     add_random_slots();
     start();
+    assert_ok(scope_runtime_reuse_memory(runtime, pick(4)));
     stacks_start();
     state_start();
     scopes[0] = (model_scope_t){.real = root};
     step_mark();
-    for (int step = 0; step < STEPS; step++) {
+    while (has_more_steps()) {
         take_step();
         check_everything();
     }
@@ -401,25 +485,5 @@ static void run_seed(void)
     for (int scope = 0; scope < SCOPE_COUNT; scope++) {
         end_scope(scope);
     }
-}
-
-static void agrees_with_the_model(void **unused)
-{
-    for (seed = first_seed; seed < first_seed + seed_count; seed++) {
-        fixture_setup(unused);
-        run_seed();
-        fixture_teardown(unused);
-    }
-}
-
-int main(int argc, char **argv)
-{
-    first_seed = argc > 1 ? strtoul(argv[1], NULL, 10) : first_seed;
-    seed_count = argc > 2 ? strtoul(argv[2], NULL, 10) : seed_count;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_model)};
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    if (failures) {
-        print_error("Failed with seed %lu\n", seed);
-    }
-    return failures;
+    fixture_teardown(NULL);
 }
