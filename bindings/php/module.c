@@ -105,7 +105,8 @@
     X(ini)                                                                                         \
     X(ini_functions)                                                                               \
     X(last_answer)                                                                                 \
-    X(fatal)
+    X(fatal)                                                                                       \
+    X(waits)
 #else
 #define SERVE_FEATURES(X)
 #endif
@@ -141,6 +142,9 @@ PHP_INI_BEGIN()
     PHP_INI_ENTRY_EX("scope.superglobals", "1", PHP_INI_SYSTEM, NULL, zend_ini_boolean_displayer_cb)
     PHP_INI_ENTRY_EX("scope.session", "1", PHP_INI_SYSTEM, NULL, zend_ini_boolean_displayer_cb)
     PHP_INI_ENTRY("scope.session_lock_timeout", "30", PHP_INI_ALL, NULL)
+#if PHP_SCOPE_SERVE
+    PHP_INI_ENTRY("scope.blocking_timeout", "10", PHP_INI_ALL, NULL)
+#endif
     PHP_INI_ENTRY_EX("scope.locale_timezone", "1", PHP_INI_SYSTEM, NULL, zend_ini_boolean_displayer_cb)
     PHP_INI_ENTRY("scope.fiber_capture", "construct", PHP_INI_SYSTEM, check_fiber_capture)
 PHP_INI_END()

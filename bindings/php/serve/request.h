@@ -4,6 +4,7 @@
 
 #include "../engine/exceptions.h"
 #include "../engine/ini.h"
+#include "../engine/list.h"
 #include "../engine/modules.h"
 #include "../engine/objects.h"
 #include "../engine/output.h"
@@ -191,6 +192,7 @@ struct php_scope_request {
     zend_object *courier;
     int status;
     uint32_t write_count;
+    php_scope_link waiting_calls; /* see waits/suspension.c */
     php_scope_finish finish;
 
     bool is_head;

@@ -128,9 +128,14 @@ void php_scope_set_error_status(void)
     }
 }
 
+void (*php_scope_stop_hook)(php_scope_request *request);
+
 static void make_due(php_scope_request *request)
 {
     request->stop.is_due = true;
+    if (php_scope_stop_hook) {
+        php_scope_stop_hook(request);
+    }
     arm_boundary(php_scope_current_request);
 }
 

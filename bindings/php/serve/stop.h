@@ -6,6 +6,9 @@
 
 #pragma GCC visibility push(hidden)
 
+/* A layer above may set it, to be told when a handler is due a Cancelled or an exit. */
+extern void (*php_scope_stop_hook)(php_scope_request *request);
+
 /* Records the reason alone, unless the request is over. */
 void php_scope_note_stop(php_scope_request *request, php_scope_stop_reason reason);
 /* Has the handler unwound when it next runs. What the request prints until then is discarded. */

@@ -1,6 +1,8 @@
 /* Writing and closing a scope's session, however the scope ends. */
 #include "internal.h"
 
+void (*php_scope_session_closing_hook)(void (*body)(void *argument), void *argument);
+
 #ifdef PHP_SCOPE_HAS_SESSION
 
 /* The collector destructs a cycle in no particular order, and the write needs the handler. */
@@ -107,10 +109,19 @@ static void close_current(void *own)
     mark_closed(state);
 }
 
+static void close_under_hook(void *state)
+{
+    if (php_scope_session_closing_hook) {
+        php_scope_session_closing_hook(close_current, state);
+    } else {
+        close_current(state);
+    }
+}
+
 void php_scope_session_close(void)
 {
     if (php_scope_session_is_pending(php_scope_current())) {
-        php_scope_despite_exception(close_current, php_scope_session_peek());
+        php_scope_despite_exception(close_under_hook, php_scope_session_peek());
     }
 }
 

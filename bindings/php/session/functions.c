@@ -175,7 +175,7 @@ static bool last_shutdown_function_closes(void)
                   : NULL;
     const zend_function *function = last ? last->fci_cache.function_handler : NULL;
     return function && function->type == ZEND_INTERNAL_FUNCTION &&
-           function->internal_function.handler == wrap_session_write_close;
+           zend_string_equals_literal(function->common.function_name, "session_write_close");
 }
 
 static ZEND_NAMED_FUNCTION(wrap_session_register_shutdown)

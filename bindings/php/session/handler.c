@@ -91,6 +91,12 @@ void php_scope_session_take_handler_of(scope_t *from)
     }
 }
 
+bool php_scope_session_is_in_root_handler(void)
+{
+    const session_state *state = php_scope_idle_session ? php_scope_session_peek() : NULL;
+    return state && !state->has_own_handler && PS(in_save_handler);
+}
+
 static PS_OPEN_FUNC(trap)
 {
     /* ext/session has begun to start a session in the idle state: move that over. */
@@ -147,6 +153,11 @@ void php_scope_session_return_handler(void)
 void php_scope_session_take_handler_of(scope_t *from)
 {
     (void)from;
+}
+
+bool php_scope_session_is_in_root_handler(void)
+{
+    return false;
 }
 
 #endif

@@ -8,6 +8,10 @@
 
 /* Writes and closes the current scope's session, if it has one. The save handler may suspend. */
 void php_scope_session_close(void);
+/* A layer above may set it, to stand round that work. It may also leave it for later. */
+extern void (*php_scope_session_closing_hook)(void (*body)(void *argument), void *argument);
+/* Whether the running code works for a save handler that the root scope has set. */
+bool php_scope_session_is_in_root_handler(void);
 /* Starts the current scope's session if session.auto_start is on. */
 void php_scope_session_auto_start(void);
 /* Gives the current scope the save handler that `from`, which is not current, has set, if any. */

@@ -25,4 +25,5 @@ function install(): void
     foreach ($needed as $adapter) {
         $adapter::install();
     }
+    Loop\Waits::install();
 }

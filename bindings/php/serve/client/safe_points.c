@@ -41,6 +41,10 @@ static const name calling_functions[] = {
     NAME("array_find"), NAME("array_find_key"), NAME("array_any"), NAME("array_all"),
     NAME("iterator_to_array"), NAME("iterator_apply"), NAME("iterator_count"),
     NAME("preg_replace_callback"), NAME("preg_replace_callback_array"), NAME("curl_exec"),
+    NAME("session_start"), NAME("session_write_close"), NAME("session_commit"),
+    NAME("session_abort"), NAME("session_reset"), NAME("session_destroy"), NAME("session_gc"),
+    NAME("session_regenerate_id"), NAME("session_create_id"),
+    NAME("pg_connect"), NAME("pg_pconnect"), /* ext/pgsql.c has them call themselves */
 };
 static const name calling_classes[] = {
     NAME("Closure"), NAME("Generator"), NAME("ReflectionFunction"), NAME("ReflectionMethod"),

@@ -7,8 +7,9 @@
 #include "ext/pdo/php_pdo_driver.h"
 
 /* The persistent list holds one reference. */
-static bool pdo_is_referenced(void *connection)
+static bool pdo_is_referenced(void *connection, zend_long *clue)
 {
+    (void)clue;
     return ((pdo_dbh_t *)connection)->refcount > 1;
 }
 
@@ -31,12 +32,16 @@ static void reset_pdo(void *connection)
 #endif
 
 /* Its `res` is not cleared when that resource is freed. */
-static bool stream_is_referenced(void *connection)
+static bool stream_is_referenced(void *connection, zend_long *clue)
 {
-    const zend_resource *resource = NULL;
+    const zend_resource *resource = zend_hash_index_find_ptr(&EG(regular_list), *clue);
+    if (resource && resource->ptr == connection) {
+        return true;
+    }
     ZEND_HASH_REVERSE_FOREACH_PTR(&EG(regular_list), resource)
     {
         if (resource->ptr == connection) {
+            *clue = resource->handle;
             return true;
         }
     }
@@ -51,19 +56,25 @@ static void reset_stream(void *connection)
     php_stream_context_set(stream, NULL);
 }
 
+static bool is_link_to(const void *connection, const zend_class_entry *class, zend_long handle)
+{
+    const zend_object *object = EG(objects_store).object_buckets[handle];
+    return IS_OBJ_VALID(object) && object->ce == class &&
+           ((const engine_pgsql_link *)((const char *)object - object->handlers->offset))
+                   ->connection == connection;
+}
+
 /* A PgSql\Connection starts with the connection, and nothing counts them. */
-static bool pgsql_is_referenced(void *connection)
+static bool pgsql_is_referenced(void *connection, zend_long *clue)
 {
     const zend_class_entry *class = php_scope_find_class("pgsql\\connection");
-    for (uint32_t handle = 1; handle < EG(objects_store).top; handle++) {
-        const zend_object *object = EG(objects_store).object_buckets[handle];
-        if (IS_OBJ_VALID(object) && object->ce == class &&
-            ((const engine_pgsql_link *)((const char *)object - object->handlers->offset))
-                    ->connection == connection) {
-            return true;
-        }
+    if (*clue && is_link_to(connection, class, *clue)) {
+        return true;
     }
-    return false;
+    for (*clue = EG(objects_store).top - 1; *clue && !is_link_to(connection, class, *clue);) {
+        --*clue;
+    }
+    return *clue;
 }
 
 static bool pgsql_is_in_transaction(void *connection)
@@ -97,15 +108,23 @@ const php_scope_connection_kind *php_scope_kind_of(zend_resource *entry, const z
 {
     static const php_scope_connection_kind kinds[] = {
 #if __has_include("ext/pdo/php_pdo_driver.h")
-        {"PDO persistent database", pdo_is_referenced, pdo_is_in_transaction, reset_pdo, true},
+        {"PDO persistent database", pdo_is_referenced, pdo_is_in_transaction, reset_pdo, true,
+         false},
 #endif
-        {"persistent stream", stream_is_referenced, NULL, reset_stream, false},
-        {"pgsql link persistent", pgsql_is_referenced, pgsql_is_in_transaction, reset_pgsql, true},
+        {"persistent stream", stream_is_referenced, NULL, reset_stream, false, false},
+        {"pgsql link persistent", pgsql_is_referenced, pgsql_is_in_transaction, reset_pgsql, true,
+         false},
         {0},
     };
     const char *type = zend_rsrc_list_get_rsrc_type(entry);
     if (!type || is_pooled_by_its_extension(type, name)) {
         return NULL;
+    }
+    /* mysqlnd_vio::open_tcp_or_unix() lists its stream, by an address, while it connects. */
+    static const php_scope_connection_kind connecting = {.is_lent_on_demand = true,
+                                                         .leaves_unseen = true};
+    if (strcmp(type, "persistent stream") == 0 && strncmp(ZSTR_VAL(name), "0x", 2) == 0) {
+        return &connecting;
     }
     const php_scope_connection_kind *kind = kinds;
     while (kind->type && strcmp(kind->type, type) != 0) {

@@ -11,11 +11,14 @@ typedef struct connection {
     const php_scope_connection_kind *kind;
     zend_string *name;
     zend_string *alias;
+    zend_long clue;
     bool is_visible;
 } connection;
 
 /* Connections that cycles keep from the pool, before the collector is first asked for them. */
 enum { TOLERATED = 8 };
+/* Each instance may keep one for good, so a request looks again at only so many. */
+enum { CHECKED_AT_A_TIME = 16 };
 
 ZEND_TLS struct {
     dtor_func_t engine_destructor;
@@ -23,7 +26,9 @@ ZEND_TLS struct {
     HashTable idle[2]; /* lists by name, by whether their kind is lent on demand */
     connection *visible;
     connection *returned;
-    connection *referenced;
+    connection *referenced; /* those that are next to be checked */
+    connection *checked;
+    uint32_t referenced_count; /* in both */
     uint32_t uncollectable;
     uint32_t other_count; /* entries that are not the current request's, or the server's */
 } pool;
@@ -39,6 +44,13 @@ static void close_by_alias(connection *item)
     zend_hash_del(&EG(persistent_list), item->alias);
 }
 
+static void free_item(connection *item)
+{
+    zend_string_release(item->name);
+    zend_string_release(item->alias);
+    pefree(item, true);
+}
+
 /* NULL when the list is empty. Frees those whose entries have gone. */
 static connection *pop(connection **list)
 {
@@ -48,9 +60,7 @@ static connection *pop(connection **list)
         if (item->entry) {
             return item;
         }
-        zend_string_release(item->name);
-        zend_string_release(item->alias);
-        pefree(item, true);
+        free_item(item);
     }
     return NULL;
 }
@@ -137,7 +147,15 @@ static void swap_connections(void *parked)
     *(connection **)parked = NULL;
     adopt_new_entries();
     move_all(&pool.visible, parked, false);
-    move_all(&incoming, &pool.visible, true);
+    for (connection *item = NULL; (item = pop(&incoming));) {
+        set_visible(item, true);
+        /* It is adopted again at the next switch, if it is still there. */
+        if (item->kind->leaves_unseen) {
+            zend_hash_index_del(&pool.known, (uintptr_t)item->entry);
+            item->entry = NULL;
+        }
+        push(item->entry ? &pool.visible : &incoming, item);
+    }
 }
 
 static void release_connections(void *parked)
@@ -164,47 +182,72 @@ static void make_idle(connection *item)
     ZVAL_PTR(list, item);
 }
 
-/* Sorts `list` into the idle and the referenced. Returns how many are referenced. */
-static uint32_t sort_out(connection **list, bool *has_transaction)
+/* Makes it idle, unless something refers to it. Returns whether that has a transaction open. */
+static bool sort_out(connection *item)
 {
-    uint32_t count = 0;
-    connection *rest = *list;
-    *list = NULL;
-    for (connection *item = NULL; (item = pop(&rest));) {
-        const php_scope_connection_kind *kind = item->kind;
-        if (!item->entry->ptr) {
-            /* PDO leaves the entry of a dead connection behind if it cannot connect again. */
-            close_by_alias(item);
-            push(&rest, item);
-            continue;
-        }
-        if (!kind->is_referenced || !kind->is_referenced(item->entry->ptr)) {
-            make_idle(item);
-            continue;
-        }
-        count++;
-        push(&pool.referenced, item);
-        if (has_transaction && kind->is_in_transaction) {
-            *has_transaction |= kind->is_in_transaction(item->entry->ptr);
-        }
+    const php_scope_connection_kind *kind = item->kind;
+    /* PDO leaves the entry of a dead connection behind if it cannot connect again. */
+    if (item->entry && !item->entry->ptr) {
+        close_by_alias(item);
     }
-    return count;
+    if (!item->entry) {
+        free_item(item);
+    } else if (!kind->is_referenced || !kind->is_referenced(item->entry->ptr, &item->clue)) {
+        make_idle(item);
+    } else {
+        push(&pool.checked, item);
+        pool.referenced_count++;
+        return kind->is_in_transaction && kind->is_in_transaction(item->entry->ptr);
+    }
+    return false;
+}
+
+static void check_referenced(uint32_t most)
+{
+    for (uint32_t left = MIN(most, pool.referenced_count); left && pool.referenced_count; left--) {
+        if (!pool.referenced) {
+            pool.referenced = pool.checked;
+            pool.checked = NULL;
+        }
+        connection *item = pool.referenced;
+        pool.referenced = item->next;
+        pool.referenced_count--;
+        sort_out(item);
+    }
+}
+
+static void check_all_referenced(void)
+{
+    while (pool.checked) {
+        connection *item = pool.checked;
+        pool.checked = item->next;
+        push(&pool.referenced, item);
+    }
+    check_referenced(UINT32_MAX);
 }
 
 /* Makes returned connections that nothing refers to ready to lend. May run the collector. */
 static void reclaim(void)
 {
-    if (EXPECTED(!pool.returned && !pool.referenced)) {
+    if (EXPECTED(!pool.returned && !pool.referenced_count)) {
         return;
     }
+    if (pool.referenced_count > CHECKED_AT_A_TIME) {
+        check_referenced(CHECKED_AT_A_TIME);
+    } else {
+        check_all_referenced();
+    }
     bool has_transaction = false;
-    uint32_t count = sort_out(&pool.referenced, NULL);
-    count += sort_out(&pool.returned, &has_transaction);
-    pool.uncollectable = MIN(pool.uncollectable, count);
+    for (connection *item = NULL; (item = pop(&pool.returned));) {
+        has_transaction |= sort_out(item);
+    }
+    pool.uncollectable = MIN(pool.uncollectable, pool.referenced_count);
     /* What refers to them may be garbage, which would hold the database's locks or fill it up. */
-    if ((has_transaction || count > 2 * pool.uncollectable + TOLERATED) && gc_enabled()) {
+    if ((has_transaction || pool.referenced_count > 2 * pool.uncollectable + TOLERATED) &&
+        gc_enabled()) {
         gc_collect_cycles();
-        pool.uncollectable = sort_out(&pool.referenced, NULL);
+        check_all_referenced();
+        pool.uncollectable = pool.referenced_count;
     }
 }
 
@@ -300,6 +343,7 @@ static void close_pool(void)
     close_idle(&pool.idle[true]);
     close_all(pool.returned);
     close_all(pool.referenced);
+    close_all(pool.checked);
     close_all(pool.visible);
     EG(persistent_list).pDestructor = pool.engine_destructor;
     zend_hash_destroy(&pool.known);

@@ -9,13 +9,16 @@
 /* Each hook is optional, and gets the `ptr` of an entry in EG(persistent_list). */
 typedef struct php_scope_connection_kind {
     const char *type;
-    bool (*is_referenced)(void *connection);
+    /* `clue` starts as 0, and is the hook's own, to find the referrer again. */
+    bool (*is_referenced)(void *connection, zend_long *clue);
     bool (*is_in_transaction)(void *connection);
     /* Readies one that nothing refers to for its next user. */
     void (*reset)(void *connection);
     /* Whether every function that opens one calls php_scope_lend_connection() first. Of the other
      * kinds each request gets one as it starts, whether or not it will connect. */
     bool is_lent_on_demand;
+    /* Its extension removes the entry with the list's destructor switched off. */
+    bool leaves_unseen;
 } php_scope_connection_kind;
 
 /* NULL for an entry that all requests must see. */

@@ -1,0 +1,232 @@
+#include "calls.h"
+
+#include "suspension.h"
+#include "transactions.h"
+
+enum { MOST_REFERENCES = 5 };
+
+int php_scope_guard_slot;
+
+/* ---- Before a call ---- */
+
+static bool wait_for_turn(php_scope_call_guard *guard)
+{
+    php_scope_turn *turn = guard->obstacle;
+    php_scope_call_hold *hold = php_scope_hold_of(guard);
+    guard->obstacle = NULL;
+    php_scope_join_queue(hold, turn);
+    while (turn->holder && !EG(exception)) {
+        if (!php_scope_may_suspend(guard) || !php_scope_suspend(guard, NULL, 0, PHP_SCOPE_NEVER)) {
+            php_scope_refuse_busy();
+        }
+    }
+    php_scope_leave_queue(hold);
+    return !EG(exception);
+}
+
+static zend_always_inline bool admit(php_scope_call_guard *guard)
+{
+    while (guard->rule->uses && UNEXPECTED(!guard->rule->uses(guard))) {
+        if (!guard->obstacle || !wait_for_turn(guard)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- After it ---- */
+
+static void let_go(php_scope_call_guard *guard, zval *result)
+{
+    php_scope_connection *connection = guard->connection;
+    zend_object *kept = connection ? connection->object : NULL;
+    if (guard->hold) {
+        php_scope_finish_suspending(guard);
+    }
+    if (guard->may_change_transaction && result) {
+        php_scope_note_transaction(guard->rule->kind, guard->object);
+    }
+    if (guard->rule->after && result) {
+        guard->rule->after(guard, result);
+    } else if (connection && !kept) {
+        php_scope_settle_connection(connection->kind, connection, NULL);
+    }
+    if (guard->hold) {
+        php_scope_release_hold(guard->hold, true);
+    }
+    php_scope_release_object(&kept);
+}
+
+static void let_go_after_fatal_error(php_scope_call_guard *guard)
+{
+    php_scope_current_guard = guard->outer;
+    if (guard->hold) {
+        php_scope_finish_suspending(guard);
+        php_scope_release_hold(guard->hold, false);
+    }
+}
+
+/* ---- The call ---- */
+
+typedef void(ZEND_FASTCALL *guarded_body)(zend_execute_data *frame, zval *result);
+
+static bool run(php_scope_call_guard *guard, guarded_body body, zval *result)
+{
+    volatile bool is_admitted = false;
+    zend_try
+    {
+        if (admit(guard)) {
+            is_admitted = true;
+            php_scope_current_guard = guard;
+            body(guard->frame, result);
+            php_scope_current_guard = guard->outer;
+        }
+    }
+    zend_catch
+    {
+        let_go_after_fatal_error(guard);
+        zend_bailout();
+    }
+    zend_end_try();
+    if (guard->hold || guard->connection || guard->may_change_transaction || guard->rule->after) {
+        let_go(guard, is_admitted ? result : NULL);
+    }
+    return is_admitted;
+}
+
+/* Another fiber could assign to the variables. So the function gets references of its own, whose
+ * values are assigned when it has returned. */
+static ZEND_NAMED_FUNCTION(call_with_own_references)
+{
+    zval shared[MOST_REFERENCES];
+    uint32_t count = MIN(ZEND_NUM_ARGS(), MOST_REFERENCES);
+    for (uint32_t i = 0; i < count; i++) {
+        zval *argument = ZEND_CALL_ARG(execute_data, i + 1);
+        ZVAL_COPY_VALUE(&shared[i], argument);
+        if (Z_ISREF_P(argument)) {
+            Z_TRY_ADDREF_P(Z_REFVAL(shared[i]));
+            ZVAL_NEW_REF(argument, Z_REFVAL(shared[i]));
+        }
+    }
+    php_scope_own_handler(EX(func))(execute_data, return_value);
+    for (uint32_t i = 0; i < count; i++) {
+        zval *argument = ZEND_CALL_ARG(execute_data, i + 1);
+        if (Z_ISREF(shared[i])) {
+            ZEND_TRY_ASSIGN_REF_COPY(&shared[i], Z_REFVAL_P(argument));
+            zval_ptr_dtor(&shared[i]);
+        }
+    }
+}
+
+static zend_always_inline php_scope_call_guard new_guard(const php_scope_rule *rule,
+                                                         zend_execute_data *frame)
+{
+    return (php_scope_call_guard){.rule = rule,
+                                  .frame = frame,
+                                  .outer = php_scope_current_guard,
+                                  .instance = php_scope_current_instance};
+}
+
+void php_scope_call_under(const php_scope_rule *rule, zend_execute_data *frame, zval *result)
+{
+    php_scope_call_guard guard = new_guard(rule, frame);
+    bool needs_references = rule->keeps_references && guard.instance;
+    run(&guard, needs_references ? call_with_own_references : php_scope_own_handler(frame->func),
+        result);
+}
+
+typedef struct guarded_work {
+    php_scope_call_guard guard;
+    void (*body)(void *argument);
+    void *argument;
+} guarded_work;
+
+static ZEND_NAMED_FUNCTION(do_work)
+{
+    (void)execute_data, (void)return_value;
+    const guarded_work *work = (const guarded_work *)php_scope_current_guard;
+    if (work->body) {
+        work->body(work->argument);
+    }
+}
+
+bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (*body)(void *),
+                         void *argument)
+{
+    guarded_work work = {new_guard(rule, EG(current_execute_data)), body, argument};
+    const zend_execute_data *frame = work.guard.frame;
+    work.guard.object = object;
+    /* Any function can read a property or iterate, and most do not expect to be suspended. */
+    work.guard.must_block = object && !(frame && frame->func && ZEND_USER_CODE(frame->func->type));
+    return run(&work.guard, do_work, &EG(uninitialized_zval));
+}
+
+/* ---- Switches ---- */
+
+/* Other extensions' contexts do not start with zeroes in their slots. */
+static void **slot_of(zend_fiber_context *context)
+{
+    return context->kind == zend_ce_fiber || context == EG(main_fiber_context)
+               ? &context->reserved[php_scope_guard_slot]
+               : NULL;
+}
+
+/* A callback may suspend by choice, with the call beneath it half done. */
+void php_scope_switch_guards(zend_fiber_context *from, zend_fiber_context *to)
+{
+    void **slot = NULL;
+    if (php_scope_current_guard) {
+        php_scope_claim_for(php_scope_current_guard);
+        if ((slot = slot_of(from))) {
+            *slot = php_scope_current_guard;
+        }
+    }
+    slot = slot_of(to);
+    php_scope_current_guard = slot ? *slot : NULL;
+    if (slot) {
+        *slot = NULL;
+    }
+}
+
+/* ---- Listing ---- */
+
+void php_scope_list_function(zend_function *function, zif_handler rule)
+{
+    zend_internal_function *internal = &function->internal_function;
+    if (function->type == ZEND_INTERNAL_FUNCTION && internal->handler &&
+        !internal->reserved[php_scope_guard_slot]) {
+        internal->reserved[php_scope_guard_slot] = (void *)internal->handler;
+        internal->handler = rule;
+    }
+}
+
+void php_scope_list_names(const zend_class_entry *ce, const char *names, zif_handler rule)
+{
+    const HashTable *table = ce ? &ce->function_table : CG(function_table);
+    for (const char *end = names; *end; names = end + 1) {
+        end = strchrnul(names, ' ');
+        zend_function *function = zend_hash_str_find_ptr(table, names, (size_t)(end - names));
+        if (function) {
+            php_scope_list_function(function, rule);
+        }
+    }
+}
+
+void php_scope_list_methods(const zend_class_entry *ce, zif_handler rule)
+{
+    zend_function *method = NULL;
+    if (ce) {
+        ZEND_HASH_MAP_FOREACH_PTR((HashTable *)&ce->function_table, method)
+        {
+            php_scope_list_function(method, rule);
+        }
+        ZEND_HASH_FOREACH_END();
+    }
+}
+
+void php_scope_list_module(const zend_module_entry *module, zif_handler rule)
+{
+    for (const zend_function_entry *entry = module->functions; entry && entry->fname; entry++) {
+        php_scope_list_names(NULL, entry->fname, rule);
+    }
+}

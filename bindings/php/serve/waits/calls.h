@@ -1,0 +1,48 @@
+/* Runs calls under a guard, and lists the functions that get one. */
+#ifndef PHP_SCOPE_SERVE_WAITS_CALLS_H
+#define PHP_SCOPE_SERVE_WAITS_CALLS_H
+
+#include "uses.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Where a listed function keeps its own handler, and a suspended fiber its guard. */
+extern int php_scope_guard_slot;
+
+void php_scope_call_under(const php_scope_rule *rule, zend_execute_data *frame, zval *result);
+/* For work that is no function call. `object` and `body` may be NULL. False if it was refused. */
+bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (*body)(void *),
+                         void *argument);
+
+static zend_always_inline zif_handler php_scope_own_handler(const zend_function *function)
+{
+    return (zif_handler)function->internal_function.reserved[php_scope_guard_slot];
+}
+
+/* Defines `name`, the handler for functions that follow the rule with these fields. */
+#define PHP_SCOPE_DEFINE_RULE(name, ...)                                                           \
+    static const php_scope_rule name##_rule = {__VA_ARGS__};                                       \
+    static ZEND_NAMED_FUNCTION(name)                                                               \
+    {                                                                                              \
+        if (php_scope_guards_are_on) {                                                             \
+            php_scope_call_under(&name##_rule, execute_data, return_value);                        \
+        } else {                                                                                   \
+            php_scope_own_handler(EX(func))(execute_data, return_value);                           \
+        }                                                                                          \
+    }
+
+/* Listing happens before any script is compiled, as the JIT and subclasses copy handlers. The first
+ * rule that a function is listed with stays. */
+void php_scope_list_function(zend_function *function, zif_handler rule);
+/* `names` are in lower case, and separated by spaces. `ce` is NULL for functions. */
+void php_scope_list_names(const zend_class_entry *ce, const char *names, zif_handler rule);
+/* `ce` may be NULL. */
+void php_scope_list_methods(const zend_class_entry *ce, zif_handler rule);
+void php_scope_list_module(const zend_module_entry *module, zif_handler rule);
+
+/* A fiber switch observer. */
+void php_scope_switch_guards(zend_fiber_context *from, zend_fiber_context *to);
+
+#pragma GCC visibility pop
+
+#endif

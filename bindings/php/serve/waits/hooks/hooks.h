@@ -1,0 +1,57 @@
+/* The stand-ins for the C library's functions. Any thread may call them. */
+#ifndef PHP_SCOPE_SERVE_WAITS_HOOKS_HOOKS_H
+#define PHP_SCOPE_SERVE_WAITS_HOOKS_HOOKS_H
+
+#include "../await.h"
+#include "../imports.h"
+#include "../uses.h"
+
+#include <pthread.h>
+
+#pragma GCC visibility push(hidden)
+
+extern const php_scope_import php_scope_polling_hooks[];
+extern const php_scope_import php_scope_opening_hooks[];
+extern const php_scope_import php_scope_transfer_hooks[];
+extern const php_scope_import php_scope_lookup_hooks[];
+extern const php_scope_import php_scope_process_hooks[];
+
+#ifndef ZTS
+extern pthread_t php_scope_hooked_thread;
+#endif
+
+/* Ask before touching anything of PHP's: curl resolves names on threads of its own. */
+static zend_always_inline bool php_scope_is_hooked(void)
+{
+#ifndef ZTS
+    if (!pthread_equal(pthread_self(), php_scope_hooked_thread)) {
+        return false;
+    }
+#endif
+    return php_scope_guards_are_on;
+}
+
+static zend_always_inline php_scope_call_guard *php_scope_hooked_guard(void)
+{
+    return php_scope_is_hooked() ? php_scope_direct_guard() : NULL;
+}
+
+/* ---- transfers.c ---- */
+
+/* Waits until a call on a socket or pipe would not block. False, with errno set, if that call
+ * should fail instead. */
+bool php_scope_await_transfer(int number, short event);
+
+/* ---- opening.c ---- */
+
+/* Gives a descriptor a number that select() has no use for, if there is one. */
+int php_scope_move_high(int number);
+void php_scope_note_closing(int number);
+
+/* ---- lookups.c ---- */
+
+void php_scope_forget_last_host(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,121 @@
+/* php-redis and php-memcached. Nothing is known of their insides. */
+#include "kinds.h"
+
+static bool uses_this_persistently(php_scope_call_guard *guard)
+{
+    return php_scope_uses_arguments(guard) &&
+           (!guard->connection || php_scope_uses_new_connection(guard, true));
+}
+
+/* Their constructors take options, and one of those is to be persistent. */
+static bool uses_this_with_options(php_scope_call_guard *guard)
+{
+    return ZEND_CALL_NUM_ARGS(guard->frame) ? uses_this_persistently(guard)
+                                            : php_scope_uses_arguments(guard);
+}
+
+/* ---- Redis ---- */
+
+#define OWNED_WHEN_MADE .is_primary = true, .is_owned_when_made = true
+enum { REDIS, CLUSTER, SENTINEL, ARRAY };
+static php_scope_known_class redis_classes[] = {
+    [REDIS] = {.name = "redis", OWNED_WHEN_MADE},
+    [CLUSTER] = {.name = "rediscluster", OWNED_WHEN_MADE},
+    [SENTINEL] = {.name = "redissentinel", OWNED_WHEN_MADE},
+    [ARRAY] = {.name = "redisarray", OWNED_WHEN_MADE},
+    {0},
+};
+
+typedef struct question {
+    zend_object *object;
+    const char *method;
+    zval answer;
+} question;
+
+/* Past the guard and any subclass. An object that is not connected throws. */
+static void ask(void *argument)
+{
+    question *asked = argument;
+    const zend_function *listed =
+        zend_hash_str_find_ptr(&php_scope_base_of(asked->object->ce)->function_table, asked->method,
+                               strlen(asked->method));
+    if (listed) {
+        zend_function own = {.internal_function = listed->internal_function};
+        own.internal_function.handler = php_scope_own_handler(listed);
+        zend_execute_data *running = EG(current_execute_data);
+        zend_execute_data bare;
+        php_scope_enter_bare_frame(&bare);
+        zend_call_known_instance_method(&own, asked->object, &asked->answer, 0, NULL);
+        zend_clear_exception();
+        EG(current_execute_data) = running;
+    }
+}
+
+static bool is_queueing(zend_object *object)
+{
+    question asked = {.object = object, .method = "getmode"};
+    php_scope_despite_exception(ask, &asked);
+    return Z_TYPE(asked.answer) == IS_LONG && Z_LVAL(asked.answer) != 0; /* Redis::ATOMIC */
+}
+
+static void discard(zend_object *object)
+{
+    /* A pipeline may have a transaction in it. */
+    for (int depth = 0; depth < 2 && is_queueing(object); depth++) {
+        question asked = {.object = object, .method = "discard"};
+        php_scope_despite_exception(ask, &asked);
+        zval_ptr_dtor(&asked.answer);
+    }
+}
+
+static const php_scope_kind redis = {
+    .classes = redis_classes,
+    .is_in_transaction = is_queueing,
+    .roll_back = discard,
+};
+
+#define REDIS_RULE .kind = &redis, .has_driver = true, .avoids_select = true
+PHP_SCOPE_DEFINE_RULE(using_redis, REDIS_RULE, .uses = php_scope_uses_arguments)
+PHP_SCOPE_DEFINE_RULE(making_redis, REDIS_RULE, .uses = uses_this_with_options)
+PHP_SCOPE_DEFINE_RULE(borrowing_redis, REDIS_RULE, .uses = uses_this_persistently)
+/* It uses the connections of other objects, which it also hands out. */
+PHP_SCOPE_DEFINE_RULE(using_array, REDIS_RULE, .uses = php_scope_uses_arguments,
+                      .never_suspends = true)
+
+bool php_scope_guard_redis(const zend_module_entry *module)
+{
+    (void)module;
+    php_scope_learn_classes(&using_redis_rule);
+    for (int i = REDIS; i < ARRAY; i++) {
+        if (redis_classes[i].ce) {
+            php_scope_list_names(redis_classes[i].ce, "__construct", making_redis);
+            php_scope_list_names(redis_classes[i].ce, "pconnect popen", borrowing_redis);
+            php_scope_list_methods(redis_classes[i].ce, using_redis);
+        }
+    }
+    php_scope_list_methods(redis_classes[ARRAY].ce, using_array);
+    return true;
+}
+
+/* ---- Memcached ---- */
+
+static php_scope_known_class memcached_classes[] = {
+    {.name = "memcached", OWNED_WHEN_MADE, .talks_when_freed = true},
+    {0},
+};
+static const php_scope_kind memcached = {.classes = memcached_classes};
+
+#define MEMCACHED_RULE .kind = &memcached, .has_driver = true, .avoids_select = true
+PHP_SCOPE_DEFINE_RULE(using_memcached, MEMCACHED_RULE, .uses = php_scope_uses_arguments)
+PHP_SCOPE_DEFINE_RULE(making_memcached, MEMCACHED_RULE, .uses = uses_this_with_options)
+
+bool php_scope_guard_memcached(const zend_module_entry *module)
+{
+    (void)module;
+    php_scope_learn_classes(&using_memcached_rule);
+    if (memcached_classes->ce) {
+        php_scope_list_names(memcached_classes->ce, "__construct", making_memcached);
+    }
+    php_scope_list_methods(memcached_classes->ce, using_memcached);
+    return true;
+}

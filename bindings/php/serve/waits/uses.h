@@ -1,0 +1,44 @@
+/* For a rule's `uses`. Before the call, each of these checks that the running code may use the
+ * thing now. False means that an Error was thrown, or that the guard has an obstacle to wait for.
+ * When the call first lets others run, each claims the thing. */
+#ifndef PHP_SCOPE_SERVE_WAITS_USES_H
+#define PHP_SCOPE_SERVE_WAITS_USES_H
+
+#include "ownership.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Counts from 1. Null if there is no such argument. */
+static zend_always_inline zval *php_scope_argument(const php_scope_call_guard *guard,
+                                                   uint32_t position)
+{
+    return position <= ZEND_CALL_NUM_ARGS(guard->frame) ? ZEND_CALL_ARG(guard->frame, position)
+                                                        : &EG(uninitialized_zval);
+}
+
+/* NULL unless it is an open stream. */
+php_stream *php_scope_stream_in(const zval *value);
+/* -1 unless it is a connection. */
+int php_scope_socket_of(const php_stream *stream);
+/* False, after throwing, if the socket is not for the running code. */
+bool php_scope_may_use_socket(int number);
+void php_scope_refuse_busy(void);
+
+bool php_scope_uses_turn(php_scope_call_guard *guard, zend_ulong key);
+bool php_scope_uses_socket(php_scope_call_guard *guard, int number);
+/* `stream` may be NULL. */
+bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream);
+/* One that only has to stay open, and that others may use meanwhile. */
+void php_scope_shares_stream(php_scope_call_guard *guard, php_stream *stream);
+void php_scope_shares_context(php_scope_call_guard *guard, php_stream_context *context);
+/* An object of the rule's kind. `is_primary` if the connection is its own, as a statement's is not.
+ */
+bool php_scope_uses_connection(php_scope_call_guard *guard, zend_object *object, bool is_primary);
+/* Any of the instance's persistent connections. */
+bool php_scope_uses_persistent(php_scope_call_guard *guard);
+/* A connection that the call is about to open, unless it has named one. */
+bool php_scope_uses_new_connection(php_scope_call_guard *guard, bool is_persistent);
+
+#pragma GCC visibility pop
+
+#endif

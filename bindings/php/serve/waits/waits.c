@@ -1,0 +1,232 @@
+/* Blocking calls that suspend: the feature, and the interface for an event loop. */
+#include "../../scope/cancel.h"
+#include "../request_state.h"
+#include "../stop.h"
+#include "hooks/hooks.h"
+#include "kinds/kinds.h"
+#include "suspension.h"
+#include "transactions.h"
+
+#include "ext/standard/info.h"
+#include "zend_closures.h"
+#include "zend_extensions.h"
+#include "zend_observer.h"
+
+#include "waits_arginfo.h"
+
+static struct extension {
+    const char *module;
+    bool (*guard)(const zend_module_entry *module);
+    const char *calls; /* for phpinfo() */
+    bool is_covered;
+} extensions[] = {
+    {"standard", php_scope_guard_streams, "streams, flock()", false},
+    {"standard", php_scope_guard_standard, "sleeps, name look-ups, child processes", false},
+    {"curl", php_scope_guard_curl, "curl", false},
+    {"memcached", php_scope_guard_memcached, "memcached", false},
+    {"mysqli", php_scope_guard_mysqli, "mysqli", false},
+    {"pcntl", php_scope_guard_pcntl, "pcntl", false},
+    {"pdo", php_scope_guard_pdo, NULL, false},
+    {"pdo_mysql", NULL, "pdo_mysql", false},
+    {"pdo_pgsql", NULL, "pdo_pgsql", false},
+    {"pdo_sqlite", NULL, "pdo_sqlite", false},
+    {"pgsql", php_scope_guard_pgsql, "pgsql", false},
+    {"redis", php_scope_guard_redis, "redis", false},
+    {"session", php_scope_guard_session, "session", false},
+    {"sockets", php_scope_guard_sockets, "sockets", false},
+    {"sqlite3", php_scope_guard_sqlite3, NULL, false},
+};
+#define EXTENSIONS_END (extensions + sizeof(extensions) / sizeof(extensions[0]))
+
+static zend_result (*next_post_startup)(void);
+static void (*next_cancel_hook)(scope_t *scope, zval *reason, zval *fibers);
+
+ZEND_FUNCTION(Scope_enable_waits)
+{
+    zend_object *watch = NULL;
+    zend_object *owns_fiber = NULL;
+    ZEND_PARSE_PARAMETERS_START(1, 2)
+    Z_PARAM_OBJ_OF_CLASS(watch, zend_ce_closure)
+    Z_PARAM_OPTIONAL
+    Z_PARAM_OBJ_OF_CLASS_OR_NULL(owns_fiber, zend_ce_closure)
+    ZEND_PARSE_PARAMETERS_END();
+    if (php_scope_has_loop()) {
+        zend_throw_error(NULL, "Waits are already enabled, for another loop");
+        RETURN_THROWS();
+    }
+    php_stream *stream = php_scope_attach_loop(watch, owns_fiber);
+    if (stream) {
+        php_scope_watch_forks();
+        GC_ADDREF(stream->res);
+        php_stream_to_zval(stream, return_value);
+    }
+}
+
+ZEND_FUNCTION(Scope_resume_waits)
+{
+    (void)return_value;
+    ZEND_PARSE_PARAMETERS_NONE();
+    if (zend_fiber_switch_blocked()) {
+        zend_throw_error(NULL, "Cannot resume waits where fibers cannot be switched");
+        RETURN_THROWS();
+    }
+    php_scope_resume_ready();
+}
+
+/* ---- Requests and instances ---- */
+
+static void wake_cancelled(scope_t *scope, zval *reason, zval *fibers)
+{
+    /* The next hook cancels a request's inner scopes, whose calls are woken by then. */
+    ZEND_TLS zend_ulong request_being_cancelled;
+    php_scope_request *request = php_scope_request_of(scope);
+    zend_ulong outer = request_being_cancelled;
+    if (request && request->number != outer) {
+        php_scope_wake_cancelled(request, scope);
+        request_being_cancelled = scope == request->scope ? request->number : outer;
+    }
+    if (next_cancel_hook) {
+        next_cancel_hook(scope, reason, fibers);
+    }
+    request_being_cancelled = outer;
+}
+
+static void count_request(php_scope_request *request)
+{
+    php_scope_live_requests += !php_scope_is_boot(request);
+}
+
+/* A request without an instance can leave a transaction on the root's connection too. */
+static void end_any_request(php_scope_request *request)
+{
+    php_scope_instance *instance = php_scope_current_instance;
+    php_scope_live_requests -= !php_scope_is_boot(request);
+    if (php_scope_end_transactions(request) && instance && instance->request == request) {
+        php_scope_spoil_instance(instance);
+    }
+}
+
+static void end_request(php_scope_instance *instance)
+{
+    if (php_scope_guards_are_on) {
+        php_scope_check_used_connections(instance);
+    }
+}
+
+static void disconnect(php_scope_instance *instance)
+{
+    if (php_scope_guards_are_on) {
+        php_scope_disconnect(instance);
+    }
+}
+
+static void add_request_state(void)
+{
+    static const php_scope_request_state kind = {
+        .begin = count_request, .end = end_any_request, .begins_before_input = true};
+    php_scope_live_requests = 0;
+    php_scope_add_request_state(&kind);
+}
+
+/* ---- The first instance ---- */
+
+static void hook_process(void)
+{
+    static const php_scope_import *const hooks[] = {
+        php_scope_polling_hooks, php_scope_opening_hooks, php_scope_transfer_hooks,
+        php_scope_lookup_hooks,  php_scope_process_hooks, NULL,
+    };
+#ifndef ZTS
+    php_scope_hooked_thread = pthread_self();
+    zend_observer_fiber_switch_register(php_scope_switch_guards);
+#endif
+    php_scope_adapt_classes();
+    php_scope_rewrite_imports(hooks);
+}
+
+static void turn_guards_on(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (php_scope_guard_slot >= 0 && !php_scope_guards_are_on) {
+        pthread_once(&once, hook_process);
+        php_scope_watch_forks();
+        php_scope_open_turns();
+        php_scope_open_ownership();
+        php_scope_note_old_sockets();
+        php_scope_guards_are_on = true;
+    }
+}
+
+/* ---- The feature ---- */
+
+/* Once every extension has started, so that our guard is outside their wrappers. */
+static zend_result list_functions(void)
+{
+    bool is_covered = false;
+    for (struct extension *next = extensions; next < EXTENSIONS_END; next++) {
+        const zend_module_entry *module = php_scope_module(next->module);
+        /* PDO's drivers follow it. */
+        is_covered = next->guard ? module && next->guard(module) : is_covered;
+        next->is_covered = module && is_covered;
+    }
+    return next_post_startup ? next_post_startup() : SUCCESS;
+}
+
+static bool start(void)
+{
+    php_scope_guard_slot = zend_get_resource_handle("scope waits");
+    if (php_scope_guard_slot >= 0) {
+        next_post_startup = zend_post_startup_cb;
+        zend_post_startup_cb = list_functions;
+#ifdef ZTS
+        /* Only a process that needs it pays for it, but with threads it cannot come later. */
+        zend_observer_fiber_switch_register(php_scope_switch_guards);
+#endif
+    }
+    next_cancel_hook = php_scope_cancel_hook;
+    php_scope_cancel_hook = wake_cancelled;
+    php_scope_stop_hook = php_scope_wake_handler;
+    php_scope_instance_hook = (php_scope_instance_hooks){turn_guards_on, end_request, disconnect};
+    return php_scope_add_functions(NULL, ext_functions);
+}
+
+static void give_up_waiting(void)
+{
+    php_scope_detach_loop();
+    php_scope_forget_transactions();
+}
+
+static void turn_guards_off(void)
+{
+    if (php_scope_guards_are_on) {
+        php_scope_guards_are_on = false;
+        php_scope_current_guard = NULL;
+        php_scope_close_ownership();
+        php_scope_close_turns();
+        php_scope_free_descriptors();
+        php_scope_forget_last_host();
+    }
+}
+
+static void describe(void)
+{
+    smart_str calls = {0};
+    for (const struct extension *next = extensions; next < EXTENSIONS_END; next++) {
+        if (next->is_covered && next->calls && php_scope_can_rewrite_imports()) {
+            smart_str_append_printf(&calls, "%s%s", calls.s ? ", " : "", next->calls);
+        }
+    }
+    smart_str_0(&calls);
+    php_info_print_table_row(2, "Blocking calls that suspend",
+                             calls.s ? ZSTR_VAL(calls.s) : "none");
+    smart_str_free(&calls);
+}
+
+const php_scope_feature php_scope_waits_feature = {
+    .startup = start,
+    .first_use = add_request_state,
+    .deactivate = give_up_waiting,
+    .post_deactivate = turn_guards_off,
+    .shutdown = php_scope_forget_classes,
+    .describe = describe,
+};
