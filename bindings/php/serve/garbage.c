@@ -9,6 +9,7 @@ typedef struct collection {
     php_scope_maker starter;
     zend_object *thrown; /* by the starter's own destructors */
     int count;
+    bool is_enabled;
 } collection;
 
 typedef struct destruction {
@@ -97,6 +98,11 @@ static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
     if (EXPECTED(is_current(maker)) || !can_make_requests) {
         return false;
     }
+    /* In place of the frame of the destructor's stand-in, which backtraces would show. */
+    zend_execute_data *frame = EG(current_execute_data);
+    zend_execute_data bare;
+    php_scope_enter_bare_frame(&bare);
+    bare.prev_execute_data = frame->prev_execute_data;
     destruction job = {object, maker, NULL};
     const php_scope_request *request = php_scope_request_of_maker(maker);
     if (collecting && collecting->starter.request == maker.request) {
@@ -110,6 +116,7 @@ static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
     } else {
         php_scope_run_in_throwaway_request(destruct_for_maker, &job, instance_for(maker));
     }
+    EG(current_execute_data) = frame;
     return true;
 }
 
@@ -120,14 +127,19 @@ static void run_collector(void *argument)
     collection *job = argument;
     collecting = job;
     collection_count++;
+    bool was_enabled = gc_enable(job->is_enabled);
     job->count = next_collect();
+    gc_enable(was_enabled);
     collecting = NULL;
 }
 
 static void collect_apart(void *argument)
 {
     collection *job = argument;
+    /* The buffer of roots is full, so making the request or ending it would start another. */
+    job->is_enabled = gc_enable(false);
     php_scope_run_in_throwaway_request(run_collector, job, 0);
+    gc_enable(job->is_enabled);
     collecting = NULL;
     if (job->thrown) {
         rethrow(job->thrown);
@@ -145,7 +157,7 @@ static int collect(void)
     const zend_object *pending = EG(exception);
     php_scope_enter_bare_frame(&bare);
     bare.prev_execute_data = frame;
-    collection job = {php_scope_current(), php_scope_current_maker(), NULL, 0};
+    collection job = {.scope = php_scope_current(), .starter = php_scope_current_maker()};
     php_scope_interrupted = job.scope;
     php_scope_despite_exception(collect_apart, &job);
     php_scope_interrupted = NULL;

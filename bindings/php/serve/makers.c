@@ -233,8 +233,9 @@ static zend_op_array *compile_and_track_string(zend_string *source, const char *
 static bool is_of_current_instance(zend_object *object)
 {
     php_scope_maker maker = maker_of(object);
+    php_scope_maker current = php_scope_current_maker();
     return object->ce->create_object == create && maker.is_known && maker.instance &&
-           maker.instance == php_scope_current_maker().instance;
+           maker.instance == current.instance;
 }
 
 void php_scope_track_instances(zend_ulong (*current)(void))

@@ -6,9 +6,16 @@ final class Service
 {
     public static self $shared;
     public bool $is_open = true;
-    function __destruct() { $this->is_open = false; }
+    public function __destruct()
+    {
+        $this->is_open = false;
+    }
 }
-function wait_for_ever() { $waiter = Fiber::getCurrent(); Fiber::suspend(); }
+function wait_for_ever()
+{
+    $waiter = Fiber::getCurrent();
+    Fiber::suspend();
+}
 Service::$shared = new Service();
 $fibers = [];
 foreach (['$service = Service::$shared; wait_for_ever();', '$waiter = Fiber::getCurrent(); eval("Fiber::suspend();");'] as $code) {

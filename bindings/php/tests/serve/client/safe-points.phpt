@@ -23,24 +23,72 @@ function script(string $code): string
     return $path;
 }
 
-function steps() { yield probe(); }
-function delegated() { yield from steps(); }
+function steps()
+{
+    yield probe();
+}
+function delegated()
+{
+    yield from steps();
+}
 
 final class Thing implements ArrayAccess, IteratorAggregate, JsonSerializable
 {
-    function offsetExists($key): bool { return true; }
-    function offsetGet($key): int { return probe(); }
-    function offsetSet($key, $value): void {}
-    function offsetUnset($key): void {}
-    function getIterator(): Iterator { probe(); return new EmptyIterator(); }
-    function jsonSerialize(): int { return probe(); }
-    function __toString() { return (string) probe(); }
-    function __call($name, $arguments) { return probe(); }
-    function __get($name) { return probe(); }
-    function __sleep() { probe(); return []; }
+    public function offsetExists($key): bool
+    {
+        return true;
+    }
+    public function offsetGet($key): int
+    {
+        return probe();
+    }
+    public function offsetSet($key, $value): void
+    {
+    }
+    public function offsetUnset($key): void
+    {
+    }
+    public function getIterator(): Iterator
+    {
+        probe();
+        return new EmptyIterator();
+    }
+    public function jsonSerialize(): int
+    {
+        return probe();
+    }
+    public function __toString()
+    {
+        return (string) probe();
+    }
+    public function __call($name, $arguments)
+    {
+        return probe();
+    }
+    public function __get($name)
+    {
+        return probe();
+    }
+    public function __sleep()
+    {
+        probe();
+        return [];
+    }
 }
-final class Mortal { function __destruct() { probe(); } }
-final class Made { function __construct() { probe(); } }
+final class Mortal
+{
+    public function __destruct()
+    {
+        probe();
+    }
+}
+final class Made
+{
+    public function __construct()
+    {
+        probe();
+    }
+}
 spl_autoload_register(fn () => probe());
 
 $places = [
@@ -49,9 +97,13 @@ $places = [
     'array_map' => fn () => array_map('probe', [1]),
     'reflection' => fn () => (new ReflectionClass('Made'))->newInstance(),
     'inner scope' => fn () => (new Scope())->run((new Scope())->bind(probe(...))),
-    'generator' => function () { foreach (delegated() as $step); },
+    'generator' => function () {
+        foreach (delegated() as $step);
+    },
     'SPL iterator' => fn () => iterator_to_array(new IteratorIterator(steps())),
-    'getIterator' => function () { foreach (new Thing() as $step); },
+    'getIterator' => function () {
+        foreach (new Thing() as $step);
+    },
     'offsetGet' => fn () => (new Thing())[0],
     '__call' => fn () => (new Thing())->missing(),
     '__toString' => fn () => 'a' . new Thing(),
@@ -61,12 +113,20 @@ $places = [
     'require_once' => fn () => require_once script('array_map("probe", [1]);'),
     'autoloader' => fn () => class_exists('Missing'),
     '__get' => fn () => (new Thing())->missing,
-    'destructor' => function () { new Mortal(); },
+    'destructor' => function () {
+        new Mortal();
+    },
     'comparison' => fn () => [new Thing()] == ['a'],
-    'sort' => function () { $list = [1, 2]; usort($list, 'probe'); },
+    'sort' => function () {
+        $list = [1, 2];
+        usort($list, 'probe');
+    },
     'json_encode' => fn () => json_encode(new Thing()),
     'serialize' => fn () => @serialize(new Thing()),
-    'error handler' => function () { set_error_handler(fn () => probe()); return $undefined; },
+    'error handler' => function () {
+        set_error_handler(fn () => probe());
+        return $undefined;
+    },
 ];
 $results = [];
 foreach ($places as $name => $place) {

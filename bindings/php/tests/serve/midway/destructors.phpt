@@ -16,7 +16,7 @@ trait Tells
 {
     public $self;
     public static array $seen = [];
-    function __destruct()
+    public function __destruct()
     {
         Early::$seen[] = $_GET['user'] ?? 'nobody';
         $_GET['touched'] = true;
@@ -24,7 +24,10 @@ trait Tells
         echo '[destructed]';
     }
 }
-class Early { use Tells; }
+class Early
+{
+    use Tells;
+}
 $early = new Early();
 serve(fn () => require script('
     class Plain {}
@@ -58,10 +61,19 @@ foreach ($kinds as $kind => $make) {
             $GLOBALS['shared'] = $object = $make();
             $object->self = $is_cycle ? $object : null;
         };
-        $other = function () { drop(); echo isset($_GET['touched']), ini_get('user_agent'); };
+        $other = function () {
+            drop();
+            echo isset($_GET['touched']), ini_get('user_agent');
+        };
         // By itself; by another while it waits; by another, and by the server, when it has ended.
-        in('ada', function () use ($keep) { $keep(); drop(); }, $own = new Client());
-        $waiting = in('ada', function () use ($keep) { $keep(); Fiber::suspend(); }, $live = new Client());
+        in('ada', function () use ($keep) {
+            $keep();
+            drop();
+        }, $own = new Client());
+        $waiting = in('ada', function () use ($keep) {
+            $keep();
+            Fiber::suspend();
+        }, $live = new Client());
         in('bob', $other, $first = new Client());
         finish($waiting);
         in('ada', $keep);
@@ -75,23 +87,42 @@ foreach ($kinds as $kind => $make) {
 echo 'the server: ', json_encode([$_GET, ini_get('user_agent')]), "\n";
 
 Early::$seen = [];
-in('bob', function () { $GLOBALS['early'] = null; }, $client = new Client());
+in('bob', function () {
+    $GLOBALS['early'] = null;
+}, $client = new Client());
 echo "the server's, dropped in a request: ", implode(Early::$seen), " '$client->body'\n";
 
 final class Acts
 {
     public $self;
-    function __construct(private Closure $action) { $this->self = $this; }
-    function __destruct() { ($this->action)(); }
+    public function __construct(private Closure $action)
+    {
+        $this->self = $this;
+    }
+    public function __destruct()
+    {
+        ($this->action)();
+    }
 }
 $throws = fn () => throw new Exception('secret');
 $exits = fn () => exit('bye');
 foreach (compact('throws', 'exits') as $name => $action) {
-    race("own $name", function () use ($action) { new Acts($action); gc_collect_cycles(); return 'goes on'; });
+    race("own $name", function () use ($action) {
+        new Acts($action);
+        gc_collect_cycles();
+        return 'goes on';
+    });
     race(
         "another's $name",
-        function () use ($action) { new Acts($action); Fiber::suspend(); return 'goes on'; },
-        function () { gc_collect_cycles(); return 'goes on'; },
+        function () use ($action) {
+            new Acts($action);
+            Fiber::suspend();
+            return 'goes on';
+        },
+        function () {
+            gc_collect_cycles();
+            return 'goes on';
+        },
     );
     serve(fn () => new Acts($action));
     gc_collect_cycles();
@@ -103,7 +134,11 @@ try {
 } catch (Exception) {
     echo "the server catches its own\n";
 }
-serve(function () { foreach ($GLOBALS['originals'] as $i => $original) unset($GLOBALS['originals'][$i]); });
+serve(function () {
+    foreach ($GLOBALS['originals'] as $i => $original) {
+        unset($GLOBALS['originals'][$i]);
+    }
+});
 ?>
 --EXPECT--
 declared at boot: ada ada nobody nobody ada ada nobody nobody [destructed],[destructed],,

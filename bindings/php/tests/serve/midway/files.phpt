@@ -50,15 +50,34 @@ race('bounded', needs($file, 'F'));
 $stuck = null;
 race('after a dropped fiber', needs($file, 'F'));
 
+// phpcs:disable PSR1.Methods.CamelCapsMethodName
 final class Slow
 {
     public $context;
     private string $text = '<?php Fiber::suspend(); define("G", 1);';
-    function stream_open() { Fiber::suspend(); return true; }
-    function stream_read() { Fiber::suspend(); [$text, $this->text] = [$this->text, '']; return $text; }
-    function stream_eof() { return $this->text === ''; }
-    function stream_stat() { return []; }
-    function stream_set_option() { return false; }
+    public function stream_open()
+    {
+        Fiber::suspend();
+        return true;
+    }
+    public function stream_read()
+    {
+        Fiber::suspend();
+        [$text, $this->text] = [$this->text, ''];
+        return $text;
+    }
+    public function stream_eof()
+    {
+        return $this->text === '';
+    }
+    public function stream_stat()
+    {
+        return [];
+    }
+    public function stream_set_option()
+    {
+        return false;
+    }
 }
 stream_wrapper_register('slow', 'Slow');
 race('through a wrapper', fn () => require_once 'slow://a', function () {

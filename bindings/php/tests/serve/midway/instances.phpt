@@ -9,8 +9,10 @@ final class Service
     public static string $owner = 'root';
     public static ?self $kept = null;
     public $self;
-    function __construct(private ArrayObject $log, private string $name) {}
-    function __destruct()
+    public function __construct(private ArrayObject $log, private string $name)
+    {
+    }
+    public function __destruct()
     {
         $this->log[] = "$this->name: " . self::$owner . ', ' . ($_GET['user'] ?? 'nobody');
         self::$owner .= $this->self ? ' changed' : '';
@@ -18,15 +20,29 @@ final class Service
 }
 final class Model
 {
-    function __get($name) { echo '.'; flush(); }
+    public function __get($name)
+    {
+        echo '.';
+        flush();
+    }
 }
 $log = new ArrayObject();
 [$a, $b] = [new Scope\Instance(), new Scope\Instance()];
 $a->run(fn () => Service::$owner = 'a');
 $b->run(fn () => Service::$owner = 'b');
-$litter = fn ($name) => function () use ($log, $name) { $_GET['user'] = 'ada'; $own = new Service($log, $name); $own->self = $own; };
-$keep = fn ($name) => function () use ($log, $name) { $_GET['user'] = $name; Service::$kept = new Service($log, $name); };
-$collect = function () { $_GET['user'] = 'bob'; gc_collect_cycles(); };
+$litter = fn ($name) => function () use ($log, $name) {
+    $_GET['user'] = 'ada';
+    $own = new Service($log, $name);
+    $own->self = $own;
+};
+$keep = fn ($name) => function () use ($log, $name) {
+    $_GET['user'] = $name;
+    Service::$kept = new Service($log, $name);
+};
+$collect = function () {
+    $_GET['user'] = 'bob';
+    gc_collect_cycles();
+};
 
 serve_in($a, $litter('collected by another instance'));
 serve_in($b, $collect);
@@ -38,7 +54,10 @@ serve_in($a, $keep('replaced'));
 serve_in($a, $keep('closed'));
 everywhere('statics', fn () => Service::$owner, $a, $b);
 $a->close();
-$waiting = begin_in($b, function () use ($litter) { $litter('while its request waits')(); Fiber::suspend(); });
+$waiting = begin_in($b, function () use ($litter) {
+    $litter('while its request waits')();
+    Fiber::suspend();
+});
 gc_collect_cycles();
 finish($waiting);
 echo implode("\n", (array) $log), "\n";
@@ -46,7 +65,10 @@ echo implode("\n", (array) $log), "\n";
 $models = ["the root's" => new Model(), "its boot's" => $b->run(fn () => new Model()), 'its own' => null];
 foreach ($models as $name => $model) {
     $client = new Client();
-    serve_in($b, function () use ($model, $client, &$sent) { ($model ?? new Model())->name; $sent = $client->body; }, $client);
+    serve_in($b, function () use ($model, $client, &$sent) {
+        ($model ?? new Model())->name;
+        $sent = $client->body;
+    }, $client);
     echo "$name: ", $sent ? 'writes' : 'queues', "\n";
 }
 ?>

@@ -9,8 +9,10 @@ ini_set('session.save_path', FOLDER);
 
 final class Note
 {
-    function __construct(public string $text) {}
-    function __destruct()
+    public function __construct(public string $text)
+    {
+    }
+    public function __destruct()
     {
         echo "[$this->text]";
         if ($this->text === 'session') {

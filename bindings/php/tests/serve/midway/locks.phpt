@@ -48,8 +48,14 @@ try {
 $stuck = null;
 Scope\on_retire(fn () => null);
 ini_set('error_log', FOLDER . '/errors');
-$waiter = begin(function () use ($path) { Fiber::suspend(); echo flock(fopen($path, 'r'), LOCK_EX); }, $client = new Client());
-serve(function () use ($path) { flock($GLOBALS['kept'] = fopen($path, 'r'), LOCK_EX); eval('function append() {}'); });
+$waiter = begin(function () use ($path) {
+    Fiber::suspend();
+    echo flock(fopen($path, 'r'), LOCK_EX);
+}, $client = new Client());
+serve(function () use ($path) {
+    flock($GLOBALS['kept'] = fopen($path, 'r'), LOCK_EX);
+    eval('function append() {}');
+});
 finish($waiter);
 echo "after a fatal error: $client->body\n";
 ?>

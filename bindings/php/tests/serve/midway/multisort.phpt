@@ -6,8 +6,14 @@ require __DIR__ . '/midway.inc';
 
 final class Word
 {
-    function __construct(public string $text) {}
-    function __toString() { Fiber::getCurrent() && Fiber::suspend(); return $this->text; }
+    public function __construct(public string $text)
+    {
+    }
+    public function __toString()
+    {
+        Fiber::getCurrent() && Fiber::suspend();
+        return $this->text;
+    }
 }
 function sorted(int $seed): string
 {
@@ -35,7 +41,9 @@ $seeds = range(1, 200);
 $expected = array_map(sorted(...), $seeds);
 $got = [];
 finish(...array_map(function ($seed) use (&$got) {
-    return begin(function () use ($seed, &$got) { $got[$seed - 1] = sorted($seed); });
+    return begin(function () use ($seed, &$got) {
+        $got[$seed - 1] = sorted($seed);
+    });
 }, $seeds));
 var_dump(count(array_unique($expected)) > 50, array_diff_assoc($expected, $got));
 ?>
