@@ -20,6 +20,9 @@ endforeach()
 set_target_properties(scope PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# Before 2.34, glibc keeps <threads.h> in libpthread.
+find_package(Threads REQUIRED)
+target_link_libraries(scope PRIVATE Threads::Threads)
 # A pool thread may end, and free the runtime that it was lent, after its host's dlclose().
 target_link_options(scope PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 set_target_properties(scope_static PROPERTIES EXPORT_NAME static)

@@ -85,14 +85,14 @@ SCOPE_INLINE void run_finalizer(scope_t *scope, const scope_slot_use_t *use, voi
 {
     scope_runtime_t *runtime = scope->runtime;
     scope_frame_t frame;
-    scope_member_t *running = runtime->running;
+    scope_mark_t outside = scope_mark(runtime);
     (void)scope_enter(runtime, scope, &frame);
     if (use->slot->deferred) {
         (void)scope_load(scope, use->key);
     }
     use->slot->finalize(state, use->context);
     if (scope_leave(runtime, &frame) != SCOPE_OK) {
-        (void)scope_unwind(runtime, (scope_mark_t){frame.before, running});
+        (void)scope_unwind(runtime, outside);
     }
 }
 

@@ -8,24 +8,22 @@ SCOPE_INLINE void swap_cells(scope_cell_t *const *outgoing, scope_cell_t *const 
     for (;;) {
         const scope_cell_t *out = *outgoing;
         const scope_cell_t *in = *incoming;
-        if (out == in) {
-            if (out == SCOPE_NO_CELL) {
-                return;
+        const scope_slot_use_t *use = out->use;
+        if (use == in->use) {
+            if (!use) {
+                return; /* both lists have ended */
             }
             outgoing++;
             incoming++;
+            if (out != in) {
+                use->swap_cells(out->state, in->state, use->context);
+            }
         } else if (out->key < in->key) {
-            const scope_slot_use_t *use = out->use;
             outgoing++;
             use->swap_cells(out->state, use->base->state, use->context);
-        } else if (out->key > in->key) {
-            const scope_slot_use_t *use = in->use;
-            incoming++;
-            use->swap_cells(use->base->state, in->state, use->context);
         } else {
-            outgoing++;
             incoming++;
-            out->use->swap_cells(out->state, in->state, out->use->context);
+            in->use->swap_cells(in->use->base->state, in->state, in->use->context);
         }
     }
 }

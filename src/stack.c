@@ -5,7 +5,8 @@ typedef bool place_test_t(const scope_place_t *place, const void *wanted);
 
 static bool is_in_scope(const scope_place_t *place, const void *scope)
 {
-    return place->scope == scope;
+    /* The two differ after a scope_switch(). */
+    return place->scope == scope || scope_frame_of(place)->entered == scope;
 }
 
 static bool is_bottom_of(const scope_place_t *place, const void *member)

@@ -377,6 +377,7 @@ int main(int argc, char **argv)
         CHECK(scope_claim(s.scope, s.keys[i], NULL));
     }
     CHECK(scope_capture(s.scope, &s.snapshot));
+    CHECK(scope_snapshot_run(s.snapshot, do_nothing, NULL)); /* starts the lent runtime */
     scope_member_join(&member, s.scope);
     waiter_t *crowd = add_crowd(&runtime, option(argv, "crowd=", 0));
 

@@ -100,12 +100,27 @@ TEST(a_scope_that_another_coroutine_waits_in_stays_in_use)
     assert_status(scope_release(tasks[0].scopes[1]), SCOPE_ERROR_IN_USE);
 }
 
+TEST(a_scope_that_a_coroutine_entered_and_switched_away_from_stays_in_use)
+{
+    start();
+    scope_t *entered = new_scope();
+    scope_member_join(&bystander, root);
+    assert_ok(scope_resume(runtime, &bystander));
+    assert_ok(scope_enter(runtime, entered, &tasks[0].frames[0]));
+    assert_ok(scope_switch(runtime, root));
+    assert_ok(scope_suspend(runtime, &bystander));
+    assert_status(scope_release(entered), SCOPE_ERROR_IN_USE);
+    assert_ok(scope_member_leave(&bystander));
+    assert_ok(scope_release(entered));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(coroutines_that_suspended_are_cancelled_with_no_search),
         FIXTURE_TEST(coroutines_that_transferred_are_all_cancelled_with_one_search),
         FIXTURE_TEST(a_scope_that_another_coroutine_waits_in_stays_in_use),
+        FIXTURE_TEST(a_scope_that_a_coroutine_entered_and_switched_away_from_stays_in_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
