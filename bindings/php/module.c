@@ -58,14 +58,20 @@
     X(response)                                                                                    \
     X(header_callback)                                                                             \
     X(request_state)                                                                               \
+    X(ext_pcntl) /* first, so that a forked child ends after all else */                           \
     X(aside)                                                                                       \
     X(connections)                                                                                 \
     X(ext_date)                                                                                    \
+    X(ext_date_zones)                                                                              \
+    X(ext_gettext)                                                                                 \
+    X(ext_gmp)                                                                                     \
     X(ext_intl)                                                                                    \
     X(ext_json)                                                                                    \
     X(ext_libxml)                                                                                  \
     X(ext_mbstring)                                                                                \
     X(ext_mysqli)                                                                                  \
+    X(ext_odbc)                                                                                    \
+    X(ext_opcache)                                                                                 \
     X(ext_openssl)                                                                                 \
     X(ext_pcre)                                                                                    \
     X(ext_pdo)                                                                                     \
@@ -75,6 +81,10 @@
     X(ext_soap)                                                                                    \
     X(ext_sockets)                                                                                 \
     X(ext_standard)                                                                                \
+    X(ext_standard_children)                                                                       \
+    X(ext_standard_directory)                                                                      \
+    X(ext_standard_environment)                                                                    \
+    X(ext_standard_ticks)                                                                          \
     X(ext_standard_multisort)                                                                      \
     X(ext_standard_process)                                                                        \
     X(ext_standard_streams)                                                                        \
@@ -102,6 +112,8 @@
     X(fiber_stack)                                                                                 \
     X(ext_soap_faults)                                                                             \
     X(ext_phar_web)                                                                                \
+    X(env_variable)                                                                                \
+    X(ini_effects)                                                                                 \
     X(ini)                                                                                         \
     X(ini_functions)                                                                               \
     X(last_answer)                                                                                 \

@@ -22,6 +22,18 @@ typedef zend_result php_scope_iterator_result;
 typedef int php_scope_iterator_result;
 #endif
 
+#ifdef ZTS
+#define PHP_SCOPE_HAS_THREADS true
+#else
+#define PHP_SCOPE_HAS_THREADS false
+#endif
+
+/* CWDG(cwd). PHP does not export the id of those globals, but does a pointer into them. */
+#define PHP_SCOPE_VIRTUAL_CWD                                                                      \
+    (((virtual_cwd_globals *)((char *)realpath_cache_get_buckets() -                               \
+                              offsetof(virtual_cwd_globals, realpath_cache)))                      \
+         ->cwd)
+
 /* See named_arguments.c; php-src fixed it as GH-19653. */
 #define PHP_SCOPE_CACHES_NAMES_BY_ADDRESS (PHP_VERSION_ID < 80414)
 

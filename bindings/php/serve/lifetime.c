@@ -60,6 +60,7 @@ void php_scope_visit_request(void *state, scope_visitor_t *visitor, void *contex
     visitor->value(visitor, &request->boot_exception_handler);
     visitor->value(visitor, &request->header_callback);
     visitor->value(visitor, &parked->callback_func);
+    visitor->value(visitor, &parked->env_variable);
     visitor->value(visitor, &parked->user_error_handler);
     visitor->value(visitor, &parked->user_exception_handler);
     visit_values(visitor, parked->user_error_handlers.elements, parked->user_error_handlers.top);
@@ -121,6 +122,7 @@ static void free_sapi(php_scope_globals *parked)
     free_block(parked->request_info.content_type_dup);
     free_block(parked->request_info.current_user);
     zval_ptr_dtor(&parked->callback_func);
+    zval_ptr_dtor(&parked->env_variable);
 }
 
 static void free_handlers(php_scope_globals *parked)

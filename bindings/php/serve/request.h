@@ -64,6 +64,7 @@ typedef struct php_scope_globals {
     double global_request_time;
     zval callback_func;
     php_stream_context *default_context;
+    zval env_variable;
 
     int user_error_handler_error_reporting;
     zval user_error_handler;

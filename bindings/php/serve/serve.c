@@ -8,6 +8,7 @@
 #include "life_cycle.h"
 #include "notices.h"
 #include "request_state.h"
+#include "sapi/env_variable.h"
 #include "sapi/sapi.h"
 
 #include "zend_closures.h"
@@ -55,12 +56,20 @@ static void copy_boot_state(void *request)
 {
     php_scope_prepare_ini(request);
     php_scope_note_boot_handlers(request);
+    php_scope_prepare_env_variable(request);
+}
+
+static bool begin_serving(void)
+{
+    php_scope_layer_begin_use(&php_scope_serve_layer);
+    return php_scope_can_keep_requests_apart();
 }
 
 php_scope_request *php_scope_new_request(scope_t *scope, php_scope_request *origin)
 {
-    if (UNEXPECTED(!request_count++)) {
-        php_scope_layer_begin_use(&php_scope_serve_layer);
+    /* Some structures can be probed only now. */
+    if (UNEXPECTED(!request_count++) && !begin_serving()) {
+        return NULL;
     }
     void *state = NULL;
     if (!php_scope_check(scope_claim(scope, php_scope_request_key, &state))) {

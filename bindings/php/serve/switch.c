@@ -1,6 +1,7 @@
 /* The slot that holds a request, and what moves when the current request changes. */
 #include "lifetime.h"
 #include "request_state.h"
+#include "sapi/env_variable.h"
 #include "sapi/sapi.h"
 #include "stop.h"
 #include "watch.h"
@@ -46,6 +47,10 @@ IN_STEP(zend_executor_globals, user_error_handler, user_exception_handlers);
 static zend_always_inline void move_fields(php_scope_globals *restrict out,
                                            const php_scope_globals *restrict in)
 {
+    zval *env_variable = php_scope_env_variable();
+    out->env_variable = *env_variable;
+    /* Not the whole zval: the bucket keeps its hash link there. */
+    ZVAL_COPY_VALUE(env_variable, &in->env_variable);
     MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
     MOVE_RANGE(SG, request_info, headers_sent);
     MOVE(SG, global_request_time);

@@ -1,6 +1,7 @@
 /* ext/mbstring's encodings, its output conversion and its regular expression search. */
 #include "../../engine/private/mbstring.h"
 #include "../request_state.h"
+#include "../sapi/ini_effects.h"
 
 typedef struct chosen_encoding {
     const void *encoding;
@@ -49,7 +50,8 @@ static void destroy_converter(void *state)
     php_scope_free_mb_converter(state);
 }
 
-/* With a cache of its own: another request could replace the pattern that a search points to. */
+/* With a cache of its own: that has no limit, and another request could replace a pattern in use.
+ */
 static void copy_regex(void *state, const void *origin)
 {
     (void)origin;
@@ -94,6 +96,12 @@ static const php_scope_request_state regex = {
     X(mb_language, order)                                                                          \
     X(mb_substitute_character, substitute)                                                         \
     X(mb_output_handler, converter)                                                                \
+    X(mb_ereg, regex)                                                                              \
+    X(mb_eregi, regex)                                                                             \
+    X(mb_ereg_match, regex)                                                                        \
+    X(mb_ereg_replace, regex)                                                                      \
+    X(mb_eregi_replace, regex)                                                                     \
+    X(mb_split, regex)                                                                             \
     X(mb_regex_encoding, regex)                                                                    \
     X(mb_regex_set_options, regex)                                                                 \
     X(mb_ereg_replace_callback, regex)                                                             \
@@ -106,9 +114,66 @@ static const php_scope_request_state regex = {
     X(mb_ereg_search_setpos, regex)
 SETTERS(PHP_SCOPE_DEFINE_SETTER)
 
+ZEND_TLS engine_mbstring_globals globals;
+
+static int replay_setting(const php_scope_setting_change *change)
+{
+    engine_mb_encodings *encodings = globals.encodings;
+    engine_mb_encodings kept = *encodings;
+    engine_mb_last_globals kept_last = *globals.last;
+    const void *regex_encodings[3];
+    if (globals.regex) {
+        memcpy((void *)regex_encodings, (void *)globals.regex->state->encodings,
+               sizeof(regex_encodings));
+    }
+    int result = php_scope_apply_change(change);
+    encodings->internal = kept.internal;
+    encodings->output = kept.output;
+    memcpy(encodings->substitute, kept.substitute, sizeof(kept.substitute));
+    globals.last->internal_is_set = kept_last.internal_is_set;
+    globals.last->output_is_set = kept_last.output_is_set;
+    if (globals.regex) {
+        memcpy((void *)globals.regex->state->encodings, (void *)regex_encodings,
+               sizeof(regex_encodings));
+    }
+    return result;
+}
+
+/* These handlers also overwrite what the mb_*() functions set. */
+static int change_setting(const php_scope_setting_change *change)
+{
+    if (change->is_replay) {
+        return replay_setting(change);
+    }
+    php_scope_claim_state(&internal);
+    php_scope_claim_state(&output);
+    php_scope_claim_state(&substitute);
+    if (globals.regex) {
+        php_scope_claim_state(&regex);
+    }
+    return php_scope_apply_change(change);
+}
+
+static void hook_settings(void)
+{
+    static const char *const names[] = {
+        "default_charset",
+        "internal_encoding",
+        "input_encoding",
+        "output_encoding",
+        "mbstring.internal_encoding",
+        "mbstring.http_output",
+        "mbstring.substitute_character",
+    };
+    for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++) {
+        php_scope_hook_setting(names[i], change_setting);
+    }
+}
+
 static void add_states(void)
 {
-    engine_mbstring_globals globals = php_scope_mbstring_globals();
+    globals = php_scope_mbstring_globals();
+    hook_settings();
     engine_mb_encodings *encodings = globals.encodings;
     php_scope_add_request_state(&internal);
     PHP_SCOPE_MOVE(chosen_encoding, encoding, encodings->internal);

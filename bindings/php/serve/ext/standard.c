@@ -1,6 +1,7 @@
 /* What ext/standard's functions remember between calls, or while they call back. */
 #include "../../engine/private/assertions.h"
 #include "../request_state.h"
+#include "../sapi/ini_effects.h"
 
 typedef struct tokenizer {
     zend_string *string;
@@ -112,6 +113,16 @@ static const php_scope_request_state output_rewriter = {
     X(getmyuid, owner)
 SETTERS(PHP_SCOPE_DEFINE_SETTER)
 
+/* OnChangeCallback() does nothing but replace what assert_options() set. */
+static int change_assert_callback(const php_scope_setting_change *change)
+{
+    if (change->is_replay) {
+        return SUCCESS;
+    }
+    php_scope_claim_state(&assert_callback);
+    return php_scope_apply_change(change);
+}
+
 static void add_rewriter(const php_scope_request_state *kind, url_adapt_state_ex_t *rewriter)
 {
     php_scope_add_request_state(kind);
@@ -153,6 +164,7 @@ static void add_states(void)
 
     php_scope_add_request_state(&assert_callback);
     PHP_SCOPE_MOVE_ALL(zval, php_scope_assert_globals()->callback);
+    php_scope_hook_setting("assert.callback", change_assert_callback);
     add_rewriter(&session_rewriter, &BG(url_adapt_session_ex));
     add_rewriter(&output_rewriter, &BG(url_adapt_output_ex));
 }
