@@ -2,6 +2,9 @@
 An error handler cannot switch fibers inside the compiler or a scanner
 --EXTENSIONS--
 tokenizer
+--INI--
+; With opcache, PHP 8.2 calls no error handler while it compiles a file.
+opcache.enable_cli=0
 --FILE--
 <?php
 require __DIR__ . '/midway.inc';
