@@ -23,7 +23,9 @@ static void end_context(zend_fiber_transfer *transfer)
 /* An exit gets here when a fiber hands it to its resumer. If it is a request's, that is known. */
 static void on_throw(zend_object *exception)
 {
-    if (exception) {
+    if (exception && zend_is_graceful_exit(exception)) {
+        php_scope_note_dropped_fiber();
+    } else if (exception) {
         php_scope_attribute_exit(exception, NULL);
     }
     if (next_throw_hook) {

@@ -81,8 +81,7 @@ void php_scope_start_cpu_clock(void)
     pthread_once(&once, watch_forks);
     thread_clock.current = &php_scope_current_request;
     thread_clock.interrupt = &EG(vm_interrupt);
-    struct sigaction action = {.sa_sigaction = charge_tick,
-                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    struct sigaction action = {.sa_sigaction = charge_tick, .sa_flags = SA_SIGINFO | SA_RESTART};
     if (sigaction(TICK_SIGNAL, &action, NULL) != 0 || !start_timer()) {
         zend_error(E_WARNING, "scope: requests have no time limit, as there is no CPU timer: %s",
                    strerror(errno));

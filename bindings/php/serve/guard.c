@@ -150,6 +150,29 @@ static void turn_into_exit(const php_scope_engine_mark *mark, bool is_damaged)
     php_scope_force_exit();
 }
 
+/* A fiber is resumed while switches are blocked only to be dropped, by zend_objects_store_del(),
+ * which will remove its own block again. */
+ZEND_TLS struct {
+    const zend_fiber *fiber;
+    uint32_t blocks;
+} last_drop;
+
+void php_scope_note_dropped_fiber(void)
+{
+    last_drop.fiber = EG(active_fiber);
+    last_drop.blocks = php_scope_count_switch_blocks();
+}
+
+static bool is_being_dropped(const zend_fiber *fiber)
+{
+    return fiber && (fiber->flags & ZEND_FIBER_FLAG_DESTROYED);
+}
+
+static uint32_t blocks_at_drop(const zend_fiber *fiber)
+{
+    return fiber == last_drop.fiber ? last_drop.blocks : php_scope_count_switch_blocks();
+}
+
 static php_scope_call **calls_of_running_fiber(void)
 {
     const zend_fiber *fiber = php_scope_fiber_of_context(EG(current_fiber_context));
@@ -169,6 +192,7 @@ static bool guard(void (*body)(void *argument), void *argument, bool expects_jum
     php_scope_call *innermost_call = calls ? *calls : NULL;
     php_scope_entry entry;
     php_scope_note_entry(&entry);
+    bool was_being_dropped = is_being_dropped(mark.fiber);
     volatile bool has_returned = false;
     zend_try
     {
@@ -185,6 +209,9 @@ static bool guard(void (*body)(void *argument), void *argument, bool expects_jum
     }
     if (calls) {
         *calls = innermost_call;
+    }
+    if (!was_being_dropped && is_being_dropped(mark.fiber)) {
+        mark.switch_blocks = blocks_at_drop(mark.fiber);
     }
     turn_into_exit(&mark, !expects_jump || php_scope_has_lost_frames(&mark));
     return true;
@@ -242,12 +269,6 @@ void php_scope_guard_context(zend_fiber_transfer *transfer)
     if (!fiber || !EG(vm_stack) || !php_scope_current_request || jump.is_servers) {
         return;
     }
-    /* Only a fiber that is being dropped can have been entered while switches were blocked. */
-    uint32_t blocks =
-        fiber->flags & ZEND_FIBER_FLAG_DESTROYED ? php_scope_count_switch_blocks() : 0;
-    if (blocks > 1) {
-        return;
-    }
     zend_vm_stack first = EG(vm_stack);
     while (first->prev) {
         first = first->prev;
@@ -257,7 +278,7 @@ void php_scope_guard_context(zend_fiber_transfer *transfer)
         .stack = first,
         .stack_top = (zval *)fiber->stack_bottom + ZEND_CALL_FRAME_SLOT,
         .fiber = fiber,
-        .switch_blocks = blocks,
+        .switch_blocks = is_being_dropped(fiber) ? blocks_at_drop(fiber) : 0,
         .error_reporting = E_ALL,
     };
     php_scope_fiber_of(fiber)->calls = NULL;

@@ -16,6 +16,8 @@ void php_scope_guard_catching_call(zif_handler function, INTERNAL_FUNCTION_PARAM
 /* For a fiber context that has ended with a jump. */
 void php_scope_guard_context(zend_fiber_transfer *transfer);
 
+/* Call in a fiber that has just been resumed to be dropped. */
+void php_scope_note_dropped_fiber(void);
 /* Call just before a fatal error's jump. */
 void php_scope_announce_jump(int type, zend_string *file, uint32_t line, zend_string *message);
 /* Back in the root scope, after a jump that nothing caught. */
