@@ -18,6 +18,9 @@ use Laravel\Octane\Worker;
  */
 final class Laravel
 {
+    private int $boots = 0;
+    private ?int $firstRouteCount = null;
+
     public function __construct(private readonly string $folder)
     {
         if (!class_exists(Worker::class)) {
@@ -39,6 +42,7 @@ final class Laravel
         $worker = new Worker(new ApplicationFactory($this->folder), $client);
         $worker->boot();
         self::checkResets($worker);
+        $this->checkRoutes($worker);
         register_shutdown_function($worker->terminate(...));
         $showFatalError = (new HandleExceptions())->handleShutdown(...);
 
@@ -62,6 +66,17 @@ final class Laravel
                 'Octane is installed, but its resets are not active: run php artisan optimize:clear, '
                     . 'and check that package discovery or bootstrap/providers.php registers its service provider',
             );
+        }
+    }
+
+    /** Routes that a file loads with require_once would be missing from all instances but the first. */
+    private function checkRoutes(Worker $worker): void
+    {
+        if ($this->boots++ < 2) {
+            $count = count($worker->application()->make('router')->getRoutes()->getRoutes());
+            if ($count < $this->firstRouteCount ??= $count) {
+                throw new UnusableApplication('A second boot has fewer routes: use require, and not require_once');
+            }
         }
     }
 }

@@ -52,11 +52,14 @@ final class FrameworkSite
         return implode('; ', preg_replace('/;.*/', '', $reply->headers['set-cookie'] ?? []));
     }
 
-    private function startDatabase(): string
+    /** Returns its socket. After the first time, it starts with the data that it had. */
+    public function startDatabase(): string
     {
-        mkdir($folder = "{$this->site->data}/mariadb");
-        mkdir("$folder/test");
-        file_put_contents("$folder/init.sql", "USE test;\n" . file_get_contents(self::APPS . '/schema.sql'));
+        $folder = "{$this->site->data}/mariadb";
+        $isNew = @mkdir("$folder/test", recursive: true);
+        $schema = $isNew ? file_get_contents(self::APPS . '/schema.sql') : '';
+        file_put_contents("$folder/init.sql", "USE test;\n$schema");
+        file_put_contents("$folder.log", '');
         $server = $this->site->processes['mariadb'] = new Process([
             'mariadbd', '--no-defaults', "--datadir=$folder", "--socket=$folder/socket", '--skip-networking',
             '--user=' . posix_getpwuid(posix_geteuid())['name'], '--skip-grant-tables', "--init-file=$folder/init.sql",

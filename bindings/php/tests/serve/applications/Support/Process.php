@@ -48,9 +48,9 @@ final class Process
     }
 
     /** Waits for it to end by itself, and returns its exit status. */
-    public function wait(): int
+    public function wait(int $seconds = 60): int
     {
-        for ($deadline = time() + 60; ($status = proc_get_status($this->handle))['running']; usleep(10_000)) {
+        for ($deadline = time() + $seconds; ($status = proc_get_status($this->handle))['running']; usleep(10_000)) {
             time() < $deadline || throw new RuntimeException("It did not end. The output:\n{$this->output()}");
         }
         proc_close($this->handle);

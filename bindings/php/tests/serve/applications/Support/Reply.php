@@ -15,6 +15,9 @@ final class Reply
     /** curl's reason, if the transfer did not reach its end. */
     public string $error = '';
 
+    public int $localPort = 0;
+    public float $seconds = 0.0;
+
     public function header(string $name): string
     {
         return implode(', ', $this->headers[$name] ?? []);

@@ -88,6 +88,8 @@ final class Swarm
             [$client, $reply] = $this->transfers[spl_object_id($handle)];
             unset($this->transfers[spl_object_id($handle)]);
             $reply->status = curl_getinfo($handle, CURLINFO_RESPONSE_CODE);
+            $reply->localPort = curl_getinfo($handle, CURLINFO_LOCAL_PORT);
+            $reply->seconds = curl_getinfo($handle, CURLINFO_TOTAL_TIME);
             $reply->error = $done['result'] === CURLE_OK ? '' : curl_error($handle);
             curl_multi_remove_handle($this->multi, $handle);
             $client->send($reply);
