@@ -7,7 +7,7 @@ namespace Scope\Bench;
 /** Draws pairs of horizontal bars as SVG, with a scale for each panel. */
 final class Chart
 {
-    private const SERIES = ['Scope\serve()' => '#0b6bcb', 'php-fpm and nginx' => '#9aa3ad'];
+    private const SERIES = ['scope-server' => '#0b6bcb', 'php-fpm and nginx' => '#9aa3ad'];
     private const LEFT = 190;
     private const LONGEST = 440;
 

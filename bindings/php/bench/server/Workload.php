@@ -4,68 +4,112 @@ declare(strict_types=1);
 
 namespace Scope\Bench;
 
-use Scope\Tests\Support\Browser;
+use Scope\Tests\Support\FrameworkSite;
 use Scope\Tests\Support\Reply;
 use Scope\Tests\Support\Swarm;
 
-/** Clients that fetch one page of a deployment over and over, and check it. */
+/** Logged-in users who each fetch their account page over and over, and check it. */
 final class Workload
 {
-    /** Each application's page, and what it must hold. */
-    public const PAGES = ['Symfony' => ['/symfony/Ada', 'Dracula (1897)'], 'Classic' => ['/', 'Hello, Ada']];
+    /** @var array<string, string> by user */
+    public readonly array $cookies;
 
-    /** @var list<string> one for each client */
-    private array $cookies = [];
+    /** @var list<float> of the requests that were measured, in seconds */
+    private array $latencies = [];
+    private float $cpuSeconds = 0.0;
+    private float $collectorSeconds = 0.0;
 
-    public function __construct(public readonly Deployment $deployment, private readonly string $app, int $clients)
-    {
-        while (count($this->cookies) < $clients) {
-            $browser = new Browser($deployment->url);
-            if ($app === 'Classic') {
-                $browser->logIn('Ada');
-            }
-            $this->cookies[] = "PHPSESSID=$browser->session";
+    /** @var list<float> requests per CPU-second in each round */
+    private array $speeds = [];
+
+    public function __construct(
+        private readonly Deployment $deployment,
+        private readonly FrameworkSite $services,
+        int $clients,
+        private readonly float $waitSeconds,
+    ) {
+        $logins = [];
+        foreach (range(1, $clients) as $number) {
+            $logins["user$number"] = FrameworkSite::logIn($deployment->url, "user$number");
         }
-        $this->run(1, 0);
-        // opcache passes over files that are under two seconds old, such as Twig's cache now.
-        sleep(3);
-        $this->run(5, 50);
+        Swarm::run(array_values($logins));
+        $this->cookies = array_map(static fn (\Generator $login): string => $login->getReturn(), $logins);
+        // It makes every instance that the load can need.
+        $this->bytesInFlight();
+        $this->run(5, $waitSeconds, $waitSeconds);
     }
 
-    public function requestsPerCpuSecond(int $requests, int $waitMs): float
+    public function measureRound(int $requests): void
     {
-        $each = intdiv($requests, count($this->cookies));
-        $before = $this->deployment->cpuSeconds();
-        $this->run($each, $waitMs);
-        return $each * count($this->cookies) / ($this->deployment->cpuSeconds() - $before);
+        [$cpu, $collector] = [$this->deployment->cpuSeconds(), $this->deployment->collectorSeconds()];
+        $latencies = $this->run(intdiv($requests, count($this->cookies)), $this->waitSeconds, $this->waitSeconds);
+        $this->cpuSeconds += $spent = $this->deployment->cpuSeconds() - $cpu;
+        $this->collectorSeconds += $this->deployment->collectorSeconds() - $collector;
+        $this->speeds[] = count($latencies) / $spent;
+        array_push($this->latencies, ...$latencies);
+        $this->deployment->checkLogs();
     }
 
-    /** The deployment's memory while every client's request waits. */
-    public function bytesWhileWaiting(): int
+    public function requestsPerCpuSecond(): float
     {
+        return self::quantile($this->speeds, 0.5);
+    }
+
+    public function latency(float $quantile): float
+    {
+        return self::quantile($this->latencies, $quantile);
+    }
+
+    public function collectorShare(): float
+    {
+        return $this->collectorSeconds / $this->cpuSeconds;
+    }
+
+    /** The deployment's memory while every client's request is in its query. */
+    public function bytesInFlight(): int
+    {
+        $database = new \PDO("mysql:unix_socket={$this->services->environment['DB_SOCKET']}", 'root');
+        $sleepers = $database->prepare("SELECT id FROM information_schema.processlist WHERE state = 'User sleep'");
         $bytes = null;
-        $halfway = microtime(true) + 1.5;
-        $this->run(1, 3000, function () use (&$bytes, $halfway): void {
-            if ($bytes === null && microtime(true) > $halfway) {
+        $sample = function () use ($sleepers, &$bytes): void {
+            if ($bytes === null && $sleepers->execute() && count($sleepers->fetchAll()) === count($this->cookies)) {
                 $bytes = $this->deployment->memoryBytes();
             }
-        });
-        return $bytes ?? throw new \RuntimeException('The requests did not wait');
+            usleep(20_000);
+        };
+        // The first request must still wait when the last reaches its query, on a busy machine too.
+        for ($seconds = 1 + intdiv(count($this->cookies), 100); $bytes === null && $seconds < 30; $seconds *= 2) {
+            $this->run(1, $seconds, 0, $sample);
+        }
+        return $bytes ?? throw new \RuntimeException('The requests were never all in flight');
     }
 
-    /** @param (\Closure(): void)|null $meanwhile */
-    private function run(int $requestsEach, int $waitMs, ?\Closure $meanwhile = null): void
+    /** @param list<float> $values */
+    private static function quantile(array $values, float $quantile): float
     {
-        [$path, $expected] = self::PAGES[$this->app];
-        $url = "{$this->deployment->url}$path?wait=$waitMs";
-        $client = static function (string $cookie) use ($requestsEach, $url, $expected): \Generator {
+        sort($values);
+        return $values[(int) (count($values) * $quantile)];
+    }
+
+    /**
+     * @param (\Closure(): void)|null $meanwhile
+     * @return list<float> how long each request took
+     */
+    private function run(int $requestsEach, float $query, float $call, ?\Closure $meanwhile = null): array
+    {
+        $latencies = [];
+        $url = "{$this->deployment->url}/account?query=$query&call=$call";
+        $client = static function (string $user, string $cookies) use ($requestsEach, $url, &$latencies): \Generator {
             for ($sent = 0; $sent < $requestsEach; $sent++) {
-                $reply = yield [CURLOPT_URL => $url, CURLOPT_COOKIE => $cookie];
-                if (!$reply instanceof Reply || $reply->status !== 200 || !str_contains($reply->body, $expected)) {
-                    throw new \RuntimeException("A wrong answer from $url: " . json_encode($reply));
+                $reply = yield [CURLOPT_URL => "$url&mark=$user.$sent", CURLOPT_COOKIE => $cookies];
+                assert($reply instanceof Reply);
+                if ([substr_count($reply->body, ">$user<"), substr_count($reply->body, ">$user.$sent<")] !== [3, 3]) {
+                    throw new \RuntimeException("A wrong answer for $user from $url: " . json_encode($reply));
                 }
+                $latencies[] = $reply->seconds;
             }
         };
-        Swarm::run(array_map($client, $this->cookies), $meanwhile);
+        Swarm::run(array_map($client, array_keys($this->cookies), $this->cookies), $meanwhile);
+        return $latencies;
     }
 }
