@@ -26,7 +26,9 @@ final class Deployment
         $environment['COLLECTOR_LOG'] = "$site->data/collections";
         [$script, $app] = $project->command();
         $php = ['-c', self::PHP_INI, '-d', 'extension=' . getenv('COLLECTOR_CLOCK')];
-        return new self($site, (new Command($site, ["--instances=$capacity", $app], $environment, $php, $script))->url);
+        // One worker may get every client, while the other keeps an instance.
+        $arguments = ['--workers=2', '--instances=' . ($capacity + 1), $app];
+        return new self($site, (new Command($site, $arguments, $environment, $php, $script))->url);
     }
 
     /** It preloads the classes that a first deployment needed for the same pages. */

@@ -21,11 +21,16 @@ final class InstanceBudget
     {
         $free = $this->total - array_sum(array_map(static fn (WorkerProcess $worker) => $worker->claim(), $workers));
         $demands = array_map(static fn (WorkerProcess $worker) => $worker->demand(), $workers);
-        foreach ($this->fairShares($demands) as $key => $share) {
+        $shares = $this->fairShares($demands);
+        $unneeded = max(0, $this->total - array_sum($shares));
+        foreach ($workers as $key => $worker) {
+            // Idle instances stay where they are, as far as nobody needs their room.
+            $kept = $worker->phase === Phase::Draining ? 0 : min($unneeded, max(0, $worker->instances - $shares[$key]));
+            $unneeded -= $kept;
             // An instance goes to one worker only after another has closed it.
-            $claim = $workers[$key]->claim();
-            $workers[$key]->resize(min($share, $claim + max(0, $free)));
-            $free -= $workers[$key]->claim() - $claim;
+            $claim = $worker->claim();
+            $worker->resize(min($shares[$key] + $kept, $claim + max(0, $free)));
+            $free -= $worker->claim() - $claim;
         }
     }
 

@@ -11,17 +11,21 @@ namespace Scope\Adapters\Command;
  */
 final class WorkerProcess
 {
+    /** How long a peak of load counts as demand, so that a lull moves no instance to another worker. */
+    private const PEAK_NANOSECONDS = 1_000_000_000;
+
     public readonly int $pid;
     public readonly Channel $channel;
     public Phase $phase = Phase::Booting;
     public bool $wasKilled = false;
 
-    /** How many instances it may have, and how many it last said that it may have, has, and has requests for. */
+    /** How many instances it may have, and how many it last said that it may have, and has. */
     private int $size = 1;
     private int $acceptedSize = 1;
-    private int $instances = 1;
-    private int $requests = 0;
+    public int $instances = 1;
 
+    private int $peakRequests = 0;
+    private int $peakAt = 0;
     private int $heardAt;
 
     /** @var resource */
@@ -41,8 +45,11 @@ final class WorkerProcess
     public function readReports(): void
     {
         foreach ($this->channel->receive() as $report) {
-            [$this->acceptedSize, $this->instances, $this->requests] = array_map(intval(...), array_slice($report, 1));
+            [$this->acceptedSize, $this->instances, $requests] = array_map(intval(...), array_slice($report, 1));
             $this->heardAt = (int) hrtime(true);
+            if ($requests >= $this->peakRequests || $this->heardAt - $this->peakAt > self::PEAK_NANOSECONDS) {
+                [$this->peakRequests, $this->peakAt] = [$requests, $this->heardAt];
+            }
             $this->release->hasBooted = true;
             if ($this->phase === Phase::Booting) {
                 $this->phase = Phase::Ready;
@@ -97,10 +104,9 @@ final class WorkerProcess
         return max($this->size, $this->acceptedSize, $this->instances);
     }
 
-    /** A worker that serves on keeps its idle instances, unless another needs the room. */
     public function demand(): int
     {
-        return max(1, $this->requests, $this->phase === Phase::Draining ? 0 : $this->instances);
+        return max(1, $this->peakRequests);
     }
 
     /** One change at a time, so that a report which was already on its way cannot pass for the answer. */

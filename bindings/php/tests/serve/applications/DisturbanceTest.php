@@ -111,20 +111,10 @@ final class DisturbanceTest extends TestCase
         $pid = $this->workers()[array_rand($this->workers())];
         posix_kill($pid, SIGSTOP);
         $this->server->process->waitUntil('it stops', fn () => str_contains(file_get_contents("/proc/$pid/stat"), ') T '));
-        $ports = $this->clientPorts($pid);
+        $ports = $this->server->clientPorts($pid);
         array_push($this->doomedPorts, ...$ports);
         posix_kill($pid, count($ports) >= 4 ? SIGKILL : SIGCONT);
         return count($ports) >= 4;
-    }
-
-    private function clientPorts(int $pid): array
-    {
-        $open = array_map(readlink(...), glob("/proc/$pid/fd/*"));
-        $port = sprintf('%04X', parse_url($this->server->url, PHP_URL_PORT));
-        $pattern = "/^ *\d+: \w+:$port \w+:(\w+) 01(?: +\S+){5} +(\d+)/m";
-        preg_match_all($pattern, file_get_contents("/proc/$pid/net/tcp"), $rows, PREG_SET_ORDER);
-        $own = array_filter($rows, static fn (array $row) => in_array("socket:[$row[2]]", $open, true));
-        return array_map(hexdec(...), array_column($own, 1));
     }
 
     /** On a connection that it had used before, curl would repeat a lost request in silence. */

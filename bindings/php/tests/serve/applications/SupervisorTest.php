@@ -41,6 +41,22 @@ final class SupervisorTest extends TestCase
         $this->assertNeverMoreInstances(7, fn () => $this->release([...$first, ...$second]));
     }
 
+    public function testIdleInstancesMakeRoomForAnotherWorkersClients(): void
+    {
+        $server = new Command($this->site, ['--workers=2', '--instances=7', self::APP]);
+        foreach ($server->process->children() as $idle) {
+            posix_kill($idle, SIGSTOP);
+            $held = $this->hold($server, 6);
+            $this->waitForHeld($server, 1);
+            $server->process->waitUntil('all are accepted', fn () => $this->clientsOfOthers($server, $idle) >= 6);
+            posix_kill($idle, SIGCONT);
+            $this->waitForHeld($server, 6);
+            $this->assertSame(7, $this->files('instance'));
+            $this->release($held);
+            unlink("{$this->site->data}/go");
+        }
+    }
+
     public function testRequestsPastTheQueueGet503(): void
     {
         $server = new Command($this->site, ['--workers=1', '--instances=3', '--queue=2', self::APP]);
@@ -173,6 +189,11 @@ final class SupervisorTest extends TestCase
     private function files(string $kind): int
     {
         return count(glob("{$this->site->data}/$kind-*"));
+    }
+
+    private function clientsOfOthers(Command $server, int $pid): int
+    {
+        return count($server->clientPorts(array_sum($server->process->children()) - $pid));
     }
 
     private function ask(Command $server): array

@@ -51,6 +51,17 @@ final class Command
         return Swarm::fetch($this->url . $path, $options);
     }
 
+    /** @return list<int|float> the ports of the clients that a worker has accepted */
+    public function clientPorts(int $pid): array
+    {
+        $open = array_map(static fn (string $link) => @readlink($link), glob("/proc/$pid/fd/*") ?: []);
+        $port = sprintf('%04X', parse_url($this->url, PHP_URL_PORT));
+        $pattern = "/^ *\d+: \w+:$port \w+:(\w+) 01(?: +\S+){5} +(\d+)/m";
+        preg_match_all($pattern, (string) file_get_contents("/proc/$pid/net/tcp"), $rows, PREG_SET_ORDER);
+        $own = array_filter($rows, static fn (array $row) => in_array("socket:[$row[2]]", $open, true));
+        return array_map(hexdec(...), array_column($own, 1));
+    }
+
     /** What it has printed besides its address. */
     public function complaints(): string
     {
