@@ -27,15 +27,9 @@ final class Ending
     /** If the scope is a request's: before its response ends, unless a shutdown function exits or throws. */
     public static function ofRequest(Closure $work): void
     {
-        if (self::request() === Scope::getCurrent()) {
+        if (Enclosing::request() === Scope::getCurrent()) {
             self::afterShutdownFunctions($work);
         }
-    }
-
-    /** The extension can be built without Scope\serve(). */
-    public static function request(): ?Scope
-    {
-        return \function_exists('Scope\request_scope') ? Scope\request_scope() : null;
     }
 
     private static function afterShutdownFunctions(Closure $work): void

@@ -94,6 +94,20 @@ final class OpenTelemetryTest extends LibraryTestCase
         $this->assertTree(['a', 'b', 'a/one', 'a/one/child', 'a/two', 'a/two/child']);
     }
 
+    public function testAnInstancesRequestsUseTheProviderThatItsBootRegistered(): void
+    {
+        $this->install();
+        $provider = new TracerProvider(new SimpleSpanProcessor($this->spans = new InMemoryExporter()));
+        $instance = new Scope\Instance();
+        $registration = $instance->run(Sdk::builder()->setTracerProvider($provider)->buildAndRegisterGlobal(...));
+        foreach (['a', 'b'] as $name) {
+            $handler = fn () => $this->span($name, fn () => $this->span("$name/child"));
+            Scope\serve($handler, [], $this->createStub(Scope\Exchange::class), $instance);
+        }
+        $instance->run($registration->detach(...));
+        $this->assertTree(['a', 'a/child', 'b', 'b/child']);
+    }
+
     public function testDetachingReportsMisuseAsOpenTelemetrysOwnStorageDoes(): void
     {
         $this->install();

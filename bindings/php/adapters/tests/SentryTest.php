@@ -55,6 +55,21 @@ final class SentryTest extends LibraryTestCase
         $this->assertEqualsCanonicalizing([['a'], ['b'], ['c']], $logs);
     }
 
+    public function testAnInstancesRequestsStartFromItsBootAndLeaveNothing(): void
+    {
+        $this->install();
+        $instance = new \Scope\Instance();
+        $instance->run(fn () => [$this->init(), Sentry\configureScope(fn ($scope) => $scope->setTag('boot', 'yes'))]);
+        foreach (['a', null] as $user) {
+            \Scope\serve(function () use ($user) {
+                $user && Sentry\configureScope(fn ($scope) => $scope->setUser(['id' => $user]));
+                Sentry\captureMessage('event');
+            }, [], $this->createStub(\Scope\Exchange::class), $instance);
+        }
+        $seen = array_map(fn ($event) => [$event->getUser()?->getId(), $event->getTags()], $this->events);
+        $this->assertSame([['a', ['boot' => 'yes']], [null, ['boot' => 'yes']]], $seen);
+    }
+
     private function init(): void
     {
         $transport = $this->createStub(TransportInterface::class);

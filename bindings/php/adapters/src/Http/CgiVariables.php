@@ -56,7 +56,7 @@ final class CgiVariables
 
     /**
      * @param array<string, string> $variables
-     * @param array<list<string>> $headers
+     * @param array<string|list<string>> $headers
      * @return array<string, string>|null null if one name has several spellings
      */
     public static function withHeaders(array $variables, array $headers): ?array
@@ -67,7 +67,9 @@ final class CgiVariables
                 return null;
             }
             if ($name !== '') {
-                $variables[$name] = implode($name === 'HTTP_COOKIE' ? '; ' : ', ', $values);
+                $variables[$name] = \is_string($values)
+                    ? $values
+                    : implode($name === 'HTTP_COOKIE' ? '; ' : ', ', $values);
             }
         }
         if (isset($variables['HTTP_CONTENT_TYPE'])) {

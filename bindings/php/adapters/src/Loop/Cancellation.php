@@ -6,7 +6,7 @@ namespace Scope\Adapters\Loop;
 
 use Fiber;
 use Scope;
-use Scope\Adapters\Ending;
+use Scope\Adapters\Enclosing;
 use Scope\Cancelled;
 use WeakMap;
 
@@ -37,7 +37,7 @@ final class Cancellation
     /** How long the caller may still wait, if it is the handler of a cancelled request. */
     public static function secondsLeft(int $runner): ?float
     {
-        $request = Ending::request();
+        $request = Enclosing::request();
         [$handler, $deadline] = $request === null ? [null, 0] : self::$handlers[$request] ?? [null, 0];
         return $handler === $runner ? max(0, $deadline - hrtime(true)) / 1e9 : null;
     }

@@ -6,7 +6,7 @@ namespace Scope\Adapters\Loop;
 
 use Amp\Future\UnhandledFutureError;
 use Scope;
-use Scope\Adapters\Ending;
+use Scope\Adapters\Enclosing;
 use Scope\Cancelled;
 
 /**
@@ -22,7 +22,7 @@ final class Failure
         if (self::isCancelledTask($error) || ($error instanceof Cancelled && Scope\is_cancelled($scope))) {
             return;
         }
-        $request = $scope->run(Ending::request(...));
+        $request = $scope->run(Enclosing::request(...));
         if ($request instanceof Scope) {
             $scope->run(error_log(...), "Uncaught in a request's loop callback: $error");
             Scope\cancel($request, $error);

@@ -13,6 +13,7 @@ use OpenTelemetry\Context\ContextStorageInterface;
 use OpenTelemetry\Context\ContextStorageScopeInterface;
 use OpenTelemetry\Context\ExecutionContextAwareInterface;
 use Scope;
+use Scope\Adapters\Enclosing;
 use Scope\Adapters\Loop\Callback;
 
 /** Keeps OpenTelemetry's context for each scope, and within it for each fiber and loop callback. */
@@ -106,10 +107,20 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
         };
     }
 
-    /** A scope starts with what boot activated, which is where the SDK registers itself, but with no span. */
     private function stacks(): ScopeStacks
     {
         /** @var ScopeStacks */
-        return Scope\locals()[$this] ??= new ScopeStacks($this->roots->own->current->with(ContextKeys::span(), null));
+        return Scope\locals()[$this] ??= new ScopeStacks($this->bootContext()->with(ContextKeys::span(), null));
+    }
+
+    /** A scope starts with what the application activated as it was set up: the SDK registers itself so. */
+    private function bootContext(): ContextInterface
+    {
+        $boot = Enclosing::boot();
+        $stacks = $boot === Scope::getCurrent() || $boot === Scope::getRootScope()
+            ? $this->roots
+            : $boot->run($this->stacks(...));
+        assert($stacks instanceof ScopeStacks);
+        return $stacks->own->current;
     }
 }

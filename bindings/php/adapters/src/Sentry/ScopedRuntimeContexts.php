@@ -5,13 +5,14 @@ declare(strict_types=1);
 namespace Scope\Adapters\Sentry;
 
 use Scope;
+use Scope\Adapters\Enclosing;
 use Scope\Adapters\Ending;
 use Scope\Adapters\PerScope;
 use Sentry\SentrySdk;
 use Sentry\State\RuntimeContext;
 use Sentry\State\RuntimeContextStorageInterface;
 
-/** Gives each scope a Sentry hub of its own, which starts as a copy of the root's. */
+/** Gives each scope a Sentry hub of its own, which starts as a copy of the one that the application set up. */
 final class ScopedRuntimeContexts implements RuntimeContextStorageInterface
 {
     private static ?self $installed = null;
@@ -34,7 +35,7 @@ final class ScopedRuntimeContexts implements RuntimeContextStorageInterface
     public function get(): ?RuntimeContext
     {
         $own = $this->holders->get();
-        if ($own->context === null && !$own->isStarting && Scope::getCurrent() !== Scope::getRootScope()) {
+        if ($own->context === null && !$own->isStarting && Scope::getCurrent() !== Enclosing::boot()) {
             // startContext() asks for the context first, and must find none.
             $own->isStarting = true;
             try {
@@ -60,7 +61,7 @@ final class ScopedRuntimeContexts implements RuntimeContextStorageInterface
 
     private static function begin(): ContextHolder
     {
-        if (Scope::getCurrent() !== Scope::getRootScope()) {
+        if (Scope::getCurrent() !== Enclosing::boot()) {
             // Only a flush, so that a fiber which outlives its request keeps the request's user and tags.
             Ending::ofRequest(SentrySdk::flush(...));
             Ending::ofScope(SentrySdk::endContext(...));
