@@ -37,8 +37,8 @@ final class RequestCallback
     /** @var array<string, string> */
     private readonly array $variables;
 
-    /** @var \WeakMap<Scope, int> the coroutine of each request's handler */
-    private readonly \WeakMap $coroutines;
+    /** @var array<int, int> each handler's coroutine, by its scope's object id. Swoole never reuses an id. */
+    private array $coroutines = [];
     private readonly ?Closure $handler;
     private bool $isRetiring = false;
     private string $host = '';
@@ -61,12 +61,8 @@ final class RequestCallback
             $defaults['hook_flags'] = SWOOLE_HOOK_ALL & ~(SWOOLE_HOOK_FILE | SWOOLE_HOOK_STDIO);
         }
         $server->set(self::REQUIRED + array_diff_key($defaults, $server->setting ?? []));
-        $this->variables = $variables + [
-            'GATEWAY_INTERFACE' => 'CGI/1.1',
-            'SERVER_SOFTWARE' => 'swoole',
-            'REQUEST_SCHEME' => $server->ssl || isset($variables['HTTPS']) ? 'https' : 'http',
-        ] + ($server->ssl ? ['HTTPS' => 'on'] : []);
-        $this->coroutines = new \WeakMap();
+        $isSecure = $server->ssl || isset($variables['HTTPS']);
+        $this->variables = $variables + ($isSecure ? ['HTTPS' => 'on', 'REQUEST_SCHEME' => 'https'] : []);
         $this->handler = $application instanceof Closure ? $this->wakeable($application) : null;
         Scope\on_cancel($this->wake(...));
         Scope\on_stop($this->wake(...));
@@ -103,7 +99,7 @@ final class RequestCallback
         $exchange->fail(503);
     }
 
-    /** @return array<string, string|int|float> */
+    /** @return array<string, string> */
     private function variablesOf(Request $request): array
     {
         $given = $request->server;
@@ -112,7 +108,10 @@ final class RequestCallback
         if ($host !== $this->host) {
             [$this->host, $this->hostName] = [$host, strtolower((string) preg_replace('/:\d*$/D', '', $host))];
         }
-        return CgiVariables::withHeaders($this->variables + [
+        $variables = [
+            'GATEWAY_INTERFACE' => 'CGI/1.1',
+            'SERVER_SOFTWARE' => 'swoole',
+            'REQUEST_SCHEME' => 'http',
             'SERVER_PROTOCOL' => $given['server_protocol'],
             'SERVER_NAME' => $this->hostName,
             'SERVER_ADDR' => $given['server_addr'] ?? '127.0.0.1',
@@ -122,23 +121,29 @@ final class RequestCallback
             'REQUEST_METHOD' => $given['request_method'],
             'REQUEST_URI' => $query === '' ? $given['request_uri'] : "{$given['request_uri']}?$query",
             'QUERY_STRING' => $query,
-        ], $request->header) ?? throw new \ValueError('$variables must not hold a header');
+        ];
+        // Swoole has put the names in lower case, so none has several spellings.
+        $variables = CgiVariables::withHeaders($variables, $request->header) ?? [];
+        foreach ($this->variables as $name => $value) {
+            $variables[$name] = $value;
+        }
+        return $variables;
     }
 
     private function wakeable(Closure $handler): Closure
     {
         return function () use ($handler): void {
-            $this->coroutines[Scope::getCurrent()] = Coroutine::getCid();
+            $this->coroutines[$scope = \spl_object_id(Scope::getCurrent())] = Coroutine::getCid();
             $handler();
             // What is cancelled from here on must not cut the response's writes short.
-            unset($this->coroutines[Scope::getCurrent()]);
+            unset($this->coroutines[$scope]);
         };
     }
 
     /** The extension then throws into the handler. */
     private function wake(Scope $scope): void
     {
-        $coroutine = $this->coroutines[$scope] ?? null;
+        $coroutine = $this->coroutines[spl_object_id($scope)] ?? null;
         if ($coroutine !== null) {
             Event::defer(static fn () => Coroutine::cancel($coroutine));
         }

@@ -26,6 +26,12 @@ final class SwooleExchange implements FinishableExchange, FlushableExchange
 {
     private const HELD_BYTES = 65536;
 
+    /** @var string[]|null */
+    private static ?array $lastHeaders = null;
+
+    /** @var array<string, string|list<string>> */
+    private static array $lastFields = [];
+
     private ?string $body = null;
     private int $position = 0;
     private int $status = 200;
@@ -46,23 +52,15 @@ final class SwooleExchange implements FinishableExchange, FlushableExchange
 
     public function start(int $status, array $headers): void
     {
-        $fields = [];
-        foreach ($headers as $line) {
-            [$name, $value] = explode(':', $line, 2) + [1 => null];
-            // Swoole frames the body.
-            $name = match ($value === null ? '' : strtolower($name)) {
-                '', 'transfer-encoding' => null,
-                'content-length' => $this->isHead() ? $name : null,
-                'content-type' => 'Content-Type',
-                default => $name,
-            };
-            if ($name !== null) {
-                $fields[$name] = isset($fields[$name]) ? [...(array) $fields[$name], ltrim($value)] : ltrim($value);
-            }
+        // Most responses have the same headers as the one before.
+        if ($headers !== self::$lastHeaders) {
+            [self::$lastHeaders, self::$lastFields] = [$headers, self::fieldsOf($headers)];
         }
-        // An empty one keeps Swoole from adding its own.
-        $fields['Content-Type'] ??= '';
-        $this->response->header = $fields;
+        $this->response->header = self::$lastFields;
+        if (isset(self::$lastFields['Content-Length']) && !$this->isHead()) {
+            // Swoole frames the body.
+            unset($this->response->header['Content-Length']);
+        }
         if ($status !== 200) {
             $this->response->status($this->status = $status);
         }
@@ -98,7 +96,8 @@ final class SwooleExchange implements FinishableExchange, FlushableExchange
 
     public function finish(): void
     {
-        [$bytes, $this->held] = [$this->held, ''];
+        $bytes = $this->held;
+        $this->held = '';
         if ($this->isOver) {
             return;
         }
@@ -124,6 +123,30 @@ final class SwooleExchange implements FinishableExchange, FlushableExchange
             $this->held = $this->isHead() ? '' : $message;
             $this->finish();
         }
+    }
+
+    /**
+     * @param string[] $headers
+     * @return array<string, string|list<string>>
+     */
+    private static function fieldsOf(array $headers): array
+    {
+        $fields = [];
+        foreach ($headers as $line) {
+            [$name, $value] = explode(':', $line, 2) + [1 => null];
+            $name = match ($value === null ? '' : strtolower($name)) {
+                '', 'transfer-encoding' => null,
+                'content-length' => 'Content-Length',
+                'content-type' => 'Content-Type',
+                default => $name,
+            };
+            if ($name !== null) {
+                $fields[$name] = isset($fields[$name]) ? [...(array) $fields[$name], ltrim($value)] : ltrim($value);
+            }
+        }
+        // An empty one keeps Swoole from adding its own.
+        $fields['Content-Type'] ??= '';
+        return $fields;
     }
 
     private function isHead(): bool

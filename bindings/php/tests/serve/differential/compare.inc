@@ -24,6 +24,13 @@ function start_process(array $command, array $settings, array $environment, stri
 // Without what is random or depends on the clock.
 function describe_response(int $status, array $headers, string $body): string
 {
+    if (getenv('THROUGH_SWOOLE')) {
+        // Over HTTP the server frames the body, and the order of different headers means nothing.
+        $headers = preg_grep('/^(Server|Date|Connection|Content-Length|Transfer-Encoding):|^[^:]*$/i', $headers, PREG_GREP_INVERT);
+        $headers = preg_replace_callback('/^([^:]*): */', fn ($name) => strtolower($name[1]) . ': ', $headers);
+        usort($headers, fn ($one, $other) => strtok($one, ':') <=> strtok($other, ':'));
+        $body = in_array($status, [204, 304], true) ? '' : $body;
+    }
     return preg_replace(
         [
             '/\b[0-9a-f]{32}\b/',
@@ -51,6 +58,10 @@ function answer_under_serve(array $requests, array $settings, string $folder): a
 {
     file_put_contents($jobs = "$folder/jobs", serialize($requests));
     $command = [getenv('TEST_PHP_EXECUTABLE'), __DIR__ . '/worker.inc'];
+    if (getenv('THROUGH_SWOOLE')) {
+        $command[1] = __DIR__ . '/../swoole/worker.inc';
+        $settings[] = 'extension=' . getenv('SWOOLE_SO');
+    }
     $stray = start_process($command, [...$settings, ...with_scope()], ['JOBS' => $jobs], '');
     $responses = unserialize(file_get_contents($jobs));
     // If the worker died, the file still holds the requests.
@@ -128,7 +139,10 @@ function scripts(array $cases): array
 {
     return array_map(function ($case) {
         $case = is_string($case) ? [$case] : $case;
-        $code = str_replace('pause();', 'Fiber::getCurrent() && Fiber::suspend();', $case[0]);
+        $pause = getenv('THROUGH_SWOOLE')
+            ? 'class_exists("Co", false) && Co::sleep(0.001);'
+            : 'Fiber::getCurrent() && Fiber::suspend();';
+        $code = str_replace('pause();', $pause, $case[0]);
         return ['script' => "<?php $code"] + $case;
     }, $cases);
 }

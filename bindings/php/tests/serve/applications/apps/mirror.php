@@ -2,12 +2,7 @@
 
 // Sets a request's state, lets others run, and reports what it then finds. Visitor knows the answer.
 
-use Example\Host;
-use React\EventLoop\Loop;
-
-use function React\Async\async;
-use function React\Async\await;
-
+$loop = require __DIR__ . (extension_loaded('swoole') ? '/on-swoole.php' : '/on-react.php');
 $scopes = new WeakMap();
 $busiest = 0;
 
@@ -15,11 +10,11 @@ $busiest = 0;
 $shared = get_cfg_var('mirror.shared') ? require __DIR__ . '/shared-state.php' : null;
 $withState = static fn (Closure $code) => $shared === null ? $code() : $shared->run($code);
 
-$pause = static function (): void {
+$pause = static function () use ($loop): void {
     match (mt_rand(0, 3)) {
         0, 1 => null,
-        2 => Host::sleep(0),
-        3 => Host::sleep(mt_rand(1, 20) / 1000),
+        2 => $loop->sleep(0),
+        3 => $loop->sleep(mt_rand(1, 20) / 1000),
     };
 };
 
@@ -47,7 +42,7 @@ $observe = static function (): string {
 };
 $report = static fn () => print($withState($observe) . "\n");
 
-return static function () use ($scopes, &$busiest, $shared, $withState, $pause, $report): void {
+return static function () use ($loop, $scopes, &$busiest, $shared, $withState, $pause, $report): void {
     $order = json_decode(getallheaders()['X-Order'] ?? 'null', true);
     if ($order === null) {
         gc_collect_cycles();
@@ -92,24 +87,24 @@ return static function () use ($scopes, &$busiest, $shared, $withState, $pause, 
             $report();
             break;
         case 'child fiber':
-            await(async($reportLater)());
+            $loop->spawn($reportLater)();
             break;
         case 'exit':
             $report();
             exit;
         case 'exit in child fiber':
-            async(static function () use ($reportLater): void {
+            $loop->spawn(static function () use ($reportLater): void {
                 $reportLater();
                 exit;
-            })();
-            Host::sleep(0.025);
+            });
+            $loop->sleep(0.025);
             break;
         case 'exit in timer':
-            Loop::addTimer(0, static function () use ($report): void {
+            $loop->soon(static function () use ($report): void {
                 $report();
                 exit;
             });
-            Host::sleep(0.001);
+            $loop->sleep(0.001);
             break;
         case 'handled exception':
             set_exception_handler(static function (Throwable $error) use ($report, $token): void {
@@ -127,7 +122,7 @@ return static function () use ($scopes, &$busiest, $shared, $withState, $pause, 
             for ($part = 0; $part < 3; $part++) {
                 ob_flush();
                 flush();
-                Host::sleep(mt_rand(0, 5) / 1000);
+                $loop->sleep(mt_rand(0, 5) / 1000);
                 echo "part $token\n";
             }
             return;

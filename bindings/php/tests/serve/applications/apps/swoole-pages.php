@@ -1,0 +1,48 @@
+<?php
+
+// The pages that SwooleTest asks for.
+
+return static function (): void {
+    static $served = 0;
+    switch (parse_url($_SERVER['REQUEST_URI'], PHP_URL_PATH)) {
+        case '/headers':
+            header('X-Twice: 1');
+            header('X-Twice: 2', false);
+            header('Content-Length: 1');
+            http_response_code(299);
+            echo json_encode([$_SERVER['HTTP_X_TWICE'], $_COOKIE, $_SERVER['HTTP_X_USER'] ?? null, $_SERVER['SERVER_NAME']]);
+            break;
+        case '/digest':
+            echo hash_file('md5', $_FILES['file']['tmp_name'] ?? 'php://input');
+            break;
+        case '/endless':
+            register_shutdown_function(touch(...), $_GET['ended']);
+            for (;; Swoole\Coroutine::sleep(0.001)) {
+                echo "tick\n";
+                flush();
+            }
+            // no break
+        case '/stream':
+            echo 'one ';
+            flush();
+            echo str_repeat('x', 200_000);
+            break;
+        case '/early':
+            echo 'done';
+            fastcgi_finish_request();
+            Swoole\Coroutine::sleep(600);
+            break;
+        case '/woken':
+            Swoole\Timer::after(1, static fn () => isset($_GET['cancel']) ? Scope\cancel(Scope::getCurrent()) : exit('bye'));
+            Swoole\Coroutine::sleep(600);
+            break;
+        case '/fatal':
+            ini_set('log_errors', '0');
+            eval("function once() {} function once() {}");
+            break;
+        case '/count':
+            // Only Swoole's hook lets the others run meanwhile.
+            usleep((int) ($_GET['microseconds'] ?? 0));
+            echo getmypid(), ' ', ++$served;
+    }
+};
