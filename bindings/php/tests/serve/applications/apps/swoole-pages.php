@@ -2,7 +2,14 @@
 
 // The pages that SwooleTest asks for.
 
-return static function (): void {
+$stop = static function (): void {
+    if (!isset($_GET['cancel'])) {
+        exit('bye');
+    }
+    Scope\cancel(Scope::getCurrent());
+};
+
+return static function () use ($stop): void {
     static $served = 0;
     switch (parse_url($_SERVER['REQUEST_URI'], PHP_URL_PATH)) {
         case '/headers':
@@ -17,11 +24,11 @@ return static function (): void {
             break;
         case '/endless':
             register_shutdown_function(touch(...), $_GET['ended']);
-            for (;; Swoole\Coroutine::sleep(0.001)) {
+            while (Swoole\Coroutine::sleep(0.001)) {
                 echo "tick\n";
                 flush();
             }
-            // no break
+            break;
         case '/stream':
             echo 'one ';
             flush();
@@ -33,7 +40,7 @@ return static function (): void {
             Swoole\Coroutine::sleep(600);
             break;
         case '/woken':
-            Swoole\Timer::after(1, static fn () => isset($_GET['cancel']) ? Scope\cancel(Scope::getCurrent()) : exit('bye'));
+            Swoole\Timer::after(1, $stop);
             Swoole\Coroutine::sleep(600);
             break;
         case '/fatal':

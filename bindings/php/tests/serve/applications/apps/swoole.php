@@ -8,7 +8,8 @@ use Scope\Adapters\Swoole\InstancePool;
 use Scope\Adapters\Swoole\RequestCallback;
 
 [, $address, $app, $instances] = $argv;
-require (is_dir($app) ? $app : dirname(__DIR__)) . '/vendor/autoload.php';
+$project = is_dir($app) ? $app : dirname(__DIR__);
+require "$project/vendor/autoload.php";
 
 $_SERVER = getenv();
 $application = is_dir($app) ? Application::load($app) : static fn () => require $app;
