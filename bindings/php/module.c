@@ -69,6 +69,7 @@
     X(ext_json)                                                                                    \
     X(ext_libxml)                                                                                  \
     X(ext_mbstring)                                                                                \
+    X(ext_memcached)                                                                               \
     X(ext_mysqli)                                                                                  \
     X(ext_odbc)                                                                                    \
     X(ext_opcache)                                                                                 \

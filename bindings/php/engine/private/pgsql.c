@@ -17,6 +17,7 @@ const char *php_scope_probe_pgsql(void)
         php_scope_find_export(module, "PQtransactionStatus", (void *)&found->transaction_status) &&
         php_scope_find_export(module, "PQsetNoticeProcessor", (void *)&found->set_notice_handler) &&
         php_scope_find_export(module, "PQexec", (void *)&found->execute) &&
+        php_scope_find_export(module, "PQconsumeInput", (void *)&found->consume_input) &&
         php_scope_find_export(module, "PQclear", (void *)&found->free_result);
     return has_all ? NULL : "libpq";
 }

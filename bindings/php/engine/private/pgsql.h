@@ -27,6 +27,7 @@ extern struct php_scope_libpq {
     int (*transaction_status)(const void *connection);
     void *(*set_notice_handler)(void *connection, void (*handler)(void *, const char *), void *);
     void *(*execute)(void *connection, const char *query);
+    int (*consume_input)(void *connection);
     void (*free_result)(void *result);
 } php_scope_libpq;
 

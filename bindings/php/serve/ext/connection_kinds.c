@@ -19,7 +19,7 @@ static bool pdo_is_in_transaction(void *connection)
     return pdo->methods->in_transaction ? pdo->methods->in_transaction(pdo) : pdo->in_txn;
 }
 
-static void reset_pdo(void *connection)
+static bool reset_pdo(void *connection)
 {
     pdo_dbh_t *pdo = connection;
     /* Some drivers cannot tell that a statement began one. */
@@ -28,6 +28,7 @@ static void reset_pdo(void *connection)
         pdo->in_txn = false;
     }
     memcpy(pdo->error_code, PDO_ERR_NONE, sizeof(pdo->error_code));
+    return true;
 }
 #endif
 
@@ -49,32 +50,12 @@ static bool stream_is_referenced(void *connection, zend_long *clue)
     return false;
 }
 
-static void reset_stream(void *connection)
+static bool reset_stream(void *connection)
 {
     php_stream *stream = connection;
     stream->res = NULL;
     php_stream_context_set(stream, NULL);
-}
-
-static bool is_link_to(const void *connection, const zend_class_entry *class, zend_long handle)
-{
-    const zend_object *object = EG(objects_store).object_buckets[handle];
-    return IS_OBJ_VALID(object) && object->ce == class &&
-           ((const engine_pgsql_link *)((const char *)object - object->handlers->offset))
-                   ->connection == connection;
-}
-
-/* A PgSql\Connection starts with the connection, and nothing counts them. */
-static bool pgsql_is_referenced(void *connection, zend_long *clue)
-{
-    const zend_class_entry *class = php_scope_find_class("pgsql\\connection");
-    if (*clue && is_link_to(connection, class, *clue)) {
-        return true;
-    }
-    for (*clue = EG(objects_store).top - 1; *clue && !is_link_to(connection, class, *clue);) {
-        --*clue;
-    }
-    return *clue;
+    return true;
 }
 
 static bool pgsql_is_in_transaction(void *connection)
@@ -87,13 +68,15 @@ static void ignore_notice(void *argument, const char *message)
     (void)argument, (void)message;
 }
 
-static void reset_pgsql(void *connection)
+static bool reset_pgsql(void *connection)
 {
     /* The last handler's argument was a PgSql\Connection. */
     php_scope_libpq.set_notice_handler(connection, ignore_notice, NULL);
     if (pgsql_is_in_transaction(connection)) {
         php_scope_libpq.free_result(php_scope_libpq.execute(connection, "ROLLBACK"));
     }
+    /* pg_pconnect() does not look whether the socket has been closed. */
+    return php_scope_libpq.consume_input(connection);
 }
 
 static bool is_pooled_by_its_extension(const char *type, const zend_string *name)
@@ -112,8 +95,9 @@ const php_scope_connection_kind *php_scope_kind_of(zend_resource *entry, const z
          false},
 #endif
         {"persistent stream", stream_is_referenced, NULL, reset_stream, false, false},
-        {"pgsql link persistent", pgsql_is_referenced, pgsql_is_in_transaction, reset_pgsql, true,
-         false},
+        {"pgsql link persistent", php_scope_has_referrer, pgsql_is_in_transaction, reset_pgsql,
+         true, false},
+        {"Memcached persistent connection", php_scope_has_referrer, NULL, NULL, false, false},
         {0},
     };
     const char *type = zend_rsrc_list_get_rsrc_type(entry);

@@ -174,8 +174,10 @@ static void take_back(php_scope_request *request)
 
 static void make_idle(connection *item)
 {
-    if (item->kind->reset) {
-        item->kind->reset(item->entry->ptr);
+    if (item->kind->reset && !item->kind->reset(item->entry->ptr)) {
+        close_by_alias(item);
+        free_item(item);
+        return;
     }
     zval *list = zend_hash_lookup(&pool.idle[item->kind->is_lent_on_demand], item->name);
     item->next = Z_TYPE_P(list) == IS_PTR ? Z_PTR_P(list) : NULL;
@@ -336,6 +338,7 @@ static void close_idle(HashTable *idle)
 /* The server's own connections stay, as they would without requests. */
 static void close_pool(void)
 {
+    php_scope_forget_referrers();
     if (!pool.engine_destructor) {
         return;
     }

@@ -12,8 +12,8 @@ typedef struct php_scope_connection_kind {
     /* `clue` starts as 0, and is the hook's own, to find the referrer again. */
     bool (*is_referenced)(void *connection, zend_long *clue);
     bool (*is_in_transaction)(void *connection);
-    /* Readies one that nothing refers to for its next user. */
-    void (*reset)(void *connection);
+    /* Readies one that nothing refers to for its next user. False if it is dead. */
+    bool (*reset)(void *connection);
     /* Whether every function that opens one calls php_scope_lend_connection() first. Of the other
      * kinds each request gets one as it starts, whether or not it will connect. */
     bool is_lent_on_demand;
@@ -27,6 +27,14 @@ const php_scope_connection_kind *php_scope_kind_of(zend_resource *entry, const z
 void php_scope_lend_connection(zend_string *name);
 /* The same for every name, where the caller cannot know which will be asked for. */
 void php_scope_lend_all_connections(void);
+
+/* ---- referrers.c ---- */
+
+/* Until the object is freed, or this is called for it again. `connection` may be NULL. */
+void php_scope_note_referrer(zend_object *object, void *connection);
+/* An `is_referenced`. */
+bool php_scope_has_referrer(void *connection, zend_long *clue);
+void php_scope_forget_referrers(void);
 
 #pragma GCC visibility pop
 

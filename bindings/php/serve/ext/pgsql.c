@@ -10,6 +10,7 @@ typedef struct default_link {
     zend_object *link;
 } default_link;
 
+static zif_handler engine_pg_close;
 static zif_handler engine_pg_connect;
 static zif_handler engine_pg_pconnect;
 
@@ -34,7 +35,28 @@ static const php_scope_request_state kind = {
     .ends_with_request = true,
 };
 
-PHP_SCOPE_DEFINE_SETTER(pg_close, kind)
+static void *connection_of(const zend_object *link)
+{
+    return ((const engine_pgsql_link *)((const char *)link - link->handlers->offset))->connection;
+}
+
+static ZEND_NAMED_FUNCTION(wrap_pg_close)
+{
+    const engine_pgsql_globals *globals = php_scope_module_globals(php_scope_module("pgsql"));
+    const zval *given = ZEND_NUM_ARGS() ? ZEND_CALL_ARG(execute_data, 1) : NULL;
+    zend_object *link =
+        given && Z_TYPE_P(given) == IS_OBJECT ? Z_OBJ_P(given) : globals->default_link;
+    php_scope_claim_state(&kind);
+    if (link) {
+        GC_ADDREF(link);
+    }
+    engine_pg_close(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    /* Given no link, it only drops the default one. */
+    if (link && link->ce == php_scope_find_class("pgsql\\connection") && !connection_of(link)) {
+        php_scope_note_referrer(link, NULL);
+    }
+    php_scope_release_object(&link);
+}
 
 /* By the name that php_pgsql_do_connect() gives it. */
 static void lend_connection(const zend_string *target, zend_long flags)
@@ -62,6 +84,9 @@ static void connect_apart(INTERNAL_FUNCTION_PARAMETERS, zif_handler connect, boo
     }
     if (!request || is_persistent || flags >> REQUEST_SHIFT) {
         connect(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        if (request && is_persistent && Z_TYPE_P(return_value) == IS_OBJECT) {
+            php_scope_note_referrer(Z_OBJ_P(return_value), connection_of(Z_OBJ_P(return_value)));
+        }
         return;
     }
     ZVAL_STR(&arguments[0], target);
@@ -89,7 +114,7 @@ static void add_state(void)
 
 static bool wrap_functions(void)
 {
-    PHP_SCOPE_WRAP_SETTER(pg_close, kind)
+    php_scope_wrap(NULL, "pg_close", wrap_pg_close, &engine_pg_close);
     php_scope_wrap(NULL, "pg_connect", wrap_pg_connect, &engine_pg_connect);
     php_scope_wrap(NULL, "pg_pconnect", wrap_pg_pconnect, &engine_pg_pconnect);
     return true;

@@ -85,6 +85,11 @@ static int block(php_scope_call_guard *guard, struct pollfd *fds, nfds_t count,
 
 /* ---- Suspending ---- */
 
+static bool may_suspend(const php_scope_call_guard *guard)
+{
+    return !guard->rule->never_suspends && php_scope_may_suspend(guard);
+}
+
 /* A call may come upon a descriptor that it has not named, such as a large object's. */
 static bool are_own(const php_scope_call_guard *guard, const struct pollfd *fds, nfds_t count)
 {
@@ -114,21 +119,17 @@ static int suspend_or_block(php_scope_call_guard *guard, struct pollfd *fds, nfd
         if (ready || php_scope_clock() >= deadline) {
             return ready;
         }
-    } while (php_scope_may_suspend(guard));
+    } while (may_suspend(guard));
     return block(guard, fds, count, deadline);
 }
 
-int php_scope_await(php_scope_call_guard *guard, struct pollfd *fds, nfds_t count,
-                    php_scope_time timeout)
+int php_scope_await_unready(php_scope_call_guard *guard, struct pollfd *fds, nfds_t count,
+                            php_scope_time timeout)
 {
     if (guard && UNEXPECTED(guard->is_aborted)) {
         return give_up(guard, fds, count);
     }
-    int ready = ready_now(fds, count);
-    if (ready) {
-        return ready;
-    }
-    if (guard && guard->instance && are_own(guard, fds, count) && php_scope_may_suspend(guard)) {
+    if (guard && guard->instance && are_own(guard, fds, count) && may_suspend(guard)) {
         return suspend_or_block(guard, fds, count, php_scope_time_after(timeout));
     }
     return is_bounded(guard) ? block(guard, fds, count, php_scope_time_after(timeout))
@@ -137,14 +138,14 @@ int php_scope_await(php_scope_call_guard *guard, struct pollfd *fds, nfds_t coun
 
 bool php_scope_would_attend(php_scope_call_guard *guard)
 {
-    return guard && (guard->is_aborted || php_scope_may_suspend(guard) || is_bounded(guard));
+    return guard && (guard->is_aborted || may_suspend(guard) || is_bounded(guard));
 }
 
 bool php_scope_await_event(php_scope_call_guard *guard, int number)
 {
     struct pollfd event = {number, POLLIN, 0};
     while (!guard->is_aborted && !event.revents) {
-        if (php_scope_may_suspend(guard)) {
+        if (may_suspend(guard)) {
             suspend_or_block(guard, &event, 1, PHP_SCOPE_NEVER);
         } else {
             block(guard, &event, 1, PHP_SCOPE_NEVER);

@@ -21,7 +21,7 @@ typedef struct php_scope_rule {
     bool has_driver;       /* the sockets that it meets belong to a library, not to PHP code */
     bool avoids_select;    /* so they can have numbers that select() could not take */
     bool only_watches;     /* it can be told that poll() failed, and no connection is the worse */
-    bool never_suspends;   /* it is only checked, and bounded */
+    bool never_suspends;   /* except to wait for its turn */
     bool only_sleeps;      /* it waits for nobody, so it need not be bounded */
     bool keeps_references; /* it points into its by-reference arguments while it waits */
 } php_scope_rule;
@@ -37,6 +37,7 @@ struct php_scope_call_guard {
     struct php_scope_turn *obstacle;  /* why `uses` said no, unless it threw */
     php_scope_time gives_up_at;       /* from when it first blocks beside other requests */
     bool is_claiming;                 /* `uses` is being asked for the second time */
+    bool is_admitted;
     bool must_block;
     bool is_aborted; /* every wait of it ends at once */
     bool uses_root;  /* a connection of the root's */

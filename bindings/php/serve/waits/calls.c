@@ -24,32 +24,33 @@ static bool wait_for_turn(php_scope_call_guard *guard)
     return !EG(exception);
 }
 
-static zend_always_inline bool admit(php_scope_call_guard *guard)
+/* After `uses` has said no. */
+static zend_never_inline bool admit_in_turn(php_scope_call_guard *guard)
 {
-    while (guard->rule->uses && UNEXPECTED(!guard->rule->uses(guard))) {
-        if (!guard->obstacle || !wait_for_turn(guard)) {
-            return false;
+    while (guard->obstacle && wait_for_turn(guard)) {
+        if (guard->rule->uses(guard)) {
+            return true;
         }
     }
-    return true;
+    return false;
 }
 
 /* ---- After it ---- */
 
-static void let_go(php_scope_call_guard *guard, zval *result)
+static zend_never_inline void let_go(php_scope_call_guard *guard, zval *result)
 {
     php_scope_connection *connection = guard->connection;
     zend_object *kept = connection ? connection->object : NULL;
     if (guard->hold) {
         php_scope_finish_suspending(guard);
     }
-    if (guard->may_change_transaction && result) {
-        php_scope_note_transaction(guard->rule->kind, guard->object);
-    }
     if (guard->rule->after && result) {
         guard->rule->after(guard, result);
     } else if (connection && !kept) {
         php_scope_settle_connection(connection->kind, connection, NULL);
+    }
+    if (guard->may_change_transaction && result) {
+        php_scope_note_transaction(guard->rule->kind, guard->object);
     }
     if (guard->hold) {
         php_scope_release_hold(guard->hold, true);
@@ -68,30 +69,34 @@ static void let_go_after_fatal_error(php_scope_call_guard *guard)
 
 /* ---- The call ---- */
 
-typedef void(ZEND_FASTCALL *guarded_body)(zend_execute_data *frame, zval *result);
-
-static bool run(php_scope_call_guard *guard, guarded_body body, zval *result)
+/* `object` is only for work that is no function call. */
+static bool run(const php_scope_rule *rule, zend_execute_data *frame, zval *result,
+                zif_handler body, zend_object *object)
 {
-    volatile bool is_admitted = false;
+    php_scope_call_guard guard = {.rule = rule,
+                                  .frame = frame,
+                                  .outer = php_scope_current_guard,
+                                  .instance = php_scope_current_instance,
+                                  .object = object};
     zend_try
     {
-        if (admit(guard)) {
-            is_admitted = true;
-            php_scope_current_guard = guard;
-            body(guard->frame, result);
-            php_scope_current_guard = guard->outer;
+        if (EXPECTED(!rule->uses || rule->uses(&guard)) || admit_in_turn(&guard)) {
+            guard.is_admitted = true;
+            php_scope_current_guard = &guard;
+            body(frame, result);
+            php_scope_current_guard = guard.outer;
         }
     }
     zend_catch
     {
-        let_go_after_fatal_error(guard);
+        let_go_after_fatal_error(&guard);
         zend_bailout();
     }
     zend_end_try();
-    if (guard->hold || guard->connection || guard->may_change_transaction || guard->rule->after) {
-        let_go(guard, is_admitted ? result : NULL);
+    if (guard.hold || guard.rule->kind || guard.rule->after) {
+        let_go(&guard, guard.is_admitted ? result : NULL);
     }
-    return is_admitted;
+    return guard.is_admitted;
 }
 
 /* Another fiber could assign to the variables. So the function gets references of its own, whose
@@ -118,47 +123,34 @@ static ZEND_NAMED_FUNCTION(call_with_own_references)
     }
 }
 
-static zend_always_inline php_scope_call_guard new_guard(const php_scope_rule *rule,
-                                                         zend_execute_data *frame)
+void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule)
 {
-    return (php_scope_call_guard){.rule = rule,
-                                  .frame = frame,
-                                  .outer = php_scope_current_guard,
-                                  .instance = php_scope_current_instance};
+    bool needs_references = rule->keeps_references && php_scope_current_instance;
+    run(rule, frame, result,
+        needs_references ? call_with_own_references : php_scope_own_handler(frame->func), NULL);
 }
 
-void php_scope_call_under(const php_scope_rule *rule, zend_execute_data *frame, zval *result)
-{
-    php_scope_call_guard guard = new_guard(rule, frame);
-    bool needs_references = rule->keeps_references && guard.instance;
-    run(&guard, needs_references ? call_with_own_references : php_scope_own_handler(frame->func),
-        result);
-}
-
-typedef struct guarded_work {
-    php_scope_call_guard guard;
+/* It stands in for the result, of which there is none. */
+typedef struct work {
+    zval result;
     void (*body)(void *argument);
     void *argument;
-} guarded_work;
+} work;
 
 static ZEND_NAMED_FUNCTION(do_work)
 {
-    (void)execute_data, (void)return_value;
-    const guarded_work *work = (const guarded_work *)php_scope_current_guard;
-    if (work->body) {
-        work->body(work->argument);
+    (void)execute_data;
+    const work *own = (const work *)return_value;
+    if (own->body) {
+        own->body(own->argument);
     }
 }
 
 bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (*body)(void *),
                          void *argument)
 {
-    guarded_work work = {new_guard(rule, EG(current_execute_data)), body, argument};
-    const zend_execute_data *frame = work.guard.frame;
-    work.guard.object = object;
-    /* Any function can read a property or iterate, and most do not expect to be suspended. */
-    work.guard.must_block = object && !(frame && frame->func && ZEND_USER_CODE(frame->func->type));
-    return run(&work.guard, do_work, &EG(uninitialized_zval));
+    work own = {.body = body, .argument = argument};
+    return run(rule, EG(current_execute_data), &own.result, do_work, object);
 }
 
 /* ---- Switches ---- */

@@ -41,6 +41,9 @@ bool php_scope_uses_arguments(php_scope_call_guard *guard)
 
 bool php_scope_uses_own_object(php_scope_call_guard *guard)
 {
+    /* Any function can read a property or iterate, and most do not expect to be suspended. */
+    const zend_function *function = guard->frame ? guard->frame->func : NULL;
+    guard->must_block |= !function || !ZEND_USER_CODE(function->type);
     return php_scope_uses_connection(guard, guard->object,
                                      known_class(guard->object->ce)->is_primary);
 }

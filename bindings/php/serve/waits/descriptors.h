@@ -22,6 +22,7 @@ typedef struct php_scope_descriptor {
     php_scope_link in_list;
     ino_t inode; /* not every close() is seen, so the number alone proves nothing */
     unsigned forks;
+    struct php_scope_turn *turn; /* see hold.h */
 
     /* The poller's. */
     php_scope_link watches;

@@ -37,16 +37,21 @@ void php_scope_claim_for(php_scope_call_guard *guard)
     }
 }
 
-static zval *add_claim(php_scope_call_hold *hold)
+static zend_never_inline void make_room(php_scope_call_hold *hold)
 {
-    if (hold->claim_count == hold->claim_capacity) {
-        zval *claims = safe_emalloc(hold->claim_capacity, 2 * sizeof(zval), 0);
-        memcpy(claims, hold->claims, hold->claim_count * sizeof(zval));
-        if (hold->claims != hold->usual_claims) {
-            efree(hold->claims);
-        }
-        hold->claims = claims;
-        hold->claim_capacity *= 2;
+    zval *claims = safe_emalloc(hold->claim_capacity, 2 * sizeof(zval), 0);
+    memcpy(claims, hold->claims, hold->claim_count * sizeof(zval));
+    if (hold->claims != hold->usual_claims) {
+        efree(hold->claims);
+    }
+    hold->claims = claims;
+    hold->claim_capacity *= 2;
+}
+
+static zend_always_inline zval *add_claim(php_scope_call_hold *hold)
+{
+    if (UNEXPECTED(hold->claim_count == hold->claim_capacity)) {
+        make_room(hold);
     }
     return &hold->claims[hold->claim_count++];
 }
@@ -69,13 +74,28 @@ void php_scope_keep_object(php_scope_call_hold *hold, zend_object *object)
 
 static php_scope_turn *turn_of(zend_ulong key)
 {
-    zval *entry = zend_hash_index_lookup(&php_scope_turns, key);
-    if (Z_TYPE_P(entry) == IS_NULL) {
-        php_scope_turn *turn = emalloc(sizeof(*turn));
-        *turn = (php_scope_turn){.key = key};
-        ZVAL_PTR(entry, turn);
+    php_scope_turn *turn = php_scope_find_turn(key);
+    if (turn) {
+        return turn;
     }
-    return Z_PTR_P(entry);
+    turn = emalloc(sizeof(*turn));
+    *turn = (php_scope_turn){.key = key};
+    if (php_scope_is_key_of_socket(key)) {
+        php_scope_descriptor_of((int)~key)->turn = turn;
+    } else {
+        zend_hash_index_add_new_ptr(&php_scope_turns, key, turn);
+    }
+    return turn;
+}
+
+static void free_turn(php_scope_turn *turn)
+{
+    if (php_scope_is_key_of_socket(turn->key)) {
+        php_scope_find_descriptor((int)~turn->key)->turn = NULL;
+    } else {
+        zend_hash_index_del(&php_scope_turns, turn->key);
+    }
+    efree(turn);
 }
 
 static void note_claim(php_scope_call_hold *hold, php_scope_turn *turn, uint32_t relation)
@@ -106,8 +126,7 @@ static void pass_on(php_scope_turn *turn)
     if (next) {
         php_scope_wake(&PHP_SCOPE_LINKED(next, php_scope_call_hold, in_queue)->sleeper);
     } else if (!turn->pins) {
-        zend_hash_index_del(&php_scope_turns, turn->key);
-        efree(turn);
+        free_turn(turn);
     }
 }
 
@@ -119,28 +138,27 @@ void php_scope_join_queue(php_scope_call_hold *hold, php_scope_turn *turn)
 
 void php_scope_leave_queue(php_scope_call_hold *hold)
 {
-    if (hold->awaited) {
-        php_scope_list_remove(&hold->in_queue);
-        pass_on(hold->awaited);
-        hold->awaited = NULL;
-    }
+    php_scope_list_remove(&hold->in_queue);
+    php_scope_end_sleep(&hold->sleeper);
+    pass_on(hold->awaited);
+    hold->awaited = NULL;
 }
 
 /* ---- Pins ---- */
 
 bool php_scope_is_pinned(const php_stream *stream)
 {
-    const php_scope_turn *turn = php_scope_find_turn(php_scope_key_of(stream));
-    return turn && turn->pins;
+    return stream->in_free == IN_FREE_WHILE_PINNED;
 }
 
-void php_scope_pin(php_scope_call_hold *hold, php_stream *stream)
+void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key)
 {
+    const php_scope_turn *known = php_scope_find_turn(key);
     /* The call itself may be closing it. */
-    if (stream->in_free && !php_scope_is_pinned(stream)) {
+    if (known && known->pins ? known->stream != stream : stream->in_free) {
         return;
     }
-    php_scope_turn *turn = turn_of(php_scope_key_of(stream));
+    php_scope_turn *turn = turn_of(key);
     if (!turn->pins++) {
         turn->stream = stream;
         turn->resource = stream->res;
@@ -170,8 +188,9 @@ static void unpin(php_scope_turn *turn)
 
 void php_scope_release_hold(php_scope_call_hold *hold, bool releases_values)
 {
-    php_scope_leave_queue(hold);
-    php_scope_end_sleep(&hold->sleeper);
+    if (hold->awaited) {
+        php_scope_leave_queue(hold);
+    }
     /* Turns first: what the rest frees may run code that uses the connection. */
     for (zval *claim = hold->claims; claim < hold->claims + hold->claim_count; claim++) {
         if (Z_TYPE_P(claim) == IS_PTR && Z_EXTRA_P(claim) == HOLDS) {

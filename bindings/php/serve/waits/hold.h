@@ -47,7 +47,7 @@ typedef struct php_scope_turn {
     uint32_t pins;
 } php_scope_turn;
 
-/* By key; only those that are held, pinned or waited for. */
+/* By key; only those that are held, pinned or waited for. A socket's is in its descriptor. */
 extern TSRM_TLS HashTable php_scope_turns;
 
 static zend_always_inline zend_ulong php_scope_key_of(const void *address)
@@ -60,8 +60,17 @@ static zend_always_inline zend_ulong php_scope_key_of_socket(int number)
     return ~(zend_ulong)number;
 }
 
+static zend_always_inline bool php_scope_is_key_of_socket(zend_ulong key)
+{
+    return (zend_long)key < 0;
+}
+
 static zend_always_inline php_scope_turn *php_scope_find_turn(zend_ulong key)
 {
+    if (php_scope_is_key_of_socket(key)) {
+        const php_scope_descriptor *descriptor = php_scope_find_descriptor((int)~key);
+        return descriptor ? descriptor->turn : NULL;
+    }
     return zend_hash_num_elements(&php_scope_turns)
                ? zend_hash_index_find_ptr(&php_scope_turns, key)
                : NULL;
@@ -78,8 +87,8 @@ php_scope_call_hold *php_scope_hold_of(php_scope_call_guard *guard);
 /* Has `guard`, which may be NULL, and those outside it claim what they use. */
 void php_scope_claim_for(php_scope_call_guard *guard);
 void php_scope_claim_turn(php_scope_call_hold *hold, zend_ulong key);
-/* The stream can be closed meanwhile, but is not freed. */
-void php_scope_pin(php_scope_call_hold *hold, php_stream *stream);
+/* The stream can be closed meanwhile, but is not freed. `key` is always the same for it. */
+void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key);
 bool php_scope_is_pinned(const php_stream *stream);
 void php_scope_keep_value(php_scope_call_hold *hold, zval *value);
 void php_scope_keep_object(php_scope_call_hold *hold, zend_object *object);

@@ -240,8 +240,8 @@ void php_scope_disconnect(php_scope_instance *instance)
                        !php_scope_is_connection_busy(connection);
         leave_owner(connection);
         php_scope_sever_descriptors(&connection->sockets);
-        if (is_idle && connection->kind->unlock) {
-            connection->kind->unlock(connection->object);
+        if (is_idle && connection->kind->close) {
+            connection->kind->close(connection->object);
         }
         if (is_idle) {
             php_scope_bury_orphans(connection);

@@ -14,8 +14,8 @@ typedef struct php_scope_kind {
     void *(*handle_of)(zend_object *object);
     bool (*is_in_transaction)(zend_object *object);
     void (*roll_back)(zend_object *object);
-    /* Gives up what it holds outside the process, where no socket does that. */
-    void (*unlock)(zend_object *object);
+    /* Once its sockets are severed: finishes what that leaves undone. */
+    void (*close)(zend_object *object);
     /* Keeps what a call points into, and other code could change. */
     void (*keep)(php_scope_call_guard *guard, zend_object *object);
 } php_scope_kind;

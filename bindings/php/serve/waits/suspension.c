@@ -85,10 +85,9 @@ bool php_scope_may_suspend(const php_scope_call_guard *guard)
     const php_scope_instance *instance = php_scope_current_instance;
     zend_fiber *fiber = EG(active_fiber);
     return request && instance && instance->request == request && loop.watch &&
-           !guard->must_block && !guard->rule->never_suspends && fiber &&
-           &fiber->context == EG(current_fiber_context) && !php_scope_is_collector(fiber) &&
-           php_scope_may_suspend_unasked(request, is_guarded) && has_own_poller() &&
-           is_owned_by_loop(fiber, request);
+           !guard->must_block && fiber && &fiber->context == EG(current_fiber_context) &&
+           !php_scope_is_collector(fiber) && php_scope_may_suspend_unasked(request, is_guarded) &&
+           has_own_poller() && is_owned_by_loop(fiber, request);
 }
 
 /* ---- Suspending ---- */

@@ -61,37 +61,38 @@ static bool may_use(zend_ulong instance)
 
 /* ---- Sockets and streams ---- */
 
+/* What the last look found, since asking again would be much of what a guard costs. */
+ZEND_TLS int stream_type;
+ZEND_TLS const php_stream_ops *last_socket_ops;
+
 php_stream *php_scope_stream_in(const zval *value)
 {
-    ZEND_TLS int usual_type;
     if (Z_TYPE_P(value) != IS_RESOURCE) {
         return NULL;
     }
     int type = Z_RES_TYPE_P(value);
-    if (UNEXPECTED(type != usual_type)) {
-        usual_type = php_file_le_stream();
-        return type == usual_type || type == php_file_le_pstream() ? Z_RES_VAL_P(value) : NULL;
-    }
-    return Z_RES_VAL_P(value);
+    stream_type = php_file_le_stream();
+    return type == stream_type || type == php_file_le_pstream() ? Z_RES_VAL_P(value) : NULL;
 }
 
-/* The operations of TLS are not exported, but every kind of socket has the word in its label. */
-static bool is_socket(const php_stream_ops *ops)
-{
-    ZEND_TLS const php_stream_ops *last_socket;
-    if (ops != last_socket && ops != &php_stream_stdio_ops && strstr(ops->label, "_socket")) {
-        last_socket = ops;
-    }
-    return ops == last_socket;
-}
-
+/* The operations of TLS are not exported, but every kind of socket has the word in its label. A
+ * standard stream may be a socket too, and then has the wrapper of php://. */
 int php_scope_socket_of(const php_stream *stream)
 {
-    /* A standard stream may be a socket too, and then has the wrapper of php://. */
-    return is_socket(stream->ops) && (!stream->wrapper || stream->wrapper->is_url) &&
+    const php_stream_ops *ops = stream->ops;
+    if (ops != last_socket_ops && ops != &php_stream_stdio_ops && strstr(ops->label, "_socket")) {
+        last_socket_ops = ops;
+    }
+    return ops == last_socket_ops && (!stream->wrapper || stream->wrapper->is_url) &&
                    stream->abstract
                ? ((const php_netstream_data_t *)stream->abstract)->socket
                : -1;
+}
+
+static zend_ulong key_of_stream(const php_stream *stream)
+{
+    int number = php_scope_socket_of(stream);
+    return number >= 0 ? php_scope_key_of_socket(number) : php_scope_key_of(stream);
 }
 
 bool php_scope_may_use_socket(int number)
@@ -117,7 +118,7 @@ void php_scope_shares_context(php_scope_call_guard *guard, php_stream_context *c
 void php_scope_shares_stream(php_scope_call_guard *guard, php_stream *stream)
 {
     if (stream && guard->is_claiming) {
-        php_scope_pin(guard->hold, stream);
+        php_scope_pin(guard->hold, stream, key_of_stream(stream));
         php_scope_shares_context(guard, PHP_STREAM_CONTEXT(stream));
     }
 }
@@ -132,6 +133,34 @@ bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream)
     return (number >= 0 ? php_scope_uses_socket(guard, number)
                         : php_scope_uses_turn(guard, php_scope_key_of(stream))) &&
            (!stream->is_persistent || php_scope_uses_persistent(guard));
+}
+
+/* The usual cases, in which the checks above have nothing to say: a socket of one's own that
+ * nobody else is using, and a plain file while no call is suspended on any. */
+static zend_always_inline bool is_plainly_free(const php_scope_call_guard *guard,
+                                               const php_stream *stream)
+{
+    if (stream->ops != last_socket_ops || !stream->abstract) {
+        return stream->ops == &php_stream_stdio_ops && !zend_hash_num_elements(&php_scope_turns);
+    }
+    const php_scope_descriptor *descriptor =
+        php_scope_find_descriptor(((const php_netstream_data_t *)stream->abstract)->socket);
+    return descriptor && !descriptor->turn && !stream->is_persistent &&
+           (guard->instance ? descriptor->owner == guard->instance->number
+                            : !php_scope_current_request);
+}
+
+static zend_never_inline bool uses_stream_in(php_scope_call_guard *guard, const zval *value)
+{
+    return php_scope_uses_stream(guard, php_scope_stream_in(value));
+}
+
+bool php_scope_uses_first_stream(php_scope_call_guard *guard)
+{
+    const zval *first = php_scope_argument(guard, 1);
+    return (Z_TYPE_P(first) == IS_RESOURCE && Z_RES_TYPE_P(first) == stream_type &&
+            !guard->is_claiming && is_plainly_free(guard, Z_RES_VAL_P(first))) ||
+           uses_stream_in(guard, first);
 }
 
 /* ---- Objects ---- */

@@ -28,6 +28,8 @@ bool php_scope_uses_turn(php_scope_call_guard *guard, zend_ulong key);
 bool php_scope_uses_socket(php_scope_call_guard *guard, int number);
 /* `stream` may be NULL. */
 bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream);
+/* A `uses`: the first argument, if it is a stream. */
+bool php_scope_uses_first_stream(php_scope_call_guard *guard);
 /* One that only has to stay open, and that others may use meanwhile. */
 void php_scope_shares_stream(php_scope_call_guard *guard, php_stream *stream);
 void php_scope_shares_context(php_scope_call_guard *guard, php_stream_context *context);

@@ -1,5 +1,6 @@
 /* Blocking calls that suspend: the feature, and the interface for an event loop. */
 #include "../../scope/cancel.h"
+#include "../../state/swoole.h"
 #include "../request_state.h"
 #include "../stop.h"
 #include "hooks/hooks.h"
@@ -10,7 +11,6 @@
 #include "ext/standard/info.h"
 #include "zend_closures.h"
 #include "zend_extensions.h"
-#include "zend_observer.h"
 
 #include "waits_arginfo.h"
 
@@ -137,8 +137,8 @@ static void hook_process(void)
         php_scope_lookup_hooks,  php_scope_process_hooks, NULL,
     };
 #ifndef ZTS
-    php_scope_hooked_thread = pthread_self();
-    zend_observer_fiber_switch_register(php_scope_switch_guards);
+    php_scope_hooked_thread = php_scope_own_thread();
+    php_scope_observe_switches(php_scope_switch_guards);
 #endif
     php_scope_adapt_classes();
     php_scope_rewrite_imports(hooks);
@@ -180,7 +180,7 @@ static bool start(void)
         zend_post_startup_cb = list_functions;
 #ifdef ZTS
         /* Only a process that needs it pays for it, but with threads it cannot come later. */
-        zend_observer_fiber_switch_register(php_scope_switch_guards);
+        php_scope_observe_switches(php_scope_switch_guards);
 #endif
     }
     next_cancel_hook = php_scope_cancel_hook;
@@ -205,6 +205,7 @@ static void turn_guards_off(void)
         php_scope_close_turns();
         php_scope_free_descriptors();
         php_scope_forget_last_host();
+        php_scope_forget_redis();
     }
 }
 

@@ -17,14 +17,23 @@ extern const php_scope_import php_scope_lookup_hooks[];
 extern const php_scope_import php_scope_process_hooks[];
 
 #ifndef ZTS
-extern pthread_t php_scope_hooked_thread;
+extern uintptr_t php_scope_hooked_thread;
 #endif
+
+static zend_always_inline uintptr_t php_scope_own_thread(void)
+{
+#if ZEND_GCC_VERSION >= 11000
+    return (uintptr_t)__builtin_thread_pointer();
+#else
+    return (uintptr_t)pthread_self();
+#endif
+}
 
 /* Ask before touching anything of PHP's: curl resolves names on threads of its own. */
 static zend_always_inline bool php_scope_is_hooked(void)
 {
 #ifndef ZTS
-    if (!pthread_equal(pthread_self(), php_scope_hooked_thread)) {
+    if (php_scope_own_thread() != php_scope_hooked_thread) {
         return false;
     }
 #endif

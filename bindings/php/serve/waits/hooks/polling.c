@@ -9,19 +9,33 @@ static php_scope_time milliseconds(int count)
     return count < 0 ? PHP_SCOPE_NEVER : (php_scope_time)count * PHP_SCOPE_MILLISECOND;
 }
 
+static zend_never_inline int await_poll(struct pollfd *fds, nfds_t count, int timeout)
+{
+    int ready =
+        php_scope_await_unready(php_scope_direct_guard(), fds, count, milliseconds(timeout));
+    return ready == PHP_SCOPE_UNATTENDED ? poll(fds, count, timeout) : ready;
+}
+
+/* Returns whether the call is aborted. */
+static zend_never_inline bool notice_sockets(const struct pollfd *fds, nfds_t count)
+{
+    const php_scope_call_guard *guard = php_scope_direct_guard();
+    for (nfds_t i = 0; guard && guard->rule->has_driver && i < count; i++) {
+        php_scope_notice_driver_socket(guard, fds[i].fd);
+    }
+    return guard && guard->is_aborted;
+}
+
 static int hook_poll(struct pollfd *fds, nfds_t count, int timeout)
 {
     if (!php_scope_is_hooked()) {
         return poll(fds, count, timeout);
     }
-    php_scope_call_guard *guard = php_scope_direct_guard();
-    for (nfds_t i = 0; guard && guard->rule->has_driver && i < count; i++) {
-        php_scope_notice_driver_socket(guard, fds[i].fd);
-    }
-    int ready = timeout && (guard || php_scope_current_request)
-                    ? php_scope_await(guard, fds, count, milliseconds(timeout))
-                    : PHP_SCOPE_UNATTENDED;
-    return ready == PHP_SCOPE_UNATTENDED ? poll(fds, count, timeout) : ready;
+    const php_scope_call_guard *guard = php_scope_current_guard;
+    bool is_aborted =
+        guard && (guard->rule->has_driver || guard->is_aborted) && notice_sockets(fds, count);
+    int ready = is_aborted && timeout ? 0 : poll(fds, count, 0);
+    return ready || !timeout ? ready : await_poll(fds, count, timeout);
 }
 
 /* What _FORTIFY_SOURCE makes of poll(). */

@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 #ifndef ZTS
-pthread_t php_scope_hooked_thread;
+uintptr_t php_scope_hooked_thread;
 #endif
 
 static bool is_blocking(int number)
@@ -82,6 +82,13 @@ static zend_always_inline bool may_transfer(int number)
     return (guard && !guard->rule->has_driver) || !is_refused(number);
 }
 
+/* As nearly always for a stream: its guard has checked the socket, and poll() does the waiting. */
+static zend_always_inline bool needs_nothing(int flags)
+{
+    const php_scope_call_guard *guard = flags == MSG_DONTWAIT ? php_scope_hooked_guard() : NULL;
+    return guard && !guard->rule->has_driver;
+}
+
 /* ---- Reading ---- */
 
 static zend_always_inline bool may_receive(int number, int flags)
@@ -110,13 +117,19 @@ static ssize_t receive_all(int number, char *buffer, size_t size, int flags)
     return done ? (ssize_t)done : got;
 }
 
-static ssize_t hook_recv(int number, void *buffer, size_t size, int flags)
+static zend_never_inline ssize_t receive(int number, void *buffer, size_t size, int flags)
 {
     if (UNEXPECTED((flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL) && is_in_request() &&
         is_stream_socket(number)) {
         return receive_all(number, buffer, size, flags & ~MSG_WAITALL);
     }
     return may_receive(number, flags) ? recv(number, buffer, size, flags) : -1;
+}
+
+static ssize_t hook_recv(int number, void *buffer, size_t size, int flags)
+{
+    return needs_nothing(flags) ? recv(number, buffer, size, flags)
+                                : receive(number, buffer, size, flags);
 }
 
 static ssize_t hook_checked_recv(int number, void *buffer, size_t size, size_t room, int flags)
@@ -191,8 +204,8 @@ static ssize_t send_all(int number, const char *bytes, size_t size, int flags,
     }
 }
 
-static zend_always_inline ssize_t send_to(int number, const void *bytes, size_t size, int flags,
-                                          const struct sockaddr *address, socklen_t address_size)
+static zend_never_inline ssize_t hook_sendto(int number, const void *bytes, size_t size, int flags,
+                                             const struct sockaddr *address, socklen_t address_size)
 {
     bool is_hooked = php_scope_is_hooked();
     if (is_hooked && !may_transfer(number)) {
@@ -203,15 +216,10 @@ static zend_always_inline ssize_t send_to(int number, const void *bytes, size_t 
                : sendto(number, bytes, size, flags, address, address_size);
 }
 
-static ssize_t hook_sendto(int number, const void *bytes, size_t size, int flags,
-                           const struct sockaddr *address, socklen_t address_size)
-{
-    return send_to(number, bytes, size, flags, address, address_size);
-}
-
 static ssize_t hook_send(int number, const void *bytes, size_t size, int flags)
 {
-    return send_to(number, bytes, size, flags, NULL, 0);
+    return needs_nothing(flags) ? send(number, bytes, size, flags)
+                                : hook_sendto(number, bytes, size, flags, NULL, 0);
 }
 
 static ssize_t hook_sendmsg(int number, const struct msghdr *message, int flags)

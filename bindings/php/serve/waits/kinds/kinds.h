@@ -25,6 +25,8 @@ bool php_scope_uses_selected(php_scope_call_guard *guard,
                              bool (*uses)(php_scope_call_guard *guard, zval *value));
 /* Gives the root the sockets that PHP code has from before guards were on. */
 void php_scope_note_old_sockets(void);
+/* Once every object is freed. */
+void php_scope_forget_redis(void);
 
 #pragma GCC visibility pop
 

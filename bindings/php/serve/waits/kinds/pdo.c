@@ -128,7 +128,7 @@ static const php_scope_kind pdo = {
     .handle_of = handle_of,
     .is_in_transaction = is_in_transaction,
     .roll_back = roll_back,
-    .unlock = unlock,
+    .close = unlock,
     .keep = keep_parameters,
 };
 

@@ -46,7 +46,7 @@ static bool uses_link(php_scope_call_guard *guard)
         const engine_pgsql_globals *globals = php_scope_module_globals(pgsql_module);
         guard->object = globals->default_link;
     }
-    return !guard->object || php_scope_uses_own_object(guard);
+    return !guard->object || php_scope_uses_connection(guard, guard->object, true);
 }
 
 static bool uses_new(php_scope_call_guard *guard)

@@ -9,11 +9,6 @@ static php_stream *stream_at(const php_scope_call_guard *guard, uint32_t positio
     return php_scope_stream_in(php_scope_argument(guard, position));
 }
 
-static bool uses_first(php_scope_call_guard *guard)
-{
-    return php_scope_uses_stream(guard, stream_at(guard, 1));
-}
-
 static bool uses_second(php_scope_call_guard *guard)
 {
     return php_scope_uses_stream(guard, stream_at(guard, 2));
@@ -29,7 +24,7 @@ static bool uses_both(php_scope_call_guard *guard)
     if (is_local) {
         php_scope_shares_stream(guard, target);
     }
-    return uses_first(guard) && (is_local || php_scope_uses_stream(guard, target));
+    return php_scope_uses_first_stream(guard) && (is_local || php_scope_uses_stream(guard, target));
 }
 
 static bool shares_first(php_scope_call_guard *guard)
@@ -93,7 +88,7 @@ static void close_if_pinned(php_scope_call_guard *guard, zval *result)
     }
 }
 
-PHP_SCOPE_DEFINE_RULE(using_stream, .uses = uses_first)
+PHP_SCOPE_DEFINE_RULE(using_stream, .uses = php_scope_uses_first_stream)
 PHP_SCOPE_DEFINE_RULE(using_second, .uses = uses_second)
 PHP_SCOPE_DEFINE_RULE(copying, .uses = uses_both)
 PHP_SCOPE_DEFINE_RULE(locking, .uses = shares_first)
@@ -101,7 +96,7 @@ PHP_SCOPE_DEFINE_RULE(opening, .uses = uses_contexts)
 PHP_SCOPE_DEFINE_RULE(putting, .uses = uses_contexts_and_data)
 PHP_SCOPE_DEFINE_RULE(borrowing, .uses = uses_pool, .after = own_if_borrowed)
 PHP_SCOPE_DEFINE_RULE(connecting, .uses = uses_pool_if_asked, .after = own_if_borrowed)
-PHP_SCOPE_DEFINE_RULE(closing, .uses = uses_first, .after = close_if_pinned)
+PHP_SCOPE_DEFINE_RULE(closing, .uses = php_scope_uses_first_stream, .after = close_if_pinned)
 PHP_SCOPE_DEFINE_RULE(selecting, .only_watches = true, .keeps_references = true)
 
 bool php_scope_guard_streams(const zend_module_entry *module)
@@ -121,7 +116,7 @@ bool php_scope_guard_streams(const zend_module_entry *module)
     php_scope_list_names(NULL, "flock", locking);
     php_scope_list_names(NULL,
                          "fopen file file_get_contents readfile copy get_headers get_meta_tags "
-                         "getimagesize hash_file md5_file sha1_file fsockopen",
+                         "getimagesize hash_file md5_file sha1_file fsockopen stream_socket_server",
                          opening);
     php_scope_list_names(NULL, "file_put_contents", putting);
     php_scope_list_names(NULL, "pfsockopen", borrowing);

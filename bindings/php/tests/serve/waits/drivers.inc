@@ -96,6 +96,13 @@ function try_ownership(Driver $driver): void
         [$instance, $connection] = $driver->connected($persists);
         check('another instance is refused', request(fn () => $driver->echo($connection, 'x')), FOREIGN);
         check('a request without one is refused', request(fn () => $driver->echo($connection, 'x'), null), FOREIGN);
+        $driver->server->freeze();
+        $requests = [
+            new Request(fn () => $driver->echo($connection, 'kept'), $instance),
+            new Request(fn () => $driver->echo($driver->connect($persists), 'other')),
+        ];
+        $driver->server->thaw();
+        check('one that is kept is not lent', array_map(fn ($request) => $request->finish(), $requests), ['kept', 'other']);
         check('the owner goes on', request(fn () => $driver->echo($connection, 'y'), $instance), 'y');
     }
 
@@ -320,4 +327,50 @@ function pdo_driver(string $name, Daemon $server, string $source): Driver
         fn (PDO $pdo, string $word) => $pdo->query("SELECT '$word'")->fetchColumn(),
         begin: fn (PDO $pdo) => $pdo->exec('BEGIN'),
     );
+}
+
+// The module's connections are each session's own. `$settings` choose it.
+function try_sessions(Daemon $server, array $settings): void
+{
+    $instances = [new Scope\Instance(), new Scope\Instance()];
+    $count = function (string $id) use ($settings, $server) {
+        array_map(ini_set(...), array_keys($settings), $settings);
+        session_id($id);
+        session_start();
+        return $_SESSION[$id] = ($_SESSION[$id] ?? 0) + 1;
+    };
+    foreach ([1, 2] as $visit) {
+        $server->freeze();
+        $requests = array_map(fn ($id, $instance) => new Request(fn () => $count($id), $instance), ['a', 'b'], $instances);
+        check('reading sessions suspends', array_map(fn ($request) => $request->isWaiting(), $requests), [true, true]);
+        $server->thaw();
+        check('each has its own', array_map(fn ($request) => $request->finish(), $requests), [$visit, $visit]);
+    }
+
+    $request = new Request(function () use ($count, $server) {
+        $visits = $count('a');
+        $server->freeze();
+        return $visits;
+    }, $instances[0]);
+    Loop::until(fn () => $request->result !== 'none');
+    check('writing one as the request ends suspends', $request->isWaiting());
+    $server->thaw();
+    $request->finish();
+
+    $server->freeze();
+    $request = new Request(function () use ($count) {
+        $child = new Child(fn () => $count('a'));
+        return [session_destroy(), $child->result];
+    }, $instances[0]);
+    $server->thaw();
+    check('fibers take turns at a session', $request->finish(), [true, 4]);
+
+    $server->freeze();
+    $request = new Request(fn () => $count('b'));
+    Scope\cancel($request->scope);
+    check('reading one can be cancelled', $request->finish(), CANCELLED);
+    (new Request(fn () => new Child(fn () => $count('c'))))->finish();
+    $server->thaw();
+    check('that leaves it as it was', request(fn () => $count('b')), 3);
+    report('sessions');
 }

@@ -1,12 +1,6 @@
 <?php
 
-$show = function (Closure $call) {
-    try {
-        echo json_encode($call()), "\n";
-    } catch (Throwable $error) {
-        echo $error::class, ': ', $error->getMessage(), "\n";
-    }
-};
+$show = require __DIR__ . '/show.inc';
 $source = 'mysql:dbname=test;unix_socket=' . getenv('ADDRESS');
 $pdo = new PDO($source, options: [PDO::ATTR_EMULATE_PREPARES => false]);
 $show(fn () => $pdo->query('SELECT SLEEP(0.02), 1.5, NULL')->fetchAll());

@@ -81,15 +81,16 @@ foreach ([$pdo, $mysqli] as $driver) {
     }
 }
 
-// mysqlnd lists its stream among the persistent ones while it connects. A full backlog delays that.
-$backlog = stream_context_create(['socket' => ['backlog' => 0]]);
-$listener = stream_socket_server('tcp://127.0.0.1:0', context: $backlog);
-$first = stream_socket_client('tcp://' . ($name = stream_socket_get_name($listener, false)));
-$requests = array_map(fn () => new Request(fn () => @new mysqli('p:127.0.0.1', port: (int) explode(':', $name)[1])), [1, 2]);
+// mysqlnd lists its stream among the persistent ones while it connects. 127.1 needs a look-up.
+$listener = stream_socket_server('tcp://127.0.0.1:0');
+$port = (int) explode(':', stream_socket_get_name($listener, false))[1];
+$requests = array_map(fn () => new Request(fn () => @new mysqli('p:127.1', port: $port)), [1, 2]);
 Scope\cancel($requests[0]->scope);
 check('a persistent connect is cancelled', $requests[0]->finish(), CANCELLED);
-fclose(stream_socket_accept($listener));
-fclose(stream_socket_accept($listener));
+Loop::until(function () use ($listener) {
+    $client = @stream_socket_accept($listener, 0);
+    return $client && fclose($client);
+});
 check('a persistent connect suspends', $requests[1]->finish(), '~^mysqli_sql_exception: .*(gone away|greeting)~');
 check('lending goes on after that', request(fn () => $pdo->echo($pdo->connect(true), 'lent')), 'lent');
 
@@ -99,7 +100,7 @@ report('MariaDB');
 try_killing($pdo, $mysqli);
 ?>
 --EXPECT--
-PDO: 37 checks
-mysqli: 38 checks
+PDO: 39 checks
+mysqli: 40 checks
 MariaDB: 18 checks
 killed: 3 checks

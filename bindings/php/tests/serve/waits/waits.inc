@@ -9,6 +9,7 @@ final class Loop
 {
     private static $stream;
     public static bool $isWatching = false;
+    public static int $turns = 0;
     public static int $checks = 0;
     // The fibers that are the loop's, besides those that call serve().
     public static WeakMap $owned;
@@ -27,6 +28,7 @@ final class Loop
     {
         [$read, $none] = [[self::$stream], null];
         $isReadable = @stream_select($read, $none, $none, (int) $seconds, (int) (fmod($seconds, 1) * 1e6));
+        self::$turns++;
         $isReadable && Scope\resume_waits();
         return $isReadable !== 0;
     }
@@ -149,9 +151,9 @@ final class Child
 // Whether the call let the loop take a turn, and its outcome.
 function suspends(Closure $call): array
 {
-    $other = new Child(fn () => usleep(0));
+    $turns = Loop::$turns;
     $outcome = outcome($call);
-    return [$other->fiber->isTerminated(), $outcome];
+    return [Loop::$turns > $turns, $outcome];
 }
 
 // A string that starts with `~` is a pattern.

@@ -1,0 +1,70 @@
+--TEST--
+The interface for a loop: watching, many waits at once, misuse, forks and phpinfo()
+--EXTENSIONS--
+posix
+pcntl
+--FILE--
+<?php
+require __DIR__ . '/waits.inc';
+
+check('nothing is watched at first', Loop::$isWatching, false);
+$request = new Request(fn () => usleep(1000));
+check('a wait starts the watch', Loop::$isWatching);
+$request->finish();
+Loop::until(fn () => !Loop::$isWatching);
+
+$request = new Request(fn () => sleep(1000));
+$request->fiber->resume();
+check('a resume from elsewhere changes nothing', $request->isWaiting());
+$request->fiber->throw(new Exception('Thrown in'));
+check('what is thrown in comes out of the call', $request->result, 'Exception: Thrown in');
+Loop::turn();
+check('the watch ends with the last wait', Loop::$isWatching, false);
+
+$fiber = WeakReference::create((new Request(function () use (&$has_woken) {
+    $has_woken = usleep(1000) === null;
+}))->fiber);
+gc_collect_cycles();
+Loop::until(fn () => !Loop::$isWatching);
+check('a fiber that nobody holds finishes its wait', $has_woken);
+
+request(function () {
+    Loop::$owned[$fiber = new Fiber(fn () => usleep(0) ?? throw new Exception('From a fiber'))] = true;
+    $fiber->start();
+    check("a fiber's exception leaves resume_waits()", Scope::getRootScope()->run(outcome(...), Loop::turn(...)), 'Exception: From a fiber');
+});
+check('there is one loop', outcome(fn () => Scope\enable_waits(fn () => null)), 'Error: Waits are already enabled, for another loop');
+
+posix_setrlimit(POSIX_RLIMIT_NOFILE, $most = posix_getrlimit()['hard openfiles'], $most);
+check('more waits than select() has descriptors', request(function () {
+    $pairs = array_map(fn () => stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0), range(0, 1099));
+    $readers = array_map(fn ($pair) => new Child(fn () => (int) fgets($pair[0])), $pairs);
+    array_map(fn ($pair, $number) => fwrite($pair[1], "$number\n"), $pairs, array_keys($pairs));
+    return array_map(fn ($reader) => $reader->join(), $readers) === array_keys($pairs);
+}));
+
+check('no sleeper wakes early, in whatever order they began', request(function () {
+    $order = new ArrayObject();
+    $start = microtime(true) + 0.02;
+    $children = array_map(fn ($n) => new Child(fn () => [@time_sleep_until($start + $n * 0.004), $order[] = microtime(true) >= $start + $n * 0.004]), [5, 1, 4, 2, 6, 3]);
+    array_map(fn ($child) => $child->join(), $children);
+    return array_unique((array) $order);
+}), [true]);
+
+$instance = new Scope\Instance();
+[$near, $far] = request(fn () => stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0), $instance);
+$request = new Request(fn () => fgets($near), $instance);
+pcntl_waitpid(pcntl_fork() ?: exit, $status);
+fwrite($far, "still there\n");
+check("a forked child leaves its parent's waits and connections alone", $request->finish(), "still there\n");
+Loop::until(fn () => !Loop::$isWatching);
+pcntl_waitpid(pcntl_fork() ?: exit(request(fn () => suspends(fn () => usleep(1000))[0]) ? 7 : 1), $status);
+check('a worker that is forked while nothing waits has waits of its own', pcntl_wexitstatus($status), 7);
+
+ob_start();
+(new ReflectionExtension('scope'))->info();
+check('phpinfo() says what is covered', ob_get_clean(), '~Blocking calls that suspend => streams, flock\(\), sleeps.*pcntl~');
+report('interface');
+?>
+--EXPECT--
+interface: 13 checks
