@@ -104,6 +104,7 @@
     X(makers)                                                                                      \
     X(leftovers)                                                                                   \
     X(garbage)                                                                                     \
+    X(pacing)                                                                                      \
     X(boundary)                                                                                    \
     X(guard)                                                                                       \
     X(notices)                                                                                     \

@@ -135,6 +135,7 @@ static void begin_from_root(void *argument)
     boot->variables = (zend_array *)&zend_empty_array;
     record->boot = boot;
     record->boot_scope = scope;
+    php_scope_open_count++;
     php_scope_run(boot->scope, start, record);
 }
 
@@ -163,6 +164,8 @@ static void run_callback(void *argument)
 {
     visit *own = argument;
     EG(error_reporting) = php_scope_standing_error_level();
+    /* An exit in one of its fibers has muted it, for a handler that boot does not have. */
+    php_scope_set_muted(own->record->boot, false);
     php_scope_guard(call_callback, own);
     if (!EG(exception) || php_scope_request_of(own->caller) == own->boot) {
         return;
@@ -223,6 +226,7 @@ static bool is_in_dropped_fiber(void)
 void php_scope_end_boot(php_scope_record *record)
 {
     bool was_dropped = is_in_dropped_fiber();
+    php_scope_open_count--;
     enter(&(visit){.record = record}, end);
     /* The process is exiting, or this fiber was dropped while a shutdown function waited. */
     zend_object *failure = was_dropped ? NULL : record->boot->failure;

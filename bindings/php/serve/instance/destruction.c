@@ -4,6 +4,7 @@
  * has a destructor too, none of that is freed, and after that it claims nothing. */
 #include "destruction.h"
 
+#include "pacing.h"
 #include "record.h"
 
 typedef struct claimant {
@@ -45,16 +46,22 @@ static void call_destructors(php_scope_record *record)
     zend_object_std_init(&own->std, zend_standard_class_def);
     own->std.handlers = &handlers;
     gc_check_possible_root((zend_refcounted *)&own->std);
-    gc_collect_cycles();
+    php_scope_collect_now();
     own->record = NULL;
     OBJ_RELEASE(&own->std);
 }
 
 void php_scope_destruct_live_record(void)
 {
-    if (php_scope_live_record()) {
+    if (!php_scope_live_record()) {
+        return;
+    }
+    bool collects = php_scope_should_collect_closed();
+    if (collects) {
         call_destructors(php_scope_live_record());
-        php_scope_empty_live_record();
-        gc_collect_cycles();
+    }
+    php_scope_empty_live_record();
+    if (collects) {
+        php_scope_collect_now();
     }
 }

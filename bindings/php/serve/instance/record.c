@@ -4,6 +4,7 @@
 #include "shared.h"
 
 TSRM_TLS php_scope_record *php_scope_records;
+TSRM_TLS uint32_t php_scope_open_count;
 TSRM_TLS bool php_scope_instances_are_over;
 
 ZEND_TLS php_scope_record root = {.statics.is_live = true, .symbols.is_live = true};
@@ -158,6 +159,7 @@ static void forget_instances(void)
 {
     php_scope_forget_shared();
     php_scope_instances_are_over = false;
+    php_scope_open_count = 0;
     record_count = 0;
 }
 

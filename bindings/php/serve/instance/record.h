@@ -35,6 +35,8 @@ typedef struct php_scope_record {
 
 /* The list of all but the root's. */
 extern TSRM_TLS php_scope_record *php_scope_records;
+/* How many instances are not closed, throwaway ones aside. */
+extern TSRM_TLS uint32_t php_scope_open_count;
 /* Once set, late in shutdown, there are only the root's values. */
 extern TSRM_TLS bool php_scope_instances_are_over;
 

@@ -3,6 +3,7 @@
 #include "../../state/inherit.h"
 #include "../makers.h"
 #include "leftovers.h"
+#include "pacing.h"
 #include "tenancy.h"
 
 /* A stop skips whatever the application does to get ready for the next user. */
@@ -76,14 +77,25 @@ void php_scope_dismiss_from(php_scope_record *record)
     if (!is_reusable) {
         php_scope_disconnect_instance(&record->instance);
     }
+    php_scope_collect_if_due();
+}
+
+/* It is the one that dropped the object, or that started the collection. */
+static php_scope_record *find_record(zend_ulong instance)
+{
+    const scope_t *scopes[] = {php_scope_current(), php_scope_interrupted};
+    for (size_t i = 0; i < sizeof(scopes) / sizeof(scopes[0]) && scopes[i]; i++) {
+        php_scope_record *record = php_scope_record_of(php_scope_tenancy_of((scope_t *)scopes[i]));
+        if (record && (php_scope_maker){.instance = record->instance.number}.instance == instance) {
+            return record;
+        }
+    }
+    return NULL;
 }
 
 void php_scope_set_apart(scope_t *scope, zend_ulong instance)
 {
-    php_scope_record *record = instance ? php_scope_records : NULL;
-    while (record && (php_scope_maker){.instance = record->instance.number}.instance != instance) {
-        record = record->next;
-    }
+    php_scope_record *record = instance ? find_record(instance) : NULL;
     php_scope_tenancy *tenancy = php_scope_records ? php_scope_move_in(scope, record) : NULL;
     if (tenancy) {
         tenancy->needs_stand_in = !record;

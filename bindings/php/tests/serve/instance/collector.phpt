@@ -1,0 +1,70 @@
+--TEST--
+With many instances the collector waits for the heap to grow, and memory stays bounded
+--FILE--
+<?php
+require __DIR__ . '/instances.inc';
+
+class App
+{
+    public static $services = [];
+}
+
+function boot(int $count): array
+{
+    return array_map(function () {
+        $instance = new Scope\Instance();
+        $instance->run(fn () => App::$services = array_map(fn () => new stdClass(), range(1, 500)));
+        return $instance;
+    }, range(1, $count));
+}
+
+function runs_for(Closure $action): int
+{
+    gc_collect_cycles();
+    $runs = gc_status()['runs'];
+    $action();
+    return gc_status()['runs'] - $runs;
+}
+
+// Every service becomes a possible root, and none is garbage.
+function use_services(): void
+{
+    foreach (App::$services as $service) {
+        $service->used = true;
+    }
+}
+
+function main(): void
+{
+    $instances = boot(48);
+    $round = fn (Closure $handler) => array_map(fn ($instance) => serve_in($instance, $handler), $instances);
+    $round(use_services(...));
+    echo 'for live objects: ', runs_for(fn () => [$round(use_services(...)), $round(use_services(...))]), "\n";
+
+    [$before, $most] = [memory_get_usage(), 0];
+    $round(function () use (&$most) {
+        $cycle = new stdClass();
+        $cycle->holds = [$cycle, str_repeat('x', 1 << 20)];
+        $most = max($most, memory_get_usage());
+    });
+    echo 'large garbage with few roots: ', $most - $before < 8 << 20 ? 'collected' : $most - $before, "\n";
+
+    $weak = array_map(fn ($instance) => $instance->run(function () {
+        App::$services[0]->itself = App::$services[0];
+        return WeakReference::create(App::$services[0]);
+    }), $instances);
+    echo 'for closing one of many busy ones: ', runs_for(function () use ($round, $instances) {
+        $round(use_services(...));
+        $instances[0]->close();
+    }), "\n";
+    array_map(fn ($instance) => $instance->close(), $instances);
+    echo 'left after closing all: ', count(array_filter($weak, fn ($reference) => $reference->get())), "\n";
+}
+
+main();
+?>
+--EXPECT--
+for live objects: 0
+large garbage with few roots: collected
+for closing one of many busy ones: 0
+left after closing all: 0
