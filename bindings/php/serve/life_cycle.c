@@ -32,7 +32,6 @@ void php_scope_start_request(php_scope_request *request)
     inherit_stream_options(request->origin);
     php_scope_inherit_ini(request);
     php_scope_inherit_states(request);
-    request->origin = NULL;
     if (request->hooks && request->hooks->first_work) {
         request->hooks->first_work(request);
     }
@@ -96,6 +95,7 @@ static void part_from_client(php_scope_request *request)
 {
     request->phase = PHP_SCOPE_ENDED;
     request->exchange = NULL;
+    request->origin = php_scope_server();
     php_scope_lose_client(request);
     php_scope_release_object(&request->courier);
     php_scope_release_input(request);

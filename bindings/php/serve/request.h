@@ -158,7 +158,7 @@ struct php_scope_request {
     php_scope_globals parked;
     php_scope_request *self; /* NULL in the instance that stands for the server */
     php_scope_states states;
-    /* Whose parked state it starts from: the server's, or another request's. Only until it has. */
+    /* Whose parked state it starts from: the server's, or until it ends an instance's boot's. */
     php_scope_request *origin;
     const php_scope_request_hooks *hooks; /* NULL without an instance */
     zend_ulong number;

@@ -138,18 +138,24 @@ void php_scope_session_leave_table(php_scope_session_link *out)
     *out = variable.link;
 }
 
+/* The new table has no value of its own. */
+static zend_never_inline void link_new_table(void)
+{
+    zval *entry = find_entry();
+    if (!entry) {
+        const zend_auto_global *global =
+            zend_hash_str_find_ptr(CG(auto_globals), ZEND_STRL("_SESSION"));
+        entry = php_scope_add_global(global->name, &EG(uninitialized_zval));
+    }
+    ZVAL_INDIRECT(entry, &variable.value);
+    variable.link = (php_scope_session_link){entry, EG(symbol_table).arData};
+}
+
 void php_scope_session_enter_table(const php_scope_session_link *in)
 {
     variable.link = *in;
     if (UNEXPECTED(!is_linked()) && key) {
-        zval *entry = find_entry();
-        if (!entry) {
-            const zend_auto_global *global =
-                zend_hash_str_find_ptr(CG(auto_globals), ZEND_STRL("_SESSION"));
-            entry = php_scope_add_global(global->name, &EG(uninitialized_zval));
-        }
-        ZVAL_INDIRECT(entry, &variable.value);
-        variable.link = (php_scope_session_link){entry, EG(symbol_table).arData};
+        link_new_table();
     }
 }
 

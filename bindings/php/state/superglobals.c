@@ -129,7 +129,7 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
     }
 }
 
-void php_scope_carry_global(HashTable *left, zend_string *name)
+static void carry_by_name(HashTable *left, zend_string *name)
 {
     zval *from = zend_hash_find_known_hash(left, name);
     zval *to = zend_hash_find_known_hash(&EG(symbol_table), name);
@@ -145,6 +145,14 @@ void php_scope_carry_global(HashTable *left, zend_string *name)
     ZVAL_NULL(from);
 }
 
+static zend_never_inline void carry_all_by_name(HashTable *left)
+{
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        carry_by_name(left, known.names[i]);
+    }
+    learn_buckets();
+}
+
 void php_scope_carry_superglobals(HashTable *left, php_scope_superglobal_places *out,
                                   const php_scope_superglobal_places *in)
 {
@@ -154,10 +162,7 @@ void php_scope_carry_superglobals(HashTable *left, php_scope_superglobal_places 
     *out = known.places;
     known.places = *in;
     if (UNEXPECTED(!are_known || !recall_buckets(&EG(symbol_table), to))) {
-        for (int i = 0; i < VARIABLE_COUNT; i++) {
-            php_scope_carry_global(left, known.names[i]);
-        }
-        learn_buckets();
+        carry_all_by_name(left);
         return;
     }
 #pragma GCC unroll 6

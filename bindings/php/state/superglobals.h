@@ -15,9 +15,8 @@ typedef struct php_scope_superglobal_places {
     uint32_t last_index;
 } php_scope_superglobal_places;
 
-/* Moves one global from `left`, which was the symbol table, to the new one. It leaves null. */
-void php_scope_carry_global(HashTable *left, zend_string *name);
-/* The same for the scopes' superglobals. `out` gets the places in `left`; `in` has the new ones. */
+/* Moves them from `left`, which was the symbol table, to the new one, and leaves null. `out` gets
+ * their places in `left`; `in` has those in the new one. */
 void php_scope_carry_superglobals(HashTable *left, php_scope_superglobal_places *out,
                                   const php_scope_superglobal_places *in);
 

@@ -138,7 +138,7 @@ static bool has_own_static_properties(const zend_class_entry *ce)
     return false;
 }
 
-static void add_class(zend_class_entry *ce)
+static zend_never_inline void add_class(zend_class_entry *ce)
 {
     if (has_own_static_properties(ce)) {
         add_holder((holder){.ce = ce});
@@ -237,7 +237,7 @@ static zend_never_inline void find_pointers_again(void)
 static bool is_any_in_use(void)
 {
     uintptr_t any = 0;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t i = 0; i < found.pointers.count; i++) {
         any |= (uintptr_t)*found.pointers.items[i];
     }

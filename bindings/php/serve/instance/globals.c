@@ -2,6 +2,8 @@
  * The entries that point to the main script's variables stay in the root's. */
 #include "globals.h"
 
+#include "../sapi/env_variable.h"
+
 static bool is_superglobal(zend_string *name)
 {
     return name && zend_hash_exists(CG(auto_globals), name);
@@ -16,11 +18,19 @@ zval *php_scope_ordinary_global(zend_string *name, zval *entry)
 void php_scope_swap_symbols(php_scope_symbols *out, php_scope_symbols *in)
 {
     php_scope_session_leave_table(&out->session);
+    zval environment;
+    zval *left = php_scope_env_variable();
+    ZVAL_COPY_VALUE(&environment, left);
+    ZVAL_NULL(left);
+    out->env_index = php_scope_last_env_place.index;
+
     out->parked = EG(symbol_table);
     EG(symbol_table) = in->parked;
     out->is_live = false;
     in->is_live = true;
-    php_scope_carry_global(&out->parked, ZSTR_KNOWN(ZEND_STR_AUTOGLOBAL_ENV));
+
+    php_scope_last_env_place.index = in->env_index;
+    ZVAL_COPY_VALUE(php_scope_env_variable(), &environment);
     php_scope_session_enter_table(&in->session);
     php_scope_carry_superglobals(&out->parked, &out->places, &in->places);
 }

@@ -13,6 +13,7 @@ typedef struct php_scope_symbols {
     HashTable parked;
     php_scope_superglobal_places places;
     php_scope_session_link session;
+    uint32_t env_index;
     bool is_live;
 } php_scope_symbols;
 

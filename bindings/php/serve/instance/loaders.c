@@ -186,9 +186,21 @@ static void register_loader(php_scope_loaders *own, zval *loader, bool prepends)
     }
 }
 
+/* SPL refuses that function by its handler, which autoload.c has replaced. */
+static bool names_autoload_call(zend_execute_data *execute_data)
+{
+    const zval *callable = ZEND_CALL_ARG(execute_data, 1);
+    if (!ZEND_NUM_ARGS() || Z_TYPE_P(callable) != IS_STRING) {
+        return false;
+    }
+    size_t skipped = Z_STRVAL_P(callable)[0] == '\\';
+    return zend_binary_strcasecmp(Z_STRVAL_P(callable) + skipped, Z_STRLEN_P(callable) - skipped,
+                                  ZEND_STRL("spl_autoload_call")) == 0;
+}
+
 static ZEND_NAMED_FUNCTION(wrap_register)
 {
-    if (!php_scope_live_record()) {
+    if (!php_scope_live_record() && !names_autoload_call(execute_data)) {
         engine_register(INTERNAL_FUNCTION_PARAM_PASSTHRU);
         return;
     }
@@ -212,7 +224,7 @@ static ZEND_NAMED_FUNCTION(wrap_register)
         ZVAL_STRING(&loader, "spl_autoload");
     }
     if (is_autoload_call(&loader)) {
-        zend_argument_value_error(1, "must not be the spl_autoload_call function");
+        zend_argument_value_error(1, "must not be the spl_autoload_call() function");
     } else {
         register_loader(&php_scope_live_record()->loaders, &loader, prepends);
         RETVAL_TRUE;

@@ -1,11 +1,10 @@
 #include "root_files.h"
 
 #include "../../engine/code_end.h"
+#include "../../engine/once.h"
 #include "changes.h"
 #include "discovery.h"
 #include "record.h"
-
-#include <stdatomic.h>
 
 /* One call of the root's autoloaders. */
 typedef struct load {
@@ -109,17 +108,13 @@ void php_scope_load_for_all(zend_string *lower_case_name, void (*body)(void *arg
     }
 }
 
-static atomic_flag is_hooked = ATOMIC_FLAG_INIT;
+static bool is_hooked;
 
 void php_scope_hook_compiler(void)
 {
-    if (!atomic_flag_test_and_set(&is_hooked)) {
-        next_compile_file = zend_compile_file;
-        next_compile_string = zend_compile_string;
-        /* Another thread may be compiling. */
-        atomic_thread_fence(memory_order_release);
-        zend_compile_file = compile_file_and_watch;
-        zend_compile_string = compile_string_and_watch;
+    if (php_scope_is_first_time(&is_hooked)) {
+        PHP_SCOPE_CHAIN(zend_compile_file, compile_file_and_watch, next_compile_file);
+        PHP_SCOPE_CHAIN(zend_compile_string, compile_string_and_watch, next_compile_string);
     }
 }
 
@@ -129,16 +124,4 @@ static void forget_loads(void)
     php_scope_stop_watching();
 }
 
-static void unhook_compiler(void)
-{
-    if (zend_compile_file == compile_file_and_watch) {
-        zend_compile_file = next_compile_file;
-    }
-    if (zend_compile_string == compile_string_and_watch) {
-        zend_compile_string = next_compile_string;
-    }
-    atomic_flag_clear(&is_hooked);
-}
-
-const php_scope_feature php_scope_root_files_feature = {.deactivate = forget_loads,
-                                                        .shutdown = unhook_compiler};
+const php_scope_feature php_scope_root_files_feature = {.deactivate = forget_loads};

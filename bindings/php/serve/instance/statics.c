@@ -64,7 +64,7 @@ static void evaluate_again(php_scope_static *details)
     EG(exception) = pending;
 }
 
-void php_scope_share_evaluations(void)
+static zend_never_inline void look_for_evaluations(void)
 {
     for (uint32_t i = all.unevaluated.count; i-- > 0;) {
         uint32_t index = all.unevaluated.items[i];
@@ -73,6 +73,13 @@ void php_scope_share_evaluations(void)
             PHP_SCOPE_REMOVE(all.unevaluated, i);
             PHP_SCOPE_APPEND(all.evaluated, index);
         }
+    }
+}
+
+void php_scope_share_evaluations(void)
+{
+    if (UNEXPECTED(all.unevaluated.count)) {
+        look_for_evaluations();
     }
 }
 
@@ -112,7 +119,9 @@ void php_scope_swap_statics(php_scope_statics *out, php_scope_statics *in)
 {
     size_t count = all.addresses.count;
     catch_up(in);
-    PHP_SCOPE_RESERVE(out->values, count);
+    if (UNEXPECTED(out->values.capacity < count)) {
+        PHP_SCOPE_RESERVE(out->values, count);
+    }
     out->values.count = count;
     out->evaluations_seen = all.evaluated.count;
     out->is_live = false;
@@ -121,7 +130,7 @@ void php_scope_swap_statics(php_scope_statics *out, php_scope_statics *in)
     const place *addresses = all.addresses.items;
     zval *leaving = out->values.items;
     const zval *coming = in->values.items;
-#pragma GCC unroll 8
+#pragma GCC unroll 32
     for (size_t i = 0; i < count; i++) {
         zval *live = addresses[i];
         leaving[i] = *live;

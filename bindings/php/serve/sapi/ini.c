@@ -299,7 +299,8 @@ void php_scope_list_server_ini(void)
 void php_scope_restore_error_level(void)
 {
     zend_ini_entry *entry = level_entry();
-    zend_string *boot = php_scope_server()->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING];
+    zend_string *boot =
+        php_scope_current_request->origin->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING];
     if (is_counted(PHP_SCOPE_ERROR_REPORTING, boot)) {
         zend_string_addref(boot);
     }

@@ -31,6 +31,20 @@ static ZEND_NAMED_FUNCTION(wrap_ini_set)
     engine_ini_set(INTERNAL_FUNCTION_PARAM_PASSTHRU);
 }
 
+/* What an instance's boot set is where its requests start, and so what they restore. */
+static bool restore_boot_value(zend_string *name)
+{
+    const php_scope_ini *boot = &php_scope_current_request->origin->parked.ini;
+    for (uint32_t i = 0; i < boot->change_count; i++) {
+        if (zend_string_equals(boot->changes[i].entry->name, name)) {
+            zend_alter_ini_entry(name, boot->changes[i].value, ZEND_INI_USER,
+                                 ZEND_INI_STAGE_RUNTIME);
+            return true;
+        }
+    }
+    return false;
+}
+
 static ZEND_NAMED_FUNCTION(wrap_ini_restore)
 {
     if (php_scope_current_request) {
@@ -40,6 +54,9 @@ static ZEND_NAMED_FUNCTION(wrap_ini_restore)
         ZEND_PARSE_PARAMETERS_END();
         if (zend_string_equals_literal(name, "error_reporting")) {
             php_scope_restore_error_level();
+            return;
+        }
+        if (restore_boot_value(name)) {
             return;
         }
     }

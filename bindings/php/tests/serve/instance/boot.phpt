@@ -55,12 +55,25 @@ serve_in($a, function () use ($state) {
     set_error_handler(null);
     set_exception_handler(null);
 })->show('first');
+serve_in($a, function () {
+    ini_set('precision', '9');
+    error_reporting(0);
+    ini_restore('precision');
+    ini_restore('error_reporting');
+    echo ini_get('precision'), ' ', error_reporting();
+})->show('restored');
 serve_in($b, fn () => print(json_encode($state())))->show('other');
 serve_in($a, function () use ($state) {
     echo json_encode($state());
     trigger_error('a notice');
     throw new Exception('this');
 })->show('second');
+
+$environment = fn () => [getenv('SET_BY'), $_ENV['SET_BY'] ?? null];
+$b->run(fn () => putenv('SET_BY=' . $_ENV['SET_BY'] = 'boot'));
+serve_in($b, fn () => [print(json_encode($environment())), putenv('SET_BY=' . $_ENV['SET_BY'] = 'request')])->show();
+serve_in($b, fn () => print(json_encode($environment())))->show();
+everywhere('environment', $environment, $a, $b);
 
 ob_start();
 $result = $b->run(fn () => print('captured'));
@@ -84,8 +97,12 @@ echo php([...with_scope(), 'display_errors=0', 'error_log=/dev/null'], ['-r', 't
 boot prints
 after boot: ["14",2,"UTC","en","UTF-8",false,[],"files"] ["5",1026,"Asia\/Tokyo","de","ASCII",true,{"http":{"timeout":3}},"user"] ["14",2,"UTC","en","UTF-8",true,[],"files"]
 first: 200 [] [["5",1026,"Asia\/Tokyo","de","ASCII",true,{"http":{"timeout":3}},"user"],{"from":"boot"}]
+restored: 200 [] 5 1026
 other: 200 [] ["14",2,"UTC","en","UTF-8",true,[],"files"]
 second: 200 [] ["5",1026,"Asia\/Tokyo","de","ASCII",true,{"http":{"timeout":3}},"user"]boot handles a notice; boot catches this
+response: 200 [] ["boot","boot"]
+response: 200 [] ["boot","boot"]
+environment: [false,null] [false,null] ["boot","boot"]
 [captured] 1
 run in a request: 200 [] to the caller
 Exception: from boot

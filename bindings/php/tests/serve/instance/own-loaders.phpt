@@ -48,6 +48,7 @@ $a->run(function () use ($root) {
     report_error(fn () => spl_autoload_register('nothing'));
     report_error(fn () => spl_autoload_register('spl_autoload_call'));
 });
+report_error(fn () => spl_autoload_register('\SPL_autoload_call'));
 everywhere('lists', $names, $a, $b);
 everywhere('missing', fn () => class_exists('Missing'), $a, $b);
 serve_in($a, fn () => print(get_parent_class(new User())))->show('nested');
@@ -67,7 +68,8 @@ everywhere('unregistered', fn () => count(spl_autoload_functions()), $a, $b);
 ?>
 --EXPECT--
 TypeError: spl_autoload_register(): Argument #1 ($callback) must be a valid callback or null, function "nothing" not found or invalid function name
-ValueError: spl_autoload_register(): Argument #1 ($callback) must not be the spl_autoload_call function
+ValueError: spl_autoload_register(): Argument #1 ($callback) must not be the spl_autoload_call() function
+ValueError: spl_autoload_register(): Argument #1 ($callback) must not be the spl_autoload_call() function
 lists: ["root"] ["first","root","hidden","magic"] ["root"]
 first Missing in a
 private Missing in a

@@ -14,6 +14,7 @@ class Wrapper
         self::$registered = self::$registered || stream_wrapper_register('own', self::class);
     }
 
+    // phpcs:ignore PSR1.Methods.CamelCapsMethodName
     public function url_stat(): array
     {
         return ['size' => 1];

@@ -23,7 +23,7 @@ final class Library
         $owners = [];
         for ($i = 0; $i < self::SIZE; $i++) {
             $parent = $i && $this->chance(2) ? $random->getInt(0, $i - 1) : null;
-            $owners[$i] = $this->add_class($i, $parent, $owners[$parent ?? -1] ?? []);
+            $owners[$i] = $this->addClass($i, $parent, $owners[$parent ?? -1] ?? []);
         }
     }
 
@@ -53,7 +53,7 @@ final class Library
     }
 
     // `$owners` says which class declares each static of the parent. Returns the same for this one.
-    private function add_class(int $i, ?int $parent, array $owners): array
+    private function addClass(int $i, ?int $parent, array $owners): array
     {
         $class = "C$i";
         $body = 'const K = ' . (100 + $i) . "; static \$own$i = Kind::One;";

@@ -63,9 +63,9 @@ final class Program
         while ($steps--) {
             $owner = $this->pick($this->owners);
             match ($this->random->getInt(0, 24)) {
-                0, 1 => $this->in($owner, $this->add_instance(...)),
+                0, 1 => $this->in($owner, $this->addInstance(...)),
                 2 => $this->remove($owner),
-                3, 4 => $owner->request ? $this->end_request($owner) : $this->begin_request($owner),
+                3, 4 => $owner->request ? $this->endRequest($owner) : $this->beginRequest($owner),
                 5 => $this->in($owner, gc_collect_cycles(...)),
                 6 => $this->in($owner, fn () => $this->include($owner)),
                 7 => $this->in($owner, fn () => $this->link($owner)),
@@ -75,7 +75,7 @@ final class Program
         }
         foreach (array_reverse($this->owners) as $owner) {
             $this->in($owner, fn () => array_map(fn ($place) => $this->check($owner, $place), $this->places));
-            $owner->request && $this->end_request($owner);
+            $owner->request && $this->endRequest($owner);
             $this->remove($owner);
         }
         spl_autoload_unregister($loader);
@@ -88,7 +88,7 @@ final class Program
 
     // ---- Owners ----
 
-    private function add_instance(): void
+    private function addInstance(): void
     {
         if (count($this->owners) < 6) {
             $owner = new Owner(new Scope\Instance());
@@ -110,7 +110,7 @@ final class Program
         }
     }
 
-    private function begin_request(Owner $owner): void
+    private function beginRequest(Owner $owner): void
     {
         $owner->request = new Fiber(Scope\serve(...));
         $owner->request->start(static function () {
@@ -120,7 +120,7 @@ final class Program
         }, [], new Client(), $owner->instance);
     }
 
-    private function end_request(Owner $owner): void
+    private function endRequest(Owner $owner): void
     {
         $ending = $this->random->getInt(0, 5);
         $owner->request->resume(match ($ending) {
