@@ -6,6 +6,8 @@ namespace App\Controller;
 
 use App\Entity\User;
 use Doctrine\DBAL\Connection;
+use React\EventLoop\Loop;
+use React\Promise\Promise;
 use Symfony\Bundle\FrameworkBundle\Controller\AbstractController;
 use Symfony\Component\DependencyInjection\Attribute\Autowire;
 use Symfony\Component\HttpFoundation\Request;
@@ -13,6 +15,8 @@ use Symfony\Component\HttpFoundation\Response;
 use Symfony\Component\Routing\Attribute\Route;
 use Symfony\Component\Security\Http\Attribute\CurrentUser;
 use Symfony\Contracts\HttpClient\HttpClientInterface;
+
+use function React\Async\await;
 
 final class AccountController extends AbstractController
 {
@@ -46,8 +50,9 @@ final class AccountController extends AbstractController
         );
         $query = ['text' => $mark, 'seconds' => (float) $request->query->get('call')];
         $called = $this->http->request('GET', $this->upstream, ['query' => $query])->getContent();
-        if ($request->query->get('pause') > 0) {
-            \React\Async\delay((float) $request->query->get('pause'));
+        $pause = (float) $request->query->get('pause');
+        if ($pause > 0) {
+            await(new Promise(static fn (callable $resolve) => Loop::addTimer($pause, $resolve)));
         }
 
         return $this->render('account.html.twig', [

@@ -9,6 +9,10 @@ use Illuminate\Contracts\View\View;
 use Illuminate\Http\Request;
 use Illuminate\Support\Facades\Auth;
 use Illuminate\Support\Facades\Http;
+use React\EventLoop\Loop;
+use React\Promise\Promise;
+
+use function React\Async\await;
 
 final class AccountController
 {
@@ -26,7 +30,7 @@ final class AccountController
             ->findOrFail(Auth::id());
         $called = Http::get(config('services.upstream.url'), ['text' => $mark, 'seconds' => $request->float('call')]);
         if ($request->float('pause') > 0) {
-            \React\Async\delay($request->float('pause'));
+            await(new Promise(static fn (callable $resolve) => Loop::addTimer($request->float('pause'), $resolve)));
         }
 
         return view('account', [
