@@ -19,11 +19,14 @@ static zend_object *create_fiber(zend_class_entry *ce)
 {
     php_scope_fiber *own = emalloc(sizeof(*own));
     zend_fiber *fiber = &own->fiber;
-    php_scope_clear(own, sizeof(*own));
+    php_scope_clear(own, offsetof(php_scope_fiber, member));
+    php_scope_clear(fiber, sizeof(*fiber));
     php_scope_object_init(&fiber->std, ce, &handlers);
     fiber->context.reserved[member_index] = &own->member;
     if (php_scope_fibers_join_at_construction) {
         php_scope_join(&own->member, php_scope_current());
+    } else {
+        php_scope_clear(&own->member, sizeof(own->member));
     }
     return &fiber->std;
 }
