@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Command;
 
-use Closure;
 use React\EventLoop\Loop;
 use Scope\Adapters\Frameworks\Application;
 use Scope\Adapters\Frameworks\UnusableApplication;
@@ -35,6 +34,7 @@ final class Worker
     private Phase $phase = Phase::Booting;
     private int $size = 1;
     private bool $isReportDue = false;
+    private float $lateAt = 0.0;
 
     public function __construct(private readonly Options $options, private readonly string $app)
     {
@@ -58,6 +58,7 @@ final class Worker
             throw $error;
         }
         $this->server->onQueue($this->reportSoon(...));
+        $this->pool->onProgress($this->reportIfLate(...));
         $this->server->onDrain($this->noteDrain(...));
         foreach ([SIGTERM, SIGINT, SIGQUIT] as $signal) {
             Loop::addSignal($signal, $this->drain(...));
@@ -110,7 +111,7 @@ final class Worker
     private function boot(): void
     {
         try {
-            $this->pool = new InstancePool($this->reporting(Application::load($this->app)));
+            $this->pool = new InstancePool(Application::load($this->app));
             $this->resize($this->size);
             $this->pool->warm();
             // A project that declares a function in its routes boots only once, which load would show too late.
@@ -122,15 +123,6 @@ final class Worker
             $isExplained = $error instanceof UnusableApplication;
             throw $isExplained ? $error : new \RuntimeException("$this->app failed to boot: $error");
         }
-    }
-
-    /** A burst of clients can have many instances boot in one turn of the loop, which is no stall. */
-    private function reporting(Closure $boot): Closure
-    {
-        return function () use ($boot): mixed {
-            $this->phase === Phase::Booting || $this->report();
-            return $boot();
-        };
     }
 
     private function makeServer(): Server
@@ -205,8 +197,17 @@ final class Worker
         }
     }
 
+    /** Under load one turn of the loop can boot and serve for seconds, which is no stall. */
+    private function reportIfLate(): void
+    {
+        if (hrtime(true) > $this->lateAt) {
+            $this->report();
+        }
+    }
+
     private function report(): void
     {
+        $this->lateAt = hrtime(true) + 2e9 * self::REPORT_SECONDS;
         $this->isReportDue = false;
         $status = $this->server->status();
         $requests = (int) $status['requests'] + (int) $status['queued'];

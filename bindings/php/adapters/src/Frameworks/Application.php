@@ -18,7 +18,7 @@ final class Application
     public static function load(string $path): Closure
     {
         $boot = match (true) {
-            is_file($path) => self::requireFile($path),
+            is_file($path) => Script::run($path),
             Laravel::isProject($path) => (new Laravel($path))->boot(...),
             Symfony::isProject($path) => (new Symfony($path))->boot(...),
             default => throw new UnusableApplication(
@@ -31,11 +31,6 @@ final class Application
         }
         $variables = $_SERVER;
         return static fn (): Closure => self::boot($boot, $variables, $path);
-    }
-
-    private static function requireFile(string $path): mixed
-    {
-        return require $path;
     }
 
     /** @param array<mixed> $variables */

@@ -72,7 +72,7 @@ final class Symfony
     /** What autoload_runtime.php does before it answers one request and exits. */
     private function makeKernel(): HttpKernelInterface
     {
-        $factory = (static fn (string $file): mixed => require $file)($this->frontController);
+        $factory = Script::run($this->frontController);
         if (!is_callable($factory)) {
             throw new UnusableApplication("$this->frontController must return a closure");
         }

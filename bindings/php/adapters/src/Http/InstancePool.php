@@ -27,6 +27,7 @@ final class InstancePool
     private int $closing = 0;
     private int $booted = 0;
     private int $spoiled = 0;
+    private ?Closure $progressListener = null;
     private ?TimerInterface $timer = null;
     private readonly ScopedLoop $loop;
 
@@ -102,6 +103,15 @@ final class InstancePool
         $this->resizeListeners[] = $listener;
     }
 
+    /**
+     * @param Closure(): mixed $listener is called outside any instance, before one is lent and after it is back
+     * @internal
+     */
+    public function onProgress(Closure $listener): void
+    {
+        $this->progressListener = $listener;
+    }
+
     /** @internal */
     public function hasRoom(): bool
     {
@@ -116,6 +126,7 @@ final class InstancePool
     {
         $this->busy++;
         try {
+            $this->progressListener?->__invoke();
             [$instance, $handler] = array_pop($this->idle) ?? $this->boot();
             try {
                 $use($handler, $instance);
@@ -124,6 +135,7 @@ final class InstancePool
             }
         } finally {
             $this->busy--;
+            $this->progressListener?->__invoke();
         }
     }
 

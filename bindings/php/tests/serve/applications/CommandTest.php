@@ -80,6 +80,20 @@ final class CommandTest extends TestCase
         $this->assertStringContainsString('"GET /a.css HTTP/1.1" 200', file_get_contents("$data/log"));
     }
 
+    public function testAFilesOwnConnectionsLetOtherRequestsRun(): void
+    {
+        $server = new Command($this->site, ['--workers=1', self::APP]);
+        $service = stream_socket_server('tcp://127.0.0.1:0');
+        $port = explode(':', stream_socket_get_name($service, false))[1];
+        $waiting = stream_socket_client(str_replace('http:', 'tcp:', $server->url));
+        fwrite($waiting, "GET /?connect=$port HTTP/1.0\r\n\r\n");
+        $call = stream_socket_accept($service);
+        $this->assertSame(200, $server->get('/')->status);
+        fwrite($call, "answered\n");
+        $this->assertStringEndsWith("answered\n", stream_get_contents($waiting));
+        $this->assertSame('', $server->complaints());
+    }
+
     public function testTheDeadlineCancelsARequest(): void
     {
         $server = new Command($this->site, ['--workers=1', '--deadline=0.3', self::APP]);

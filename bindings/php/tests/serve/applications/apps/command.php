@@ -30,6 +30,11 @@ return static function () use ($data): Closure {
             }
             unlink($held);
         }
+        if (isset($_GET['connect'])) {
+            $socket = stream_socket_client("tcp://127.0.0.1:$_GET[connect]");
+            echo fgets($socket);
+            return;
+        }
         if (isset($_GET['fatal'])) {
             eval('class Twice { function a() {} function A() {} }');
         }
