@@ -124,6 +124,7 @@ static void mark_members(scope_t *scope, zval *fibers)
             add_next_index_object(fibers, object);
         }
         php_scope_switch_hook = throw_if_due;
+        php_scope_has_switch_hooks = true;
     }
 }
 

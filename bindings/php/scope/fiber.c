@@ -10,6 +10,7 @@ bool php_scope_fibers_join_at_construction = true;
 bool php_scope_observes_contexts = true;
 TSRM_TLS zend_observer_fiber_switch_handler php_scope_switch_hook;
 TSRM_TLS zend_observer_fiber_switch_handler php_scope_leaving_hook;
+TSRM_TLS bool php_scope_has_switch_hooks;
 
 static int member_index; /* in zend_fiber_context.reserved */
 static zend_object_handlers engine_handlers;
@@ -134,8 +135,7 @@ static zend_never_inline void switch_with_hooks(zend_fiber_context *from, zend_f
 
 void php_scope_on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
 {
-    if ((uintptr_t)php_scope_switch_hook | (uintptr_t)php_scope_leaving_hook |
-        (uintptr_t)php_scope_boundary) {
+    if (php_scope_has_switch_hooks) {
         switch_with_hooks(from, to);
     } else {
         transfer_to(to);
@@ -200,6 +200,7 @@ static bool start_fibers(void)
 
 static void adopt_main_context(void)
 {
+    php_scope_has_switch_hooks = false;
     EG(main_fiber_context)->reserved[member_index] = scope_main(&php_scope_runtime);
 }
 

@@ -36,6 +36,9 @@ void php_scope_on_context_destroy(zend_fiber_context *context);
 void php_scope_transfer_context(zend_fiber_context *from, zend_fiber_context *to);
 void **php_scope_member_of_context(zend_fiber_context *context);
 
+/* Set it with either of those, or with the boundary. */
+extern TSRM_TLS bool php_scope_has_switch_hooks;
+
 /* The scope in which a context that is not running will continue. */
 scope_t *php_scope_suspended_scope(const zend_fiber_context *context);
 /* For a swap callback: whether the scope changes because the fiber does. */

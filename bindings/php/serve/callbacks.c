@@ -108,7 +108,7 @@ static zend_never_inline void change_fibers(zend_fiber_context *from, zend_fiber
     }
 }
 
-static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
+static zend_never_inline void look_for_callbacks(zend_fiber_context *from, zend_fiber_context *to)
 {
     if (!php_scope_is_serving) {
         return;
@@ -121,6 +121,29 @@ static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
     if (UNEXPECTED(callback ||
                    (php_scope_autoload_depth | zend_hash_num_elements(&php_scope_asides)))) {
         change_fibers(from, to, callback);
+    }
+}
+
+/* In the unused opline of a frame of serve(): no callback is beneath it. */
+static const zend_op is_above_no_callback;
+
+void php_scope_note_serving_frame(zend_execute_data *frame)
+{
+    frame->opline = next_callback(frame, EG(current_fiber_context)) ? NULL : &is_above_no_callback;
+}
+
+/* Most switches leave from PHP code that a request's handler, or the main script, has called. */
+static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
+{
+    const zend_execute_data *frame = EG(current_execute_data);
+    while (frame && !(ZEND_CALL_INFO(frame) & ZEND_CALL_TOP)) {
+        frame = frame->prev_execute_data;
+    }
+    const zend_execute_data *caller = frame ? frame->prev_execute_data : NULL;
+    if ((caller && caller->opline != &is_above_no_callback) ||
+        from->status == ZEND_FIBER_STATUS_DEAD ||
+        (php_scope_autoload_depth | zend_hash_num_elements(&php_scope_asides))) {
+        look_for_callbacks(from, to);
     }
 }
 

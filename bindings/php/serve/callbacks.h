@@ -6,6 +6,9 @@
 
 #pragma GCC visibility push(hidden)
 
+/* Spares the switches of a request looking beneath `frame`, its call of serve(). Set the frame's
+ * opline to NULL before it returns. */
+void php_scope_note_serving_frame(zend_execute_data *frame);
 /* Call before a jump out of the running frames: the engine will not finish their operations. */
 void php_scope_abandon_callbacks(void);
 

@@ -37,7 +37,9 @@ typedef struct php_scope_ini_change {
 
 typedef struct php_scope_ini {
     zend_string *pinned[PHP_SCOPE_PINNED_COUNT];
-    HashTable *modified; /* its EG(modified_ini_directives) */
+    zend_ulong pinned_version; /* equal for requests whose values are, but for the first; 0 for the
+                                  server */
+    HashTable *modified;       /* its EG(modified_ini_directives) */
     php_scope_ini_change *changes;
     uint32_t change_count;
     uint32_t capacity;
@@ -84,6 +86,7 @@ typedef struct php_scope_globals {
     short connection_status;
     bool during_request_startup;
     bool html_errors;
+    uint8_t idle_groups; /* of the fields parked here; see switch.c */
     HashTable *user_shutdown_function_names;
 
     php_scope_ini ini;

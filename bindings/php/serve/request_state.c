@@ -58,19 +58,12 @@ void php_scope_move_bytes(size_t offset, void *live, size_t size)
 
 void php_scope_watch(const void *live, size_t size)
 {
-    php_scope_watches *watched = &php_scope_watched;
-    ZEND_ASSERT(size == sizeof(uint64_t) || size == sizeof(uint32_t) || size == 1);
-    if (size == sizeof(uint64_t)) {
-        php_scope_add_watch(&watched->words, live, kinds.last);
-    } else {
-        php_scope_add_watch(size == 1 ? &watched->bytes : &watched->numbers, live, kinds.last);
-    }
+    php_scope_add_watch(live, size, kinds.last);
 }
 
-void php_scope_watch_count(const uint32_t *live, const uint32_t *idle)
+void php_scope_watch_persistent_count(const uint32_t *idle)
 {
-    php_scope_add_watch(&php_scope_watched.counts, live, kinds.last);
-    php_scope_add_watch(&php_scope_watched.counts, idle, kinds.last);
+    php_scope_add_persistent_watch(idle, kinds.last);
 }
 
 static void forget_kinds(void)
@@ -89,10 +82,10 @@ static void forget_kinds(void)
     }
     pefree((void *)kinds.hooked, true);
     memset(&kinds, 0, sizeof(kinds));
-    php_scope_forget_watches();
 }
 
-const php_scope_feature php_scope_request_state_feature = {.post_deactivate = forget_kinds};
+const php_scope_feature php_scope_request_state_feature = {.first_use = php_scope_reset_watches,
+                                                           .post_deactivate = forget_kinds};
 
 /* ---- Moving ---- */
 

@@ -59,11 +59,11 @@ void php_scope_add_request_state(const php_scope_request_state *kind);
 #define PHP_SCOPE_MOVE_ALL(type, live) php_scope_move_bytes(0, (void *)&(live), sizeof(type))
 void php_scope_move_bytes(size_t offset, void *live, size_t size);
 
-/* The kind is in use while `live`, of 1, 4 or 8 bytes, is not zero. Parking must make it zero. */
+/* The kind is in use while `live`, of 4 or 8 bytes, is not zero. Parking must make it zero. */
 #define PHP_SCOPE_WATCH(live) php_scope_watch((const void *)&(live), sizeof(__typeof__(live)))
 void php_scope_watch(const void *live, size_t size);
-/* The kind is in use while the two differ. */
-void php_scope_watch_count(const uint32_t *live, const uint32_t *idle);
+/* The kind is in use while EG(persistent_list) has another number of entries than `*idle`. */
+void php_scope_watch_persistent_count(const uint32_t *idle);
 
 /* ---- While requests run ---- */
 

@@ -3,6 +3,7 @@
 
 #include "../scope/vm_stack.h"
 #include "../state/swoole.h"
+#include "callbacks.h"
 #include "client/exchange.h"
 #include "guard.h"
 #include "life_cycle.h"
@@ -109,7 +110,9 @@ static void serve(serve_call *call, zend_array *variables, zend_object *exchange
     if (call->instance) {
         php_scope_host.admit(call->instance, request);
     }
+    php_scope_note_serving_frame(call->call.frame);
     php_scope_run_call(scope, run_request, &call->call);
+    call->call.frame->opline = NULL;
     EG(error_reporting) = error_level;
     if (call->instance) {
         php_scope_host.dismiss(call->instance);

@@ -11,7 +11,7 @@
 /* For a constant size. In words as wide as the target has: memcpy() would not use them. */
 static zend_always_inline void copy_wide(void *to, const void *from, size_t size)
 {
-    typedef char word __attribute__((vector_size(32), aligned(1), may_alias));
+    typedef char word __attribute__((vector_size(16), aligned(1), may_alias));
     if (size < sizeof(word)) {
         memcpy(to, from, size);
         return;
@@ -44,21 +44,55 @@ IN_STEP(zend_executor_globals, user_error_handler, user_error_handlers_error_rep
 IN_STEP(zend_executor_globals, user_error_handler, user_error_handlers);
 IN_STEP(zend_executor_globals, user_error_handler, user_exception_handlers);
 
-static zend_always_inline void move_fields(php_scope_globals *restrict out,
-                                           const php_scope_globals *restrict in)
+/* ---- Two groups of fields that many requests leave idle. They move if either side uses them. ----
+ */
+
+enum { HANDLERS = 1, RARE_FIELDS = 2 };
+
+static zend_always_inline void note_idle(php_scope_globals *parked, uint8_t group, bool is_idle)
 {
-    zval *env_variable = php_scope_env_variable();
-    out->env_variable = *env_variable;
-    /* Not the whole zval: the bucket keeps its hash link there. */
-    ZVAL_COPY_VALUE(env_variable, &in->env_variable);
-    MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
-    MOVE_RANGE(SG, request_info, headers_sent);
-    MOVE(SG, global_request_time);
+    parked->idle_groups = (parked->idle_groups & ~group) | (is_idle ? group : 0);
+}
+
+static zend_always_inline bool has_handlers(void)
+{
+    return ((uintptr_t)EG(user_error_handlers_error_reporting).elements |
+            (uintptr_t)EG(user_error_handlers).elements |
+            (uintptr_t)EG(user_exception_handlers).elements |
+            (uintptr_t)*php_scope_shutdown_functions) ||
+           (Z_TYPE_INFO(EG(user_error_handler)) | Z_TYPE_INFO(EG(user_exception_handler)));
+}
+
+static zend_never_inline void move_handlers(php_scope_globals *restrict out,
+                                            const php_scope_globals *restrict in)
+{
+    note_idle(out, HANDLERS, !has_handlers());
+    MOVE(EG, user_error_handler_error_reporting);
+    MOVE_RANGE(EG, user_error_handler, user_exception_handlers);
+    HashTable **shutdown_functions = php_scope_shutdown_functions;
+    MOVE_AS(user_shutdown_function_names, *shutdown_functions);
+}
+
+/* The other fields of the group are only read while one of these is set. */
+static zend_always_inline bool has_rare_fields(void)
+{
+    uint32_t numbers =
+        Z_TYPE_INFO(SG(callback_func)) | (uint32_t)EG(exit_status) | EG(error_handling);
+#if PHP_SCOPE_HAS_FATAL_BACKTRACE
+    numbers |= Z_TYPE_INFO(EG(last_fatal_error_backtrace));
+#endif
+    return ((uintptr_t)SG(rfc1867_uploaded_files) | (uintptr_t)FG(default_context) |
+            (uintptr_t)PG(last_error_message)) ||
+           numbers || PG(connection_status) || PG(during_request_startup);
+}
+
+static zend_never_inline void move_rare_fields(php_scope_globals *restrict out,
+                                               const php_scope_globals *restrict in)
+{
+    note_idle(out, RARE_FIELDS, !has_rare_fields());
     MOVE(SG, rfc1867_uploaded_files);
     MOVE(SG, callback_func);
     MOVE(FG, default_context);
-    MOVE(EG, user_error_handler_error_reporting);
-    MOVE_RANGE(EG, user_error_handler, user_exception_handlers);
     MOVE(EG, error_handling);
     MOVE(EG, exception_class);
     MOVE(EG, exit_status);
@@ -71,23 +105,43 @@ static zend_always_inline void move_fields(php_scope_globals *restrict out,
     MOVE(PG, last_error_file);
     MOVE(PG, connection_status);
     MOVE(PG, during_request_startup);
-    MOVE(PG, html_errors);
-    HashTable **shutdown_functions = php_scope_shutdown_functions;
-    MOVE_AS(user_shutdown_function_names, *shutdown_functions);
+}
 
-    MOVE_AS(ini.pinned[PHP_SCOPE_ERROR_REPORTING],
-            php_scope_pinned_entries[PHP_SCOPE_ERROR_REPORTING]->value);
-    /* ini.c sees every change to the others. */
-#pragma GCC unroll 4
+/* ---- The switch ---- */
+
+/* What most requests have in common, and the server has otherwise. ini.c sees every change to these
+ * settings. */
+static zend_always_inline void move_common_values(php_scope_globals *restrict out,
+                                                  const php_scope_globals *restrict in)
+{
+#pragma GCC unroll 8
     for (int i = PHP_SCOPE_ERROR_REPORTING + 1; i < PHP_SCOPE_PINNED_COUNT; i++) {
         php_scope_pinned_entries[i]->value = in->ini.pinned[i];
     }
+    MOVE(PG, html_errors);
+    *php_scope_sapi_names.live = php_scope_sapi_names.values[in->ini.pinned_version != 0];
 }
 
-static zend_always_inline void make_current(const php_scope_request *in)
+static zend_always_inline void move_fields(php_scope_globals *restrict out,
+                                           const php_scope_globals *restrict in)
 {
-    php_scope_current_request = in->self;
-    *php_scope_sapi_names.live = php_scope_sapi_names.values[in->self != NULL];
+    zval *env_variable = php_scope_env_variable();
+    out->env_variable = *env_variable;
+    /* Not the whole zval: the bucket keeps its hash link there. */
+    ZVAL_COPY_VALUE(env_variable, &in->env_variable);
+    MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
+    MOVE_RANGE(SG, request_info, headers_sent);
+    MOVE(SG, global_request_time);
+    if (out->ini.pinned_version != in->ini.pinned_version) {
+        move_common_values(out, in);
+    }
+    uint8_t idle = out->idle_groups & in->idle_groups;
+    if (!(idle & HANDLERS) || has_handlers()) {
+        move_handlers(out, in);
+    }
+    if (UNEXPECTED(!(idle & RARE_FIELDS) || has_rare_fields())) {
+        move_rare_fields(out, in);
+    }
 }
 
 /* Between fibers the engine itself saves and restores the level, after this has run. */
@@ -118,8 +172,11 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
         php_scope_swap_parser_globals(out);
     }
     bool level_changes = changes_error_level(in);
+    zend_ini_entry *level = php_scope_pinned_entries[PHP_SCOPE_ERROR_REPORTING];
+    out->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING] = level->value;
+    level->value = in->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING];
     move_fields(&out->parked, &in->parked);
-    make_current(in);
+    php_scope_current_request = in->self;
     if (in->is_parsing) {
         php_scope_swap_parser_globals(in);
     }
@@ -151,7 +208,9 @@ static void swap_requests(void *out_state, void *in_state, void *context)
                           in->stop.is_due || changes_error_level(in))) {
         swap_with_extras(out, in, false);
     } else {
-        make_current(in);
+        php_scope_current_request = in->self;
+        out->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING] =
+            in->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING];
         move_fields(&out->parked, &in->parked);
     }
 }

@@ -1,43 +1,78 @@
 #include "watch.h"
 
+typedef struct watch {
+    const void *field;
+    const void *owner;
+    bool is_word;
+} watch;
+
 TSRM_TLS php_scope_watches php_scope_watched;
 
-void php_scope_add_watch(php_scope_watch_list *list, const void *field, const void *owner)
+ZEND_TLS struct {
+    watch all[PHP_SCOPE_MAX_WATCH_GROUPS * (PHP_SCOPE_GROUP_WORDS + PHP_SCOPE_GROUP_NUMBERS)];
+    size_t word_count;
+    size_t number_count;
+    const void *persistent_owner;
+} watches;
+
+/* Adds groups up to that one. */
+static php_scope_watch_group *group_at(size_t index)
 {
     static const uint64_t zero;
-    if (list->count == PHP_SCOPE_MAX_WATCHES) {
-        zend_error_noreturn(E_CORE_ERROR, "scope: PHP_SCOPE_MAX_WATCHES is too small");
+    php_scope_watches *watched = &php_scope_watched;
+    if (index == PHP_SCOPE_MAX_WATCH_GROUPS) {
+        zend_error_noreturn(E_CORE_ERROR, "scope: PHP_SCOPE_MAX_WATCH_GROUPS is too small");
     }
-    list->owners[list->count] = owner;
-    list->fields[list->count++] = field;
-    for (size_t i = list->count; i % PHP_SCOPE_WATCH_GROUP; i++) {
-        list->fields[i] = &zero;
+    php_scope_watch_group *group = &watched->groups[index];
+    if (group == watched->end) {
+        for (int i = 0; i < PHP_SCOPE_GROUP_WORDS; i++) {
+            group->words[i] = &zero;
+        }
+        for (int i = 0; i < PHP_SCOPE_GROUP_NUMBERS; i++) {
+            group->numbers[i] = (const uint32_t *)&zero;
+        }
+        watched->end++;
     }
+    return group;
 }
 
-void php_scope_forget_watches(void)
+void php_scope_reset_watches(void)
 {
-    php_scope_watches *watched = &php_scope_watched;
-    watched->words.count = watched->numbers.count = 0;
-    watched->bytes.count = watched->counts.count = 0;
+    watches.word_count = watches.number_count = 0;
+    php_scope_watched.end = php_scope_watched.groups;
+    php_scope_watched.idle_persistent_count = &EG(persistent_list).nNumOfElements;
+    group_at(0);
+}
+
+void php_scope_add_watch(const void *field, size_t size, const void *owner)
+{
+    ZEND_ASSERT(size == sizeof(uint64_t) || size == sizeof(uint32_t));
+    size_t position = watches.word_count + watches.number_count;
+    bool is_word = size == sizeof(uint64_t);
+    size_t count = is_word ? watches.word_count++ : watches.number_count++;
+    if (is_word) {
+        group_at(count / PHP_SCOPE_GROUP_WORDS)->words[count % PHP_SCOPE_GROUP_WORDS] = field;
+    } else {
+        group_at(count / PHP_SCOPE_GROUP_NUMBERS)->numbers[count % PHP_SCOPE_GROUP_NUMBERS] = field;
+    }
+    watches.all[position] = (watch){field, owner, is_word};
+}
+
+void php_scope_add_persistent_watch(const uint32_t *idle, const void *owner)
+{
+    php_scope_watched.idle_persistent_count = idle;
+    watches.persistent_owner = owner;
 }
 
 void php_scope_find_watches_in_use(void (*found)(const void *owner, void *argument), void *argument)
 {
-    const php_scope_watches *watched = &php_scope_watched;
-#define FIND(list, type)                                                                           \
-    for (size_t i = 0, count = watched->list.count; i < count; i++) {                              \
-        if (*(const type *)watched->list.fields[i]) {                                              \
-            found(watched->list.owners[i], argument);                                              \
-        }                                                                                          \
-    }
-    FIND(words, uint64_t)
-    FIND(numbers, uint32_t)
-    FIND(bytes, uint8_t)
-    for (size_t i = 0; i < watched->counts.count; i += 2) {
-        const uint32_t *const *pair = (const uint32_t *const *)&watched->counts.fields[i];
-        if (*pair[0] != *pair[1]) {
-            found(watched->counts.owners[i], argument);
+    const watch *end = watches.all + watches.word_count + watches.number_count;
+    for (const watch *next = watches.all; next != end; next++) {
+        if (next->is_word ? *(const uint64_t *)next->field : *(const uint32_t *)next->field) {
+            found(next->owner, argument);
         }
+    }
+    if (EG(persistent_list).nNumOfElements != *php_scope_watched.idle_persistent_count) {
+        found(watches.persistent_owner, argument);
     }
 }

@@ -6,26 +6,28 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { PHP_SCOPE_WATCH_GROUP = 4, PHP_SCOPE_MAX_WATCHES = 64 };
+enum { PHP_SCOPE_GROUP_WORDS = 6, PHP_SCOPE_GROUP_NUMBERS = 4, PHP_SCOPE_MAX_WATCH_GROUPS = 12 };
 
-/* Fields of one width. Entries from `count` on point to a zero, so that groups are read whole. */
-typedef struct php_scope_watch_list {
-    size_t count;
-    const void *fields[PHP_SCOPE_MAX_WATCHES];
-    const void *owners[PHP_SCOPE_MAX_WATCHES];
-} php_scope_watch_list;
+/* Fields are read a whole group at a time. Entries that are not used point to a zero. */
+typedef struct php_scope_watch_group {
+    const uint64_t *words[PHP_SCOPE_GROUP_WORDS];
+    const uint32_t *numbers[PHP_SCOPE_GROUP_NUMBERS];
+} php_scope_watch_group;
 
 typedef struct php_scope_watches {
-    php_scope_watch_list words;
-    php_scope_watch_list numbers;
-    php_scope_watch_list bytes;
-    php_scope_watch_list counts; /* in pairs */
+    const php_scope_watch_group *end; /* after the first, at least */
+    const uint32_t *idle_persistent_count;
+    php_scope_watch_group groups[PHP_SCOPE_MAX_WATCH_GROUPS];
 } php_scope_watches;
 
 extern TSRM_TLS php_scope_watches php_scope_watched;
 
-void php_scope_add_watch(php_scope_watch_list *list, const void *field, const void *owner);
-void php_scope_forget_watches(void);
+/* Call before the first is added. */
+void php_scope_reset_watches(void);
+/* `field` has 4 or 8 bytes. */
+void php_scope_add_watch(const void *field, size_t size, const void *owner);
+/* `owner` is in use while EG(persistent_list) has another number of entries than `*idle`. */
+void php_scope_add_persistent_watch(const uint32_t *idle, const void *owner);
 /* Calls `found` with the owner of each field that is set when its turn comes. */
 void php_scope_find_watches_in_use(void (*found)(const void *owner, void *argument),
                                    void *argument);
@@ -34,23 +36,19 @@ static zend_always_inline bool php_scope_is_any_watch_in_use(void)
 {
     const php_scope_watches *watched = &php_scope_watched;
     uint64_t words = 0;
-    uint32_t numbers = 0;
-    for (size_t i = 0; i < watched->words.count; i += PHP_SCOPE_WATCH_GROUP) {
-        const uint64_t *const *group = (const uint64_t *const *)&watched->words.fields[i];
-        words |= *group[0] | *group[1] | *group[2] | *group[3];
-    }
-    for (size_t i = 0; i < watched->numbers.count; i += PHP_SCOPE_WATCH_GROUP) {
-        const uint32_t *const *group = (const uint32_t *const *)&watched->numbers.fields[i];
-        numbers |= *group[0] | *group[1] | *group[2] | *group[3];
-    }
-    for (size_t i = 0; i < watched->bytes.count; i++) {
-        numbers |= *(const uint8_t *)watched->bytes.fields[i];
-    }
-    for (size_t i = 0; i < watched->counts.count; i += 2) {
-        const uint32_t *const *pair = (const uint32_t *const *)&watched->counts.fields[i];
-        numbers |= *pair[0] ^ *pair[1];
-    }
-    return words || numbers;
+    uint32_t numbers = EG(persistent_list).nNumOfElements ^ *watched->idle_persistent_count;
+    const php_scope_watch_group *group = watched->groups;
+    do {
+#pragma GCC unroll 6
+        for (int i = 0; i < PHP_SCOPE_GROUP_WORDS; i++) {
+            words |= *group->words[i];
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < PHP_SCOPE_GROUP_NUMBERS; i++) {
+            numbers |= *group->numbers[i];
+        }
+    } while (++group != watched->end);
+    return words | numbers;
 }
 
 #pragma GCC visibility pop

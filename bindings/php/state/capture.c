@@ -164,6 +164,7 @@ void php_scope_watch_output(int change)
         zend_hash_destroy(&innermost);
     }
     php_scope_leaving_hook = watchers ? on_switch : NULL;
+    php_scope_has_switch_hooks = true;
 }
 
 /* ---- Scope\capture() ---- */

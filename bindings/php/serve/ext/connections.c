@@ -311,7 +311,7 @@ static void open_pool(void)
     pool.engine_destructor = EG(persistent_list).pDestructor;
     EG(persistent_list).pDestructor = destroy_entry;
     php_scope_add_request_state(&borrowed);
-    php_scope_watch_count(&EG(persistent_list).nNumOfElements, &pool.other_count);
+    php_scope_watch_persistent_count(&pool.other_count);
 }
 
 static void close_all(connection *list)

@@ -128,7 +128,8 @@ static void add_rewriter(const php_scope_request_state *kind, url_adapt_state_ex
     php_scope_add_request_state(kind);
     /* From `tags` on it belongs to an ini entry. */
     php_scope_move_bytes(0, rewriter, offsetof(url_adapt_state_ex_t, tags));
-    PHP_SCOPE_WATCH(rewriter->active);
+    /* php_url_scanner_add_var_impl() fills this as it activates the rewriter. */
+    PHP_SCOPE_WATCH(rewriter->url_app.s);
 }
 
 static void add_states(void)

@@ -1,15 +1,11 @@
 /* What streams remember: the last directory, and a wrapper's work in hand. */
+#include "../aside.h"
 #include "../request_state.h"
 
 #include "ext/standard/file.h"
 
 /* ext/standard's own, which readdir() and its like use when given none, cannot be reached. */
 ZEND_TLS zend_resource *last_directory;
-
-typedef struct opening_stream {
-    const char *path;
-    bool is_user_include;
-} opening_stream;
 
 static void destroy_wrapper_errors(void *state)
 {
@@ -27,7 +23,6 @@ static void release_directory(void *holder)
     }
 }
 
-static const php_scope_request_state opening = {.size = sizeof(opening_stream)};
 static const php_scope_request_state wrapper_errors = {
     .size = sizeof(HashTable *),
     .destroy = destroy_wrapper_errors,
@@ -88,10 +83,9 @@ DIRECTORY_USERS(DEFINE_USER)
 
 static void add_states(void)
 {
-    php_scope_add_request_state(&opening);
-    PHP_SCOPE_MOVE(opening_stream, path, FG(user_stream_current_filename));
-    PHP_SCOPE_MOVE(opening_stream, is_user_include, PG(in_user_include));
-    PHP_SCOPE_WATCH(FG(user_stream_current_filename));
+    /* user_wrapper_opener() sets these while it calls stream_open(). */
+    PHP_SCOPE_CALLBACK_GLOBAL(FG(user_stream_current_filename));
+    PHP_SCOPE_CALLBACK_GLOBAL(PG(in_user_include));
 
     php_scope_add_request_state(&wrapper_errors);
     PHP_SCOPE_MOVE_ALL(HashTable *, FG(wrapper_errors));

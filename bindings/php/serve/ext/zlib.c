@@ -37,10 +37,10 @@ static void add_state(void)
     PHP_SCOPE_MOVE(compression, compressor, globals->ob_gzhandler);
     PHP_SCOPE_MOVE(compression, coding, globals->compression_coding);
     PHP_SCOPE_MOVE(compression, has_handler, globals->handler_registered);
+    /* php_zlib_output_handler_init() sets this with `handler_registered`. */
     PHP_SCOPE_WATCH(globals->output_compression);
     /* ob_gzhandler() makes no compressor without a coding. */
     PHP_SCOPE_WATCH(globals->compression_coding);
-    PHP_SCOPE_WATCH(globals->handler_registered);
 }
 
 static bool find_module(void)

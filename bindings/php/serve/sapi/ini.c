@@ -18,6 +18,8 @@ ZEND_TLS struct {
     HashTable configured; /* by entry, for those that the server changed */
     zend_string *without_cli[PHP_SCOPE_PINNED_COUNT];
     zend_string *configured_level;
+    const zend_string *last_pinned[PHP_SCOPE_PINNED_COUNT]; /* only compared */
+    zend_ulong last_version;
     bool is_set_at_boot[PHP_SCOPE_PINNED_COUNT];
     zend_ini_entry *locale;
     zend_ini_entry *save_handler;
@@ -232,6 +234,15 @@ static void get_ready(void)
     ini.configured_level = level_entry()->orig_value;
 }
 
+static zend_ulong version_of(zend_string *const pinned[PHP_SCOPE_PINNED_COUNT])
+{
+    if (!ini.last_version || memcmp(ini.last_pinned, pinned, sizeof(ini.last_pinned)) != 0) {
+        memcpy(ini.last_pinned, pinned, sizeof(ini.last_pinned));
+        ini.last_version++;
+    }
+    return ini.last_version;
+}
+
 void php_scope_prepare_ini(php_scope_request *request)
 {
     if (UNEXPECTED(!ini.is_ready)) {
@@ -248,6 +259,7 @@ void php_scope_prepare_ini(php_scope_request *request)
             zend_string_addref(pinned[i]);
         }
     }
+    request->parked.ini.pinned_version = version_of(pinned);
     request->parked.html_errors = php_scope_is_on(pinned[PHP_SCOPE_HTML_ERRORS]);
 }
 
