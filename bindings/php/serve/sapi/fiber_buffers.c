@@ -32,7 +32,9 @@ static zend_ulong key_of(const zend_fiber_context *context)
 
 static own_buffers *buffers_of(const zend_fiber_context *context)
 {
-    return newest ? zend_hash_index_find_ptr(newest, key_of(context)) : NULL;
+    /* zend_hash_index_find_ptr() lets the compiler assume that an entry is not NULL. */
+    const zval *entry = newest ? zend_hash_index_find(newest, key_of(context)) : NULL;
+    return entry ? Z_PTR_P(entry) : NULL;
 }
 
 static zend_output_globals *globals_of(void *owner)

@@ -11,11 +11,11 @@ scope
 
 Scope support => enabled
 Version => %d.%d.%d
-Registered slots => locals, superglobals, %Stimezone%S
+Registered slots => locals, superglobals, %Stimezone%A
 
 Directive => Local Value => Master Value
 scope.superglobals => On => On
 scope.session => On => On
-scope.session_lock_timeout => 30 => 30
+scope.session_lock_timeout => 30 => 30%A
 scope.locale_timezone => On => On
 scope.fiber_capture => Start => Start
