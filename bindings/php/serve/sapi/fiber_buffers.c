@@ -58,13 +58,16 @@ static zend_output_globals *stack_of(const own_buffers *own)
 
 static void detach_from_fiber(own_buffers *own)
 {
-    own_buffers **place =
-        (own_buffers **)&Z_PTR_P(zend_hash_index_find(newest, key_of(own->context)));
+    own_buffers *first = buffers_of(own->context);
+    own_buffers **place = &first;
     while (*place != own) {
         place = &(*place)->older;
     }
     *place = own->older;
-    if (!buffers_of(own->context)) {
+    /* zend_hash_index_find_ptr() assumes that no entry is NULL. */
+    if (first) {
+        zend_hash_index_update_ptr(newest, key_of(own->context), first);
+    } else {
         zend_hash_index_del(newest, key_of(own->context));
     }
     if (!zend_hash_num_elements(newest)) {
