@@ -75,8 +75,19 @@ static void watch_forks(void)
     pthread_atfork(NULL, NULL, restart_in_child);
 }
 
+/* Callgrind aborts, in CLG_(post_signal)(), if a signal arrives as fibers change stacks. */
+static bool is_being_profiled(void)
+{
+    const char *preloaded = getenv("LD_PRELOAD");
+    return preloaded && strstr(preloaded, "vgpreload_core") &&
+           !strstr(preloaded, "vgpreload_memcheck");
+}
+
 void php_scope_start_cpu_clock(void)
 {
+    if (is_being_profiled()) {
+        return;
+    }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
     thread_clock.current = &php_scope_current_request;
