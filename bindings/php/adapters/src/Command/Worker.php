@@ -86,9 +86,6 @@ final class Worker
         }
         chdir(is_dir($this->app) ? $this->documentRoot() : $this->folder);
         $_SERVER = $this->scriptVariables() + getenv();
-        if (!extension_loaded('Zend OPcache')) {
-            Log::write('The PHP extension opcache is missing: without it requests are slow, and included pages leak');
-        }
     }
 
     private function documentRoot(): string

@@ -86,6 +86,9 @@ final class Server
     {
         if ($this->sockets === []) {
             Scope\on_retire($this->retire(...));
+            if (!filter_var(ini_get('opcache.enable_cli'), FILTER_VALIDATE_BOOL)) {
+                error_log('opcache is missing or opcache.enable_cli is off: requests are slow, and may leak memory');
+            }
         }
         $this->sockets[] = $socket;
         $socket->on('connection', $this->welcome(...));

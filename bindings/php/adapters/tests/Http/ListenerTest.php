@@ -47,6 +47,13 @@ final class ListenerTest extends ServerTestCase
         $this->assertSame('one two', $this->receive($early)['body']);
     }
 
+    public function testAServerWithoutOpcacheSaysSoOnce(): void
+    {
+        $this->startServer([], ['opcache.enable_cli' => 0]);
+        $this->assertConnectionIsUsable();
+        $this->assertSame(1, substr_count($this->errors(), 'opcache.enable_cli is off'));
+    }
+
     public function testOnlyADeadServersSocketFileIsReplaced(): void
     {
         fclose(Listener::bind($address = "unix:$this->folder/socket"));

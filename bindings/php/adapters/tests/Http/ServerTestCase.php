@@ -31,7 +31,7 @@ abstract class ServerTestCase extends TestCase
     {
         $this->stopServer();
         $ini += ['output_buffering' => 0, 'display_errors' => 0, 'log_errors' => 1, 'memory_limit' => '128M'];
-        $ini += ['error_log' => "$this->folder/errors", 'session.save_path' => $this->folder];
+        $ini += ['error_log' => "$this->folder/errors", 'session.save_path' => $this->folder, 'opcache.enable_cli' => 1];
         $settings = array_map(fn ($name, $value) => "-d$name=$value", array_keys($ini), $ini);
         $command = [PHP_BINARY, ...$settings, __DIR__ . '/server.php', json_encode((object) $options)];
         $this->process = proc_open($command, [['pipe', 'r'], ['pipe', 'w']] + $descriptors, $this->pipes, $this->folder);
