@@ -3,6 +3,7 @@
 #include "cancellation.h"
 
 #include "../engine/empty_iterator.h"
+#include "../engine/exceptions.h"
 
 #include "zend_exceptions.h"
 
@@ -41,7 +42,22 @@ static void tell_generator(zend_object_iterator *iterator)
     }
 }
 
-static const zend_object_iterator_funcs notice_functions = PHP_SCOPE_EMPTY_ITERATOR(tell_generator);
+/* zend_generator_update_current() may have thrown, for a delegate that was aborted. PHP 8.2's
+ * zend_generator_resume() would blame that on the opline before, and free its result again. So it
+ * is taken back, for the Cancelled that replaces it anyway. */
+static php_scope_iterator_result take_back_exception(zend_object_iterator *iterator)
+{
+    zend_execute_data *frame = ((notice *)iterator)->generator->execute_data;
+    if (EG(exception) && EG(exception)->ce == zend_ce_ClosedGeneratorException) {
+        /* Later versions of zend_generator_get_next_delegated_value() have stepped back. */
+        frame->opline = EG(opline_before_exception) + (frame->opline == EG(exception_op));
+        OBJ_RELEASE(php_scope_take_exception());
+    }
+    return FAILURE;
+}
+
+static const zend_object_iterator_funcs notice_functions = {
+    .dtor = tell_generator, .valid = take_back_exception, .get_gc = php_scope_report_iterator_data};
 
 static notice *notice_of(const zend_generator *generator)
 {
