@@ -7,6 +7,7 @@
 #include "aside.h"
 #include "client/safe_points.h"
 #include "request_state.h"
+#include "stop.h"
 
 #include "zend_observer.h"
 
@@ -17,7 +18,13 @@ bool (*php_scope_destruct_elsewhere)(zend_object *object, php_scope_maker maker)
 static __typeof__(zend_compile_file) next_compile_file;
 static __typeof__(zend_compile_string) next_compile_string;
 
-ZEND_TLS php_scope_maker *makers; /* by object handle */
+/* One stays behind if no destructor runs, so it names the class that it is for. */
+typedef struct note {
+    php_scope_maker maker;
+    const zend_class_entry *class;
+} note;
+
+ZEND_TLS note *notes; /* by object handle */
 ZEND_TLS uint32_t capacity;
 ZEND_TLS HashTable running; /* requests that have made any, by number */
 ZEND_TLS zend_ulong last_listed;
@@ -43,11 +50,12 @@ static void note_maker(const zend_object *object)
 {
     if (UNEXPECTED(object->handle >= capacity)) {
         uint32_t size = EG(objects_store).size;
-        makers = safe_perealloc(makers, size, sizeof(*makers), 0, true);
-        memset(makers + capacity, 0, (size - capacity) * sizeof(*makers));
+        notes = safe_perealloc(notes, size, sizeof(*notes), 0, true);
+        memset(notes + capacity, 0, (size - capacity) * sizeof(*notes));
         capacity = size;
     }
-    php_scope_maker maker = makers[object->handle] = php_scope_current_maker();
+    php_scope_maker maker = php_scope_current_maker();
+    notes[object->handle] = (note){maker, object->ce};
     php_scope_request *request = php_scope_current_request;
     if (request && maker.request != last_listed && request->phase < PHP_SCOPE_ENDED) {
         zend_hash_index_update_ptr(&running, maker.request, request);
@@ -57,7 +65,8 @@ static void note_maker(const zend_object *object)
 
 static php_scope_maker maker_of(const zend_object *object)
 {
-    return object->handle < capacity ? makers[object->handle] : (php_scope_maker){0};
+    bool is_noted = object->handle < capacity && notes[object->handle].class == object->ce;
+    return is_noted ? notes[object->handle].maker : (php_scope_maker){0};
 }
 
 static void unlist_request(php_scope_request *request)
@@ -77,6 +86,8 @@ static const zend_class_entry *internal_ancestor(const zend_class_entry *class)
     return class;
 }
 
+static void track_clones(zend_class_entry *class);
+
 static zend_object *create(zend_class_entry *class)
 {
     const zend_class_entry *ancestor = internal_ancestor(class);
@@ -89,6 +100,10 @@ static zend_object *create(zend_class_entry *class)
     }
     if (php_scope_is_serving) {
         note_maker(object);
+        /* Only an object shows whether its kind can be cloned. */
+        if (UNEXPECTED(!class->clone) && object->handlers->clone_obj) {
+            track_clones(class);
+        }
     }
     return object;
 }
@@ -125,13 +140,16 @@ static ZEND_NAMED_FUNCTION(destruct)
     zend_object *object = Z_OBJ(EX(This));
     php_scope_maker maker = maker_of(object);
     if (maker.is_known) {
-        makers[object->handle].is_known = false;
+        notes[object->handle].class = NULL;
     } else if (php_scope_is_serving) {
         /* ZEND_DECLARE_ANON_CLASS tells no observer, and gives a class its parent's `create`. */
         track_class(object->ce);
     }
     if (!maker.is_known || !php_scope_destruct_elsewhere(object, maker)) {
         call_in_place(execute_data, destructor_name);
+    }
+    if (UNEXPECTED(EG(exception))) {
+        php_scope_note_replaced_exit();
     }
 }
 
@@ -149,6 +167,25 @@ static zend_internal_function destructor = {
 static zend_internal_function cloner = {
     .type = ZEND_INTERNAL_FUNCTION, .fn_flags = ZEND_ACC_PUBLIC, .handler = finish_clone};
 
+/* zend_object_make_lazy() does not call a class's `create`. */
+#define DEFINE_LAZY_MAKER(name)                                                                    \
+    static zif_handler engine_##name;                                                              \
+    static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
+    {                                                                                              \
+        engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
+        note_lazy_object(return_value);                                                            \
+    }
+
+static void note_lazy_object(const zval *made)
+{
+    if (php_scope_is_serving && Z_TYPE_P(made) == IS_OBJECT &&
+        Z_OBJCE_P(made)->create_object == create) {
+        note_maker(Z_OBJ_P(made));
+    }
+}
+DEFINE_LAZY_MAKER(ghost)
+DEFINE_LAZY_MAKER(proxy)
+
 /* ---- Giving them to classes ---- */
 
 /* Every process that shares opcache's memory has this extension at the same address. */
@@ -158,6 +195,12 @@ static void make_writable(zend_class_entry *class)
         size_t offset = (uintptr_t) class % (size_t)sysconf(_SC_PAGESIZE);
         mprotect((char *)class - offset, offset + sizeof(*class), PROT_READ | PROT_WRITE);
     }
+}
+
+static void track_clones(zend_class_entry *class)
+{
+    make_writable(class);
+    class->clone = (zend_function *)&cloner;
 }
 
 /* The engine judges the caller of any other by the method's own class. */
@@ -183,7 +226,7 @@ static void track_class(zend_class_entry *class)
     class->create_object = create;
     /* Without a __clone(), it may yet inherit one, or be of a kind that cannot be cloned. */
     if (class->clone ? is_public(class->clone) : (class->ce_flags & ZEND_ACC_LINKED) && !ancestor) {
-        class->clone = (zend_function *)&cloner;
+        track_clones(class);
     }
     if (has_destructor) {
         class->destructor = (zend_function *)&destructor;
@@ -253,6 +296,9 @@ static bool prepare(void)
     cloner.function_name = clone_name =
         zend_string_init_interned(ZEND_STRL(ZEND_CLONE_FUNC_NAME), true);
     php_scope_is_private_object = is_of_current_instance;
+    zend_class_entry *reflection = php_scope_find_class("reflectionclass");
+    php_scope_wrap(reflection, "newlazyghost", wrap_ghost, &engine_ghost);
+    php_scope_wrap(reflection, "newlazyproxy", wrap_proxy, &engine_proxy);
     if (PHP_SCOPE_OBSERVES_FROM_STARTUP) {
         zend_observer_class_linked_register(on_class_linked);
     }
@@ -287,8 +333,8 @@ static void forget_makers(void)
         zend_hash_destroy(&running);
         running = (HashTable){0};
     }
-    pefree(makers, true);
-    makers = NULL;
+    pefree(notes, true);
+    notes = NULL;
     capacity = 0;
     last_listed = 0;
     current_instance = NULL;

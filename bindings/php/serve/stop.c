@@ -101,6 +101,26 @@ void php_scope_throw_exit(void)
     }
 }
 
+/* zend_objects_destroy_object() keeps the pending exception in a local variable, and
+ * zend_exception_set_previous() then drops it if it is an exit. */
+void php_scope_note_replaced_exit(void)
+{
+    php_scope_request *request = php_scope_current_request;
+    if (!request) {
+        return;
+    }
+    if (request->phase == PHP_SCOPE_EXITED) {
+        php_scope_force_exit();
+        return;
+    }
+    for (uint32_t handle = 1; handle < EG(objects_store).top; handle++) {
+        zend_object *object = EG(objects_store).object_buckets[handle];
+        if (IS_OBJ_VALID(object)) {
+            php_scope_attribute_exit(object, request);
+        }
+    }
+}
+
 /* ---- What the handler is due ---- */
 
 void php_scope_set_muted(php_scope_request *request, bool muted)

@@ -30,6 +30,8 @@ void php_scope_stop_at_deadline(php_scope_request *request);
 
 /* Says whose an exit is, unless that is known. `request` is NULL for the process. */
 void php_scope_attribute_exit(zend_object *exception, php_scope_request *request);
+/* Call when a destructor has thrown, which takes the place of an exit that was unwinding. */
+void php_scope_note_replaced_exit(void);
 bool php_scope_is_exit_of(const zend_object *exception, const php_scope_request *request);
 /* Call at a switch of requests, when an exception is pending or `in->stop.is_due`. */
 void php_scope_note_exit(php_scope_request *out, php_scope_request *in);

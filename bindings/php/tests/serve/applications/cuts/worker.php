@@ -177,6 +177,8 @@ function trial(User $victim, User $neighbour, string $expected, string $cut, int
         $body = (string) $thrown;
     }
     $isCut = $isCut || preg_match('/^(Maximum execution time|Allowed memory size)/', (string) $error);
+    $isSpoiled = !$victim->instance->isReusable();
+    $victim->instance->close();
     $released->resolve(null);
     $page = await($answer);
 
@@ -187,7 +189,7 @@ function trial(User $victim, User $neighbour, string $expected, string $cut, int
         'the neighbour is spoiled' => !$neighbour->instance->isReusable(),
         "the victim got $body" => isset($thrown) || str_contains($body, $neighbour->name),
         "$ends shutdowns" => $ends !== 1,
-        'the victim is not spoiled' => $isCut && $victim->instance->isReusable(),
+        'the victim is not spoiled' => $isCut && !$isSpoiled,
         'retiring is wrong' => Scope\is_retiring() !== ($isCut && in_array($cut, ['jump', 'memory'], true)),
         'a session is locked' => array_filter(glob(getenv('SESSION_FOLDER') . '/*'), $isLocked),
     ]));
