@@ -90,6 +90,8 @@
     X(ext_standard_process)                                                                        \
     X(ext_standard_streams)                                                                        \
     X(ext_zlib)                                                                                    \
+    X(ext_others)                                                                                  \
+    X(transactions_in_garbage)                                                                     \
     X(exchange)                                                                                    \
     X(waiting)                                                                                     \
     X(pins)                                                                                        \

@@ -10,8 +10,25 @@
  * works with the scope extension that it was built for and with every later one. */
 #define PHP_SCOPE_API_VERSION 1
 
-/* Call libscope through this table: the extension exports nothing else. All but `register_slot`
- * need a running PHP request, and act on the calling thread's scopes. */
+/* State that each request of Scope\serve() has. Every callback is optional, and gets that request's
+ * `state`: `size` bytes, which start as zeroes. */
+typedef struct php_scope_request_callbacks {
+    size_t struct_size; /* sizeof(php_scope_request_callbacks) */
+    size_t size;
+    /* In the request, like RINIT and RSHUTDOWN: before its handler, and after its response. */
+    void (*begin)(void *state);
+    void (*end)(void *state);
+    /* As the request stops being current and becomes so again, from `begin` until its scope dies.
+     * They cannot fail, call PHP code or use the engine's heap. */
+    void (*park)(void *state);
+    void (*unpark)(void *state);
+    /* While it is parked. `visit` reports zval pointers to the collector. */
+    void (*visit)(void *state, scope_visitor_t *visitor);
+    void (*destroy)(void *state);
+} php_scope_request_callbacks;
+
+/* Call libscope through this table: the extension exports nothing else. All but the two that
+ * register need a running PHP request, and act on the calling thread's scopes. */
 typedef struct php_scope_api {
     int version;
 
@@ -45,6 +62,12 @@ typedef struct php_scope_api {
     scope_status_t (*resume)(scope_member_t *member);
     scope_status_t (*suspend)(scope_member_t *member);
     void (*report)(const scope_member_t *member, zend_get_gc_buffer *buffer);
+
+    /* In MINIT. In a build without Scope\serve() it succeeds, and no callback is ever called. */
+    scope_status_t (*register_request_state)(const php_scope_request_callbacks *hooks,
+                                             scope_key_t *key);
+    /* The current request's, or NULL outside requests and before its `begin`. */
+    void *(*request_state)(scope_key_t key);
 } php_scope_api;
 
 /* For MINIT, in a module that has ZEND_MOD_REQUIRED("scope"). If the scope extension is missing or

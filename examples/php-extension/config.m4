@@ -4,6 +4,6 @@ PHP_ARG_ENABLE([scope-example],
   [yes])
 
 if test "$PHP_SCOPE_EXAMPLE" != "no"; then
-  PHP_NEW_EXTENSION([scope_example], [module.c counter.c json_error.c coroutine.c task.c],
+  PHP_NEW_EXTENSION([scope_example], [module.c counter.c json_error.c request_tag.c coroutine.c task.c],
     [$ext_shared],, [-DZEND_ENABLE_STATIC_TSRMLS_CACHE=1])
 fi

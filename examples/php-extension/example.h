@@ -12,6 +12,8 @@ extern const php_scope_api *example_scopes;
 
 scope_status_t example_register_counter(void);
 scope_status_t example_register_json_error(void);
+scope_status_t example_register_request_tag(void);
+void example_clear_tag(void);
 void example_init_coroutine(zend_class_entry *ce);
 void example_init_task(zend_class_entry *ce);
 

@@ -9,6 +9,11 @@ function increment(): int
 {
 }
 
+/** Returns the current request's tag, after setting it unless $value is null. */
+function request_tag(mixed $value = null): mixed
+{
+}
+
 /**
  * A coroutine with a C stack of its own that is not a Fiber.
  *

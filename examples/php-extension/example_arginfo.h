@@ -1,7 +1,11 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 5efb9b5cde674302f61b0596694ad8114712f792 */
+ * Stub hash: 6bf7df89eb4f8ae2e6dd833abee0728b41e81e5f */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_ScopeExample_increment, 0, 0, IS_LONG, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_ScopeExample_request_tag, 0, 0, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, value, IS_MIXED, 0, "null")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_ScopeExample_Coroutine___construct, 0, 0, 1)
@@ -22,6 +26,7 @@ ZEND_END_ARG_INFO()
 
 
 ZEND_FUNCTION(ScopeExample_increment);
+ZEND_FUNCTION(ScopeExample_request_tag);
 ZEND_METHOD(ScopeExample_Coroutine, __construct);
 ZEND_METHOD(ScopeExample_Coroutine, resume);
 ZEND_METHOD(ScopeExample_Coroutine, pause);
@@ -31,6 +36,7 @@ ZEND_METHOD(ScopeExample_Task, run);
 
 static const zend_function_entry ext_functions[] = {
 	ZEND_NS_FALIAS("ScopeExample", increment, ScopeExample_increment, arginfo_ScopeExample_increment)
+	ZEND_NS_FALIAS("ScopeExample", request_tag, ScopeExample_request_tag, arginfo_ScopeExample_request_tag)
 	ZEND_FE_END
 };
 

@@ -43,6 +43,9 @@ static PHP_MINIT_FUNCTION(scope_example)
     if (status == SCOPE_OK) {
         status = example_register_json_error();
     }
+    if (status == SCOPE_OK) {
+        status = example_register_request_tag();
+    }
     if (status != SCOPE_OK) {
         zend_error(E_CORE_WARNING, "scope_example: %s", example_scopes->status_message(status));
         return FAILURE;
@@ -58,6 +61,13 @@ static PHP_RINIT_FUNCTION(scope_example)
 #ifdef ZTS
     ZEND_TSRMLS_CACHE_UPDATE();
 #endif
+    return SUCCESS;
+}
+
+static PHP_RSHUTDOWN_FUNCTION(scope_example)
+{
+    (void)type, (void)module_number;
+    example_clear_tag();
     return SUCCESS;
 }
 
@@ -78,7 +88,7 @@ zend_module_entry scope_example_module_entry = {
     PHP_MINIT(scope_example),
     NULL,
     PHP_RINIT(scope_example),
-    NULL,
+    PHP_RSHUTDOWN(scope_example),
     NULL,
     NO_VERSION_YET,
     STANDARD_MODULE_PROPERTIES,

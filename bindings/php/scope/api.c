@@ -77,6 +77,20 @@ static scope_status_t suspend(scope_member_t *member)
     return status;
 }
 
+/* These two stand until serve/ replaces them. */
+static scope_status_t register_nothing(const php_scope_request_callbacks *hooks, scope_key_t *key)
+{
+    (void)hooks;
+    *key = 0;
+    return SCOPE_OK;
+}
+
+static void *find_nothing(scope_key_t key)
+{
+    (void)key;
+    return NULL;
+}
+
 const size_t php_scope_size = sizeof(php_scope);
 
 php_scope_api php_scope = {
@@ -98,4 +112,6 @@ php_scope_api php_scope = {
     .resume = resume,
     .suspend = suspend,
     .report = php_scope_member_report,
+    .register_request_state = register_nothing,
+    .request_state = find_nothing,
 };

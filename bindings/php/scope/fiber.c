@@ -11,6 +11,7 @@ bool php_scope_observes_contexts = true;
 TSRM_TLS zend_observer_fiber_switch_handler php_scope_switch_hook;
 TSRM_TLS zend_observer_fiber_switch_handler php_scope_leaving_hook;
 TSRM_TLS bool php_scope_has_switch_hooks;
+TSRM_TLS uint32_t php_scope_collector_handle;
 
 static int member_index; /* in zend_fiber_context.reserved */
 static zend_object_handlers engine_handlers;
@@ -93,6 +94,10 @@ void php_scope_on_context_init(zend_fiber_context *context)
         context->reserved[member_index] = php_scope_member_new(php_scope_current());
     } else if (!php_scope_fibers_join_at_construction) {
         php_scope_join(context->reserved[member_index], php_scope_current());
+    }
+    const zend_fiber *fiber = php_scope_fiber_of_context(context);
+    if (PHP_SCOPE_HAS_COLLECTOR_FIBER && fiber && UNEXPECTED(php_scope_is_collector(fiber))) {
+        php_scope_collector_handle = fiber->std.handle;
     }
     if (UNEXPECTED(php_scope_boundary) && php_scope_boundary->watches_context(context)) {
         *body_of(context) = context->function;

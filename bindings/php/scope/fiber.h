@@ -21,6 +21,8 @@ static zend_always_inline php_scope_fiber *php_scope_fiber_of(const zend_fiber *
 
 /* False under scope.fiber_capture=start. */
 extern bool php_scope_fibers_join_at_construction;
+/* Of the last fiber that gc_create_destructor_fiber() made, which may be gone; otherwise 0. */
+extern TSRM_TLS uint32_t php_scope_collector_handle;
 
 /* Set once a scope is cancelled: called at each switch, in the scope of `to`. */
 extern TSRM_TLS void (*php_scope_switch_hook)(zend_fiber_context *from, zend_fiber_context *to);

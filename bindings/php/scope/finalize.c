@@ -3,6 +3,7 @@
 
 #include "../engine/exceptions.h"
 #include "boundary.h"
+#include "fiber.h"
 #include "member.h"
 
 static int (*engine_collect)(void);
@@ -81,23 +82,29 @@ static void finalize_collected(void)
     zend_array_destroy(objects);
 }
 
+/* NULL if there is none, or a destructor has suspended it: it is then no longer the engine's. */
+static zend_fiber *idle_collector_fiber(void)
+{
+    zend_object *object = EG(objects_store).object_buckets[php_scope_collector_handle];
+    zend_fiber *fiber = (zend_fiber *)object;
+    bool is_idle = IS_OBJ_VALID(object) && object->ce == zend_ce_fiber &&
+                   php_scope_is_collector(fiber) &&
+                   fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller &&
+                   fiber->execute_data->func == fiber->fci_cache.function_handler;
+    return is_idle ? fiber : NULL;
+}
+
 /* The fiber of gc_create_destructor_fiber() belongs to the scope that is collecting, and between
  * collections to the root. */
 static void move_collector_fiber(scope_t *from, scope_t *to)
 {
-    if (!PHP_SCOPE_HAS_COLLECTOR_FIBER || from == to || !EG(active_fiber)) {
-        return;
-    }
-    for (scope_member_t *member = NULL; (member = scope_member_next(from, member));) {
-        const zend_fiber *fiber = (const zend_fiber *)(member + 1);
-        /* One that a destructor has suspended is no longer the engine's. */
-        if (GC_TYPE(&fiber->std) == IS_OBJECT && fiber->std.ce == zend_ce_fiber &&
-            php_scope_is_collector(fiber) && fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED &&
-            !fiber->caller && fiber->execute_data->func == fiber->fci_cache.function_handler) {
-            php_scope_leave(member);
-            php_scope_join(member, to);
-            return;
-        }
+    zend_fiber *fiber = php_scope_collector_handle && from != to && EG(active_fiber)
+                            ? idle_collector_fiber()
+                            : NULL;
+    scope_member_t *member = fiber ? php_scope_member_of(&fiber->std) : NULL;
+    if (member && scope_member_scope(member) == from) {
+        php_scope_leave(member);
+        php_scope_join(member, to);
     }
 }
 
@@ -177,6 +184,7 @@ static bool watch_collector(void)
 /* A fatal error in a destructor leaves its collection unfinished. */
 static void forget_collection(void)
 {
+    php_scope_collector_handle = 0;
     collections = 0;
     collected = NULL;
 }

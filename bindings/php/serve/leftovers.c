@@ -1,14 +1,17 @@
 #include "leftovers.h"
 
+enum { FROM_BOOT = -2 };
+
 /* clang-format off */
 static struct superglobal {
     const char *text;
-    int input; /* in PG(http_globals), or -1 */
+    int input; /* in PG(http_globals), or -1, or FROM_BOOT */
     zend_string *name;
 } superglobals[] = {
     {.text = "_GET", TRACK_VARS_GET}, {.text = "_POST", TRACK_VARS_POST},
     {.text = "_COOKIE", TRACK_VARS_COOKIE}, {.text = "_FILES", TRACK_VARS_FILES},
     {.text = "_SERVER", TRACK_VARS_SERVER}, {.text = "_REQUEST", -1}, {.text = "_SESSION", -1},
+    {.text = "_ENV", FROM_BOOT},
 };
 /* clang-format on */
 
@@ -43,6 +46,9 @@ static bool has_objects(zval *value)
 /* A write would have made a copy. */
 static bool is_input(const zval *value, int input)
 {
+    if (input == FROM_BOOT) {
+        return Z_TYPE_P(value) == IS_ARRAY && GC_REFCOUNT(Z_ARR_P(value)) > 1;
+    }
     return input >= 0 && Z_TYPE(PG(http_globals)[input]) == IS_ARRAY &&
            Z_TYPE_P(value) == IS_ARRAY && Z_ARR_P(value) == Z_ARR(PG(http_globals)[input]);
 }

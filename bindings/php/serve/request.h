@@ -30,9 +30,18 @@ enum {
     PHP_SCOPE_PINNED_COUNT
 };
 
+/* Where a setting's handler stores its value, if it does nothing else; otherwise NULL. */
+typedef struct php_scope_ini_field {
+    void *address;
+    bool is_byte; /* and otherwise a word */
+} php_scope_ini_field;
+
 typedef struct php_scope_ini_change {
     zend_ini_entry *entry;
     zend_string *value;
+    php_scope_ini_field field;
+    uint64_t
+        parsed; /* for the field: the request's while it is parked, and otherwise the server's */
 } php_scope_ini_change;
 
 typedef struct php_scope_ini {
@@ -42,6 +51,7 @@ typedef struct php_scope_ini {
     HashTable *modified;       /* its EG(modified_ini_directives) */
     php_scope_ini_change *changes;
     uint32_t change_count;
+    uint32_t redone_count; /* while it is current, how many of `changes` it came in with */
     uint32_t capacity;
 } php_scope_ini;
 

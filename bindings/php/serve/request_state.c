@@ -26,25 +26,41 @@ typedef struct php_scope_held_state {
     _Alignas(max_align_t) char state[];
 } held_state;
 
+typedef struct kind_list {
+    const php_scope_request_state **items;
+    uint32_t count;
+} kind_list;
+
+enum { BEGINS_EARLY, BEGINS, ENDS, ACTS_BETWEEN, LIST_COUNT };
+
 ZEND_TLS struct {
     added_kind *last;
-    /* The few that have `begin`, `end` or `between`, in order. */
-    const php_scope_request_state **hooked;
-    size_t hooked_count;
-    held_state *of_server; /* the core does not destroy the root's slot, which is current */
+    kind_list that[LIST_COUNT]; /* the few that have each hook, in order */
+    held_state *of_server;      /* the core does not destroy the root's slot, which is current */
 } kinds;
 
 /* ---- Adding kinds ---- */
+
+static void append(kind_list *list, const php_scope_request_state *kind)
+{
+    list->items = (const php_scope_request_state **)safe_perealloc(
+        (void *)list->items, list->count + 1, sizeof(void *), 0, true);
+    list->items[list->count++] = kind;
+}
 
 void php_scope_add_request_state(const php_scope_request_state *kind)
 {
     added_kind *added = pemalloc(sizeof(*added), true);
     *added = (added_kind){.previous = kinds.last, .kind = kind};
     kinds.last = added;
-    if (kind->begin || kind->end || kind->between) {
-        kinds.hooked = (const php_scope_request_state **)safe_perealloc(
-            (void *)kinds.hooked, kinds.hooked_count + 1, sizeof(void *), 0, true);
-        kinds.hooked[kinds.hooked_count++] = kind;
+    if (kind->begin) {
+        append(&kinds.that[kind->begins_before_input ? BEGINS_EARLY : BEGINS], kind);
+    }
+    if (kind->end) {
+        append(&kinds.that[ENDS], kind);
+    }
+    if (kind->between) {
+        append(&kinds.that[ACTS_BETWEEN], kind);
     }
 }
 
@@ -80,7 +96,9 @@ static void forget_kinds(void)
         kinds.of_server = held->next;
         pefree(held, true);
     }
-    pefree((void *)kinds.hooked, true);
+    for (int i = 0; i < LIST_COUNT; i++) {
+        pefree((void *)kinds.that[i].items, true);
+    }
     memset(&kinds, 0, sizeof(kinds));
 }
 
@@ -271,13 +289,10 @@ static bool is_inherited(const held_state *theirs)
     return theirs->is_claimed ? !kind->is_not_inherited : theirs->is_parked && kind->copy;
 }
 
-static void begin(php_scope_request *request, bool is_before_input)
+static void begin(php_scope_request *request, const kind_list *list)
 {
-    for (size_t i = 0; i < kinds.hooked_count; i++) {
-        const php_scope_request_state *kind = kinds.hooked[i];
-        if (kind->begin && kind->begins_before_input == is_before_input) {
-            kind->begin(request);
-        }
+    for (uint32_t i = 0; i < list->count; i++) {
+        list->items[i]->begin(request);
     }
 }
 
@@ -291,12 +306,12 @@ void php_scope_inherit_states(php_scope_request *request)
             start_copy(request, held, theirs->state);
         }
     }
-    begin(request, true);
+    begin(request, &kinds.that[BEGINS_EARLY]);
 }
 
 void php_scope_begin_states(php_scope_request *request)
 {
-    begin(request, false);
+    begin(request, &kinds.that[BEGINS]);
 }
 
 static const php_scope_request_state *find_claim_to_end(const php_scope_request *request)
@@ -314,21 +329,16 @@ void php_scope_end_states(php_scope_request *request)
     for (const php_scope_request_state *kind = NULL; (kind = find_claim_to_end(request));) {
         php_scope_drop_state(kind);
     }
-    while (request->states.ended < kinds.hooked_count) {
-        const php_scope_request_state *kind =
-            kinds.hooked[kinds.hooked_count - ++request->states.ended];
-        if (kind->end) {
-            kind->end(request);
-        }
+    const kind_list *list = &kinds.that[ENDS];
+    while (request->states.ended < list->count) {
+        list->items[list->count - ++request->states.ended]->end(request);
     }
 }
 
 void php_scope_between_requests(void)
 {
-    for (size_t i = 0; i < kinds.hooked_count; i++) {
-        if (kinds.hooked[i]->between) {
-            kinds.hooked[i]->between();
-        }
+    for (uint32_t i = 0; i < kinds.that[ACTS_BETWEEN].count; i++) {
+        kinds.that[ACTS_BETWEEN].items[i]->between();
     }
 }
 

@@ -4,7 +4,7 @@
  * `first_use` adds the descriptor and says where the globals are. ext/posix.c is the smallest.
  *
  * A switch moves a kind only for a request that uses it, which is known in one of two ways.
- * - A watched kind is all zeroes when idle. Every switch reads its watched fields, at about three
+ * - A watched kind is all zeroes when idle. Every switch reads its watched fields, at two
  *   instructions each, and parks the kind if one is set: the server's too.
  * - A claimed kind is the server's until the request claims it, usually in a wrapper of the
  *   functions that set it. Until then it costs nothing.
@@ -86,6 +86,14 @@ void php_scope_drop_state(const php_scope_request_state *kind);
     }
 #define PHP_SCOPE_WRAP_SETTER(function, kind)                                                      \
     php_scope_wrap(NULL, #function, wrap_##function, &engine_##function);
+
+/* A `copy` hook for a kind that starts as zeroes. */
+#define PHP_SCOPE_DEFINE_CLEAR(name, type)                                                         \
+    static void name(void *state, const void *origin)                                              \
+    {                                                                                              \
+        (void)origin;                                                                              \
+        memset(state, 0, sizeof(type));                                                            \
+    }
 
 /* Hooks for a struct that is one zval, or starts with one string that may be NULL. */
 void php_scope_copy_zval_state(void *state, const void *origin);

@@ -6,7 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { PHP_SCOPE_GROUP_WORDS = 6, PHP_SCOPE_GROUP_NUMBERS = 4, PHP_SCOPE_MAX_WATCH_GROUPS = 12 };
+enum { PHP_SCOPE_GROUP_WORDS = 10, PHP_SCOPE_GROUP_NUMBERS = 8, PHP_SCOPE_MAX_WATCH_GROUPS = 8 };
 
 /* Fields are read a whole group at a time. Entries that are not used point to a zero. */
 typedef struct php_scope_watch_group {
@@ -39,11 +39,11 @@ static zend_always_inline bool php_scope_is_any_watch_in_use(void)
     uint32_t numbers = EG(persistent_list).nNumOfElements ^ *watched->idle_persistent_count;
     const php_scope_watch_group *group = watched->groups;
     do {
-#pragma GCC unroll 6
+#pragma GCC unroll 10
         for (int i = 0; i < PHP_SCOPE_GROUP_WORDS; i++) {
             words |= *group->words[i];
         }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (int i = 0; i < PHP_SCOPE_GROUP_NUMBERS; i++) {
             numbers |= *group->numbers[i];
         }

@@ -21,3 +21,15 @@ const char *php_scope_probe_pgsql(void)
         php_scope_find_export(module, "PQclear", (void *)&found->free_result);
     return has_all ? NULL : "libpq";
 }
+
+/* They and the table of connections end the globals. */
+engine_pgsql_names *php_scope_probe_pgsql_names(void)
+{
+    const zend_module_entry *module = php_scope_module("pgsql");
+    char *end = (char *)php_scope_module_globals(module) + module->globals_size;
+    engine_pgsql_names *names = (void *)(end - sizeof(HashTable) - sizeof(*names));
+    bool matches = GC_TYPE(&names->types) == IS_ARRAY && GC_TYPE(&names->tables) == IS_ARRAY &&
+                   names->types.pDestructor &&
+                   names->types.pDestructor == names->tables.pDestructor;
+    return matches ? names : NULL;
+}

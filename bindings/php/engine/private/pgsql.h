@@ -18,6 +18,12 @@ typedef struct engine_pgsql_globals {
     zend_object *default_link;
 } engine_pgsql_globals;
 
+/* By OID, for pg_field_type() and pg_field_table(). Builds differ in what comes before them. */
+typedef struct engine_pgsql_names {
+    HashTable types;
+    HashTable tables;
+} engine_pgsql_names;
+
 typedef struct engine_pgsql_link {
     void *connection;
 } engine_pgsql_link;
@@ -32,6 +38,8 @@ extern struct php_scope_libpq {
 } php_scope_libpq;
 
 const char *php_scope_probe_pgsql(void);
+/* Call in a script. NULL if they are not there. */
+engine_pgsql_names *php_scope_probe_pgsql_names(void);
 
 #pragma GCC visibility pop
 

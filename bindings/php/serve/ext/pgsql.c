@@ -58,6 +58,32 @@ static ZEND_NAMED_FUNCTION(wrap_pg_close)
     php_scope_release_object(&link);
 }
 
+static void start_names(void *state, const void *origin)
+{
+    (void)origin;
+    engine_pgsql_names *own = state;
+    zend_hash_init(&own->types, 0, NULL, own->types.pDestructor, false);
+    zend_hash_init(&own->tables, 0, NULL, own->tables.pDestructor, false);
+}
+
+static void destroy_names(void *state)
+{
+    engine_pgsql_names *own = state;
+    zend_hash_destroy(&own->types);
+    zend_hash_destroy(&own->tables);
+}
+
+/* An OID means something else in another request's database. */
+static const php_scope_request_state names = {
+    .size = sizeof(engine_pgsql_names),
+    .copy = start_names,
+    .destroy = destroy_names,
+    .is_not_inherited = true,
+};
+
+#define SETTERS(X) X(pg_field_table, names) X(pg_field_type, names)
+SETTERS(PHP_SCOPE_DEFINE_SETTER)
+
 /* By the name that php_pgsql_do_connect() gives it. */
 static void lend_connection(const zend_string *target, zend_long flags)
 {
@@ -110,11 +136,20 @@ static void add_state(void)
     engine_pgsql_globals *globals = php_scope_module_globals(php_scope_module("pgsql"));
     php_scope_add_request_state(&kind);
     PHP_SCOPE_MOVE_ALL(default_link, globals->default_link);
+    engine_pgsql_names *live_names = php_scope_probe_pgsql_names();
+    if (!live_names) {
+        php_scope_serve_layer.mismatch = "zend_pgsql_globals";
+        return;
+    }
+    php_scope_add_request_state(&names);
+    PHP_SCOPE_MOVE_ALL(engine_pgsql_names, *live_names);
 }
 
 static bool wrap_functions(void)
 {
     php_scope_wrap(NULL, "pg_close", wrap_pg_close, &engine_pg_close);
+
+    SETTERS(PHP_SCOPE_WRAP_SETTER)
     php_scope_wrap(NULL, "pg_connect", wrap_pg_connect, &engine_pg_connect);
     php_scope_wrap(NULL, "pg_pconnect", wrap_pg_pconnect, &engine_pg_pconnect);
     return true;

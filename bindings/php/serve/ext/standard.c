@@ -75,9 +75,14 @@ static void unpark_output_rewriter(void *state)
     find_tag_again(&BG(url_adapt_output_ex));
 }
 
+PHP_SCOPE_DEFINE_CLEAR(clear_tokenizer, tokenizer)
+PHP_SCOPE_DEFINE_CLEAR(clear_rewriter, url_adapt_state_ex_t)
+
 static const php_scope_request_state tokenizing = {
     .size = sizeof(tokenizer),
+    .copy = clear_tokenizer,
     .destroy = php_scope_destroy_string_state,
+    .is_not_inherited = true,
 };
 static const php_scope_request_state sorting = {.size = sizeof(comparison)};
 static const php_scope_request_state serializing = {.size = sizeof(serializers)};
@@ -101,7 +106,9 @@ static const php_scope_request_state session_rewriter = {
 };
 static const php_scope_request_state output_rewriter = {
     .size = sizeof(url_adapt_state_ex_t),
+    .copy = clear_rewriter,
     .unpark = unpark_output_rewriter,
+    .is_not_inherited = true,
     .destroy = destroy_rewriter,
 };
 
@@ -110,7 +117,10 @@ static const php_scope_request_state output_rewriter = {
     X(getlastmod, owner)                                                                           \
     X(getmygid, owner)                                                                             \
     X(getmyinode, owner)                                                                           \
-    X(getmyuid, owner)
+    X(getmyuid, owner)                                                                             \
+    X(output_add_rewrite_var, output_rewriter)                                                     \
+    X(output_reset_rewrite_vars, output_rewriter)                                                  \
+    X(strtok, tokenizing)
 SETTERS(PHP_SCOPE_DEFINE_SETTER)
 
 /* OnChangeCallback() does nothing but replace what assert_options() set. */
@@ -128,8 +138,6 @@ static void add_rewriter(const php_scope_request_state *kind, url_adapt_state_ex
     php_scope_add_request_state(kind);
     /* From `tags` on it belongs to an ini entry. */
     php_scope_move_bytes(0, rewriter, offsetof(url_adapt_state_ex_t, tags));
-    /* php_url_scanner_add_var_impl() fills this as it activates the rewriter. */
-    PHP_SCOPE_WATCH(rewriter->url_app.s);
 }
 
 static void add_states(void)
@@ -138,7 +146,6 @@ static void add_states(void)
     PHP_SCOPE_MOVE(tokenizer, string, BG(strtok_string));
     PHP_SCOPE_MOVE(tokenizer, position, BG(strtok_last));
     PHP_SCOPE_MOVE(tokenizer, length, BG(strtok_len));
-    PHP_SCOPE_WATCH(BG(strtok_string));
 
     php_scope_add_request_state(&sorting);
     PHP_SCOPE_MOVE(comparison, call, BG(user_compare_fci));
@@ -167,6 +174,8 @@ static void add_states(void)
     PHP_SCOPE_MOVE_ALL(zval, php_scope_assert_globals()->callback);
     php_scope_hook_setting("assert.callback", change_assert_callback);
     add_rewriter(&session_rewriter, &BG(url_adapt_session_ex));
+    /* php_url_scanner_add_var_impl() fills this as it activates the rewriter. */
+    PHP_SCOPE_WATCH(BG(url_adapt_session_ex).url_app.s);
     add_rewriter(&output_rewriter, &BG(url_adapt_output_ex));
 }
 

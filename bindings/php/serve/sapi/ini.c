@@ -135,6 +135,8 @@ static void list_server_changes(void)
 /* In this stage an entry's handler checks no permission and starts nothing. */
 static void put_value(zend_ini_entry *entry, zend_string *value)
 {
+    /* Handlers repeat their deprecations. */
+    int errors = php_scope_ignore_errors();
     entry->value = value;
     if (entry == ini.timezone) {
         /* Some versions of its handler also forget date_default_timezone_set(). */
@@ -143,6 +145,49 @@ static void put_value(zend_ini_entry *entry, zend_string *value)
     } else if (entry->on_modify) {
         entry->on_modify(entry, value, entry->mh_arg1, entry->mh_arg2, entry->mh_arg3,
                          ZEND_INI_STAGE_DEACTIVATE);
+    }
+    php_scope_heed_errors(errors);
+}
+
+static zend_always_inline uint64_t read_field(php_scope_ini_field field)
+{
+    return field.is_byte ? *(uint8_t *)field.address : *(uint64_t *)field.address;
+}
+
+static zend_always_inline void swap_field(php_scope_ini_change *change, zend_string *value)
+{
+    uint64_t wanted = change->parsed;
+    change->entry->value = value;
+    if (change->field.is_byte) {
+        change->parsed = *(uint8_t *)change->field.address;
+        *(uint8_t *)change->field.address = (uint8_t)wanted;
+    } else {
+        change->parsed = *(uint64_t *)change->field.address;
+        *(uint64_t *)change->field.address = wanted;
+    }
+}
+
+static zend_never_inline void undo_new_change(php_scope_ini_change *change, zend_ini_entry *entry)
+{
+    php_scope_ini_field field = php_scope_find_ini_field(entry);
+    *change =
+        (php_scope_ini_change){entry, entry->value, field, field.address ? read_field(field) : 0};
+    put_value(entry, entry->orig_value);
+}
+
+static zend_always_inline void undo_change(php_scope_ini *own, zend_ini_entry *entry)
+{
+    uint32_t index = own->change_count++;
+    php_scope_ini_change *change = &own->changes[index];
+    if (UNEXPECTED(index >= own->redone_count || change->entry != entry)) {
+        undo_new_change(change, entry);
+        return;
+    }
+    change->value = entry->value;
+    if (change->field.address) {
+        swap_field(change, entry->orig_value);
+    } else {
+        put_value(entry, entry->orig_value);
     }
 }
 
@@ -159,9 +204,12 @@ static void undo_changes(php_scope_ini *own)
         if (belongs_to_scopes(entry)) {
             continue;
         }
-        if (entry->modified && entry->value != entry->orig_value) {
-            own->changes[own->change_count++] = (php_scope_ini_change){entry, entry->value};
-            put_value(entry, entry->orig_value);
+        if (entry->modified && entry->value) {
+            /* Even one that equals the server's, which may change meanwhile. */
+            if (entry->value == entry->orig_value) {
+                zend_string_addref(entry->value);
+            }
+            undo_change(own, entry);
         }
         mark_unmodified(entry);
     }
@@ -171,14 +219,19 @@ static void undo_changes(php_scope_ini *own)
 static void redo_changes(php_scope_ini *own)
 {
     for (uint32_t i = 0; i < own->change_count; i++) {
-        const php_scope_ini_change *change = &own->changes[i];
+        php_scope_ini_change *change = &own->changes[i];
         mark_modified(change->entry);
-        put_value(change->entry, change->value);
+        if (change->field.address) {
+            swap_field(change, change->value);
+        } else {
+            put_value(change->entry, change->value);
+        }
         if (change->value == change->entry->orig_value) {
             /* The engine takes such a value for one that it need not release. */
             zend_string_release(change->value);
         }
     }
+    own->redone_count = own->change_count;
     own->change_count = 0;
 }
 
@@ -190,19 +243,14 @@ void php_scope_leave_ini(php_scope_request *out)
     }
     out->parked.ini.modified = EG(modified_ini_directives);
     EG(modified_ini_directives) = NULL;
-    int errors = php_scope_ignore_errors();
     undo_changes(&out->parked.ini);
-    php_scope_heed_errors(errors);
 }
 
 void php_scope_enter_ini(php_scope_request *in)
 {
     EG(modified_ini_directives) = in->parked.ini.modified;
     in->parked.ini.modified = NULL;
-    /* Handlers repeat their deprecations. */
-    int errors = php_scope_ignore_errors();
     redo_changes(&in->parked.ini);
-    php_scope_heed_errors(errors);
 }
 
 /* The engine's rule: the configured value of a modified entry is not counted. */
@@ -271,7 +319,6 @@ void php_scope_inherit_ini(php_scope_request *request)
     }
     ALLOC_HASHTABLE(EG(modified_ini_directives));
     zend_hash_init(EG(modified_ini_directives), theirs->change_count, NULL, NULL, false);
-    int errors = php_scope_ignore_errors();
     for (uint32_t i = 0; i < theirs->change_count; i++) {
         const php_scope_ini_change *change = &theirs->changes[i];
         if (change->value != change->entry->value) {
@@ -280,7 +327,6 @@ void php_scope_inherit_ini(php_scope_request *request)
             put_value(change->entry, zend_string_copy(change->value));
         }
     }
-    php_scope_heed_errors(errors);
 }
 
 void php_scope_free_ini(php_scope_ini *own)

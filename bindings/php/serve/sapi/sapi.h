@@ -125,6 +125,10 @@ void php_scope_restore_error_level(void);
 /* The error_reporting level that a new fiber would start with. */
 int php_scope_standing_error_level(void);
 
+/* ---- ini_fields.c ---- */
+
+php_scope_ini_field php_scope_find_ini_field(const zend_ini_entry *entry);
+
 /* ---- cli_ini.c ---- */
 
 /* Sets each setting that the CLI overrides to what it would be otherwise; leaves the rest. */

@@ -31,6 +31,27 @@ static zend_ini_entry *ini_entry(const char *name)
     return zend_hash_str_find_ptr(EG(ini_directives), name, strlen(name));
 }
 
+static ZEND_NAMED_FUNCTION(return_zero)
+{
+    (void)execute_data;
+    RETURN_LONG(0);
+}
+
+/* For what only serve() needs: `structure` is a function that reads it, or a setting inside it. */
+static void change_by_name(const char *structure)
+{
+    zend_function *reader =
+        zend_hash_str_find_ptr(CG(function_table), structure, strlen(structure));
+    zend_ini_entry *entry = ini_entry(structure);
+    if (reader) {
+        reader->internal_function.handler = return_zero;
+    } else if (entry) {
+        entry->mh_arg1 = (char *)entry->mh_arg1 + sizeof(void *);
+    } else if (zend_hash_str_exists(&module_registry, structure, strlen(structure))) {
+        enlarge_globals(structure);
+    }
+}
+
 static bool change(const char *structure)
 {
     if (!structure) {
@@ -49,8 +70,12 @@ static bool change(const char *structure)
         entry->mh_arg1 = (char *)entry->mh_arg1 + sizeof(void *);
     } else if (strcmp(structure, "intl.default_locale") == 0) {
         ini_entry("intl.default_locale")->on_modify = NULL;
+    } else {
+        change_by_name(structure);
     }
     return true;
 }
 
-TEST_MODULE(other_engine, NULL, change(getenv("OTHER_ENGINE")), ZEND_MOD_OPTIONAL("intl"))
+TEST_MODULE(other_engine, NULL, change(getenv("OTHER_ENGINE")),
+            ZEND_MOD_OPTIONAL("intl") ZEND_MOD_OPTIONAL("mbstring") ZEND_MOD_OPTIONAL("pgsql")
+                ZEND_MOD_OPTIONAL("posix") ZEND_MOD_OPTIONAL("sockets"))
