@@ -26,8 +26,8 @@ final class Deployment
         $environment['COLLECTOR_LOG'] = "$site->data/collections";
         [$script, $app] = $project->command();
         $php = ['-c', self::PHP_INI, '-d', 'extension=' . getenv('COLLECTOR_CLOCK')];
-        // One worker may get every client, while the other keeps an instance.
-        $arguments = ['--workers=2', '--instances=' . ($capacity + 1), $app];
+        // One worker may get every client, while the other keeps an instance. A busy machine must not replace them.
+        $arguments = ['--workers=2', '--stall=0', '--instances=' . ($capacity + 1), $app];
         return new self($site, (new Command($site, $arguments, $environment, $php, $script))->url);
     }
 

@@ -19,7 +19,7 @@ final class Instructions
 {
     private const URI = '/account?query=0&call=0&mark=x';
     private const FEW = 10;
-    private const MANY = 210;
+    private const MANY = 110;
 
     private readonly Site $site;
     private string $cookies = '';
@@ -44,8 +44,9 @@ final class Instructions
             $callgrind,
             function (string $url) use ($count): void {
                 $client = function () use ($url, $count): \Generator {
+                    $options = [CURLOPT_COOKIE => $this->cookies, CURLOPT_TIMEOUT_MS => 900_000];
                     for ($sent = 0; $sent < $count; $sent++) {
-                        $reply = yield [CURLOPT_URL => $url . self::URI, CURLOPT_COOKIE => $this->cookies];
+                        $reply = yield [CURLOPT_URL => $url . self::URI] + $options;
                         assert($reply instanceof Reply);
                         self::check($reply->body, 1);
                     }
@@ -96,7 +97,7 @@ final class Instructions
     }
 
     /**
-     * Without a supervisor, which would take so slow a worker for a stalled one.
+     * Without a supervisor, so that callgrind has one process to count.
      *
      * @param list<string> $prefix
      * @param \Closure(string): void $use gets the URL
@@ -104,7 +105,8 @@ final class Instructions
     private function withWorker(array $prefix, \Closure $use): void
     {
         [$script, $app] = $this->project->command();
-        $command = [...$this->php($prefix), '-dextension=' . Site::extension(), $script, "--as-worker-of=$app", $app];
+        $arguments = ['--deadline=0', "--as-worker-of=$app", $app];
+        $command = [...$this->php($prefix), '-dextension=' . Site::extension(), $script, ...$arguments];
         $socket = new SharedSocket('127.0.0.1:0', 0600);
         $worker = new WorkerProcess(new Release($app, $command), $socket->stream);
         for (; $worker->phase === Phase::Booting; $worker->readReports()) {

@@ -27,6 +27,7 @@ final class Options
           --connections=N      clients of each worker, while more wait to be accepted; 4096 by default
           --deadline=SECONDS   cancel a request that has sent nothing for so long; 60 by default, 0 for never
           --grace=SECONDS      how long a stopping worker's requests may go on; 60 by default
+          --stall=SECONDS      replace a worker that has stood still for so long; 5 by default, 0 for never
           --public=FOLDER      static files; by default the folder "public" in or beside APP, and empty for none
           --access-log=FILE    append a line for each response, with - for standard output; off by default
           --status=PATH        show a worker's numbers at this path of the site; off by default
@@ -45,6 +46,7 @@ final class Options
     public int $connections = 4096;
     public float $deadline = 60.0;
     public float $grace = 60.0;
+    public float $stall = 5.0;
     public ?string $public = null;
     public ?string $accessLog = null;
     public ?string $status = null;
@@ -86,6 +88,9 @@ final class Options
         if ($options->workers > $options->instances) {
             throw new InvalidArgumentException("$options->workers workers need --instances=$options->workers or more");
         }
+        if ($options->stall < 2) {
+            throw new InvalidArgumentException('--stall takes 0, or 2 seconds or more: workers report once a second');
+        }
         return $options;
     }
 
@@ -100,6 +105,7 @@ final class Options
             '--connections' => $this->connections = self::count($name, $value(), least: 1),
             '--deadline' => $this->deadline = self::seconds($name, $value()) ?: INF,
             '--grace' => $this->grace = self::seconds($name, $value()),
+            '--stall' => $this->stall = self::seconds($name, $value()) ?: INF,
             '--public' => $this->public = $value() === '' ? '' : Paths::absolute($value()),
             '--access-log' => $this->accessLog = $value() === '-' ? '-' : Paths::absolute($value()),
             '--status' => $this->status = self::matching('~^/[^?#\s]*$~D', $name, $value(), 'a path, such as /status'),

@@ -13,9 +13,6 @@ final class Supervisor
 {
     private const BOOT_SECONDS = 120;
 
-    /** A worker that is silent for so long gets a successor. It may still finish its requests. */
-    private const STALL_SECONDS = 5;
-
     /** What a worker needs past its own limits, to cancel requests and close instances. */
     private const MARGIN_SECONDS = 10;
 
@@ -94,8 +91,8 @@ final class Supervisor
         } elseif (!$worker->wasKilled && $this->isPastHope($worker)) {
             Log::write(sprintf('Worker %d is killed, after %d s of silence', $worker->pid, $worker->secondsSilent()));
             $worker->kill();
-        } elseif ($worker->phase === Phase::Serving && $worker->secondsSilent() > self::STALL_SECONDS) {
-            Log::write("Worker $worker->pid has not answered for " . self::STALL_SECONDS . ' s, and is replaced');
+        } elseif ($worker->phase === Phase::Serving && $worker->secondsSilent() > $this->options->stall) {
+            Log::write("Worker $worker->pid has not answered for {$this->options->stall} s, and is replaced");
             $worker->drain();
         }
     }
@@ -103,7 +100,8 @@ final class Supervisor
     private function isPastHope(WorkerProcess $worker): bool
     {
         $patience = is_finite($this->options->deadline) ? $this->options->deadline : $this->options->grace;
-        $limit = $worker->phase === Phase::Booting ? self::BOOT_SECONDS : $patience + self::MARGIN_SECONDS;
+        $patience = max($patience, $this->options->stall) + self::MARGIN_SECONDS;
+        $limit = $worker->phase === Phase::Booting ? self::BOOT_SECONDS : $patience;
         return $worker->secondsSilent() > $limit
             || self::now() - ($this->stoppingSince ?? INF) > $this->options->grace + self::MARGIN_SECONDS;
     }

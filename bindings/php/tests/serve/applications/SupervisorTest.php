@@ -83,7 +83,7 @@ final class SupervisorTest extends TestCase
     #[TestWith([SIGSTOP, 'has not answered'])]
     public function testTheOnlyWorkerIsReplacedWhileClientsWait(int $signal, string $message): void
     {
-        $server = new Command($this->site, ['--workers=1', self::APP]);
+        $server = new Command($this->site, ['--workers=1', '--stall=2', self::APP]);
         posix_kill($old = $this->ask($server)['pid'], $signal);
         $server->waitForLog($message);
         $server->process->waitUntil('another answers', fn () => $this->ask($server)['pid'] !== $old);

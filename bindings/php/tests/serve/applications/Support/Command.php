@@ -25,8 +25,10 @@ final class Command
         string $script = self::SCRIPT,
     ) {
         $name = 'command-' . count($site->processes);
+        // On a busy machine a sound worker can stand still for seconds.
+        $arguments = ['--listen=127.0.0.1:0', '--stall=60', ...$arguments];
         $site->processes[$name] = $this->process = new Process(
-            [PHP_BINARY, '-d', 'extension=' . Site::extension(), ...$php, $script, '--listen=127.0.0.1:0', ...$arguments],
+            [PHP_BINARY, '-d', 'extension=' . Site::extension(), ...$php, $script, ...$arguments],
             "$site->data/$name.log",
             $environment + ['APP_DATA' => $site->data],
         );
