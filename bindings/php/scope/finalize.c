@@ -82,29 +82,22 @@ static void finalize_collected(void)
     zend_array_destroy(objects);
 }
 
-/* NULL if there is none, or a destructor has suspended it: it is then no longer the engine's. */
-static zend_fiber *idle_collector_fiber(void)
-{
-    zend_object *object = EG(objects_store).object_buckets[php_scope_collector_handle];
-    zend_fiber *fiber = (zend_fiber *)object;
-    bool is_idle = IS_OBJ_VALID(object) && object->ce == zend_ce_fiber &&
-                   php_scope_is_collector(fiber) &&
-                   fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller &&
-                   fiber->execute_data->func == fiber->fci_cache.function_handler;
-    return is_idle ? fiber : NULL;
-}
-
 /* The fiber of gc_create_destructor_fiber() belongs to the scope that is collecting, and between
  * collections to the root. */
 static void move_collector_fiber(scope_t *from, scope_t *to)
 {
-    zend_fiber *fiber = php_scope_collector_handle && from != to && EG(active_fiber)
-                            ? idle_collector_fiber()
-                            : NULL;
-    scope_member_t *member = fiber ? php_scope_member_of(&fiber->std) : NULL;
-    if (member && scope_member_scope(member) == from) {
-        php_scope_leave(member);
-        php_scope_join(member, to);
+    if (!php_scope_collector_handle || from == to || !EG(active_fiber)) {
+        return;
+    }
+    zend_object *object = EG(objects_store).object_buckets[php_scope_collector_handle];
+    const zend_fiber *fiber = (zend_fiber *)object;
+    /* One that a destructor has suspended is no longer the engine's. */
+    if (IS_OBJ_VALID(object) && object->ce == zend_ce_fiber && php_scope_is_collector(fiber) &&
+        fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller &&
+        fiber->execute_data->func == fiber->fci_cache.function_handler &&
+        scope_member_scope(php_scope_member_of(object)) == from) {
+        php_scope_leave(php_scope_member_of(object));
+        php_scope_join(php_scope_member_of(object), to);
     }
 }
 

@@ -135,13 +135,17 @@ void php_scope_note_serving_frame(zend_execute_data *frame)
 /* Most switches leave from PHP code that a request's handler, or the main script, has called. */
 static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
 {
+    /* Another extension's context may have freed its frames by now. */
+    if (UNEXPECTED(from->status == ZEND_FIBER_STATUS_DEAD)) {
+        look_for_callbacks(from, to);
+        return;
+    }
     const zend_execute_data *frame = EG(current_execute_data);
     while (frame && !(ZEND_CALL_INFO(frame) & ZEND_CALL_TOP)) {
         frame = frame->prev_execute_data;
     }
     const zend_execute_data *caller = frame ? frame->prev_execute_data : NULL;
     if ((caller && caller->opline != &is_above_no_callback) ||
-        from->status == ZEND_FIBER_STATUS_DEAD ||
         (php_scope_autoload_depth | zend_hash_num_elements(&php_scope_asides))) {
         look_for_callbacks(from, to);
     }
