@@ -16,7 +16,7 @@ const ROWS = [
 
 // The instances, the classes that have no statics, the statics in use, and those not yet used.
 const SIZES = [
-    'usual' => [20, 500, 200, 20],
+    'Usual' => [20, 500, 200, 20],
     'instances' => [200, 500, 200, 20],
     'classes' => [20, 5000, 200, 20],
     'statics' => [20, 500, 2000, 20],
@@ -36,7 +36,7 @@ if (in_array('laravel', $rows, true)) {
     print_row(ROWS['switch'][0], instructions($command, 20000) - $fibers);
 }
 
-echo "\n| In an instance | Usual | ", implode(' | ', preg_filter('/^/', '10 times the ', array_slice(array_keys(SIZES), 1)) ?? []);
+echo "\n| In an instance | ", implode(' | 10 times the ', array_keys(SIZES));
 echo " |\n|---|", str_repeat('--:|', count(SIZES)), "\n";
 foreach (array_intersect_key(ROWS, array_flip($rows)) as $row => [$title, $count]) {
     $cost = fn (array $sizes): float

@@ -58,6 +58,7 @@ function switches_in_laravel(int $count): void
     require "$folder/vendor/autoload.php";
     $_SERVER['SESSION_DRIVER'] = 'array';
     $instance = new Instance();
+    // @phpstan-ignore class.notFound (the project has the adapters)
     $handler = $instance->run(Scope\Adapters\Frameworks\Application::load($folder));
     serve_in($instance, $handler) === 200 || throw new RuntimeException('Laravel did not answer');
     switches($count, static fn (Closure $wait) => serve_in($instance, static fn () => [$handler(), $wait()]));

@@ -101,9 +101,13 @@ void php_scope_stop_watching(void)
 
 /* ---- Publishing ---- */
 
-#define EACH_OPEN_RECORD(record)                                                                   \
-    for (php_scope_record *record = php_scope_records; record; (record) = (record)->next)          \
-        if (!(record)->instance.is_closed)
+static php_scope_record *first_open(php_scope_record *record)
+{
+    while (record && record->instance.is_closed) {
+        record = record->next;
+    }
+    return record;
+}
 
 static void merge_static(zval *own, const php_scope_static *details, const zval *before,
                          const zval *after)
@@ -131,8 +135,8 @@ static void publish_static(uint32_t index, const zval *before, const zval *after
         (only && details->ce != only)) {
         return;
     }
-    EACH_OPEN_RECORD(record)
-    {
+    for (php_scope_record *record = first_open(php_scope_records); record;
+         record = first_open(record->next)) {
         merge_static(php_scope_static_value(&record->statics, index), details, before, after);
     }
 }
@@ -156,8 +160,8 @@ static void publish_global(zend_string *name, const zval *before, const zval *af
     if (before && after && php_scope_is_unchanged(before, after)) {
         return;
     }
-    EACH_OPEN_RECORD(record)
-    {
+    for (php_scope_record *record = first_open(php_scope_records); record;
+         record = first_open(record->next)) {
         php_scope_merge_entry(&record->symbols.parked, name, 0, before, after);
     }
 }
@@ -192,8 +196,8 @@ static void publish_streams(void)
         has_same_size(watched.streams.filters, live.filters)) {
         return;
     }
-    EACH_OPEN_RECORD(record)
-    {
+    for (php_scope_record *record = first_open(php_scope_records); record;
+         record = first_open(record->next)) {
         php_scope_add_streams(&record->streams, &live, &watched.streams);
     }
 }
