@@ -73,6 +73,25 @@ static void unbind_error_handler(zend_object *bound, zval *original)
     OBJ_RELEASE(bound);
 }
 
+/* So does the callback of an output buffer, which a write calls if it has a chunk size. Returns the
+ * buffer that holds the output back from it, or NULL. */
+static const php_output_handler *hold_output_back(void)
+{
+    php_output_handler **handlers = zend_stack_base(&OG(handlers));
+    for (int i = 0; i < OG(handlers).top && !OG(running); i++) {
+        if (handlers[i]->size && (handlers[i]->flags & PHP_OUTPUT_HANDLER_USER)) {
+            return php_output_start_default() == SUCCESS ? OG(active) : NULL;
+        }
+    }
+    return NULL;
+}
+
+static void pass_output_on(void *argument)
+{
+    (void)argument;
+    php_output_end();
+}
+
 static void visit_root(root_load *load)
 {
     zend_object *scope = php_scope_ce->create_object(php_scope_ce);
@@ -80,11 +99,15 @@ static void visit_root(root_load *load)
     if (tenancy) {
         zval handler;
         zend_object *bound = bind_error_handler(&handler);
+        const php_output_handler *buffer = hold_output_back();
         tenancy->asking_scope = php_scope_current();
         php_scope_run(php_scope_of(scope), enter_and_load, load);
         tenancy->asking_scope = NULL;
         if (bound) {
             unbind_error_handler(bound, &handler);
+        }
+        if (buffer && buffer == OG(active) && !OG(running)) {
+            php_scope_despite_exception(pass_output_on, NULL);
         }
     }
     OBJ_RELEASE(scope);

@@ -23,6 +23,7 @@ $load = loader_of([
     'Constructed' => 'class Constructed { static $state = "new"; static function init() { self::$state = "ready"; } }',
     'ByRoot' => 'class ByRoot { static $value; } ByRoot::$value = "set";',
     'Noisy' => 'class Noisy {} echo "printed for ", $_GET["user"] ?? "nobody", "; "; trigger_error("old", E_USER_DEPRECATED);',
+    'Prints' => 'class Prints {} echo "printed";',
     'Slow' => 'class Slow { static $value; } Fiber::suspend(); Slow::$value = App::$name;',
     'Broken' => 'App::$plugins[] = "broken"; throw new Exception("cannot load");',
     'Wrapped' => 'class Wrapped { public $context; function url_stat() { return ["size" => 3]; } }
@@ -62,6 +63,11 @@ serve_in($a, function () {
     var_dump(set_error_handler(null) === $handler);
 })->show();
 
+serve_in($a, function () {
+    ob_start(fn ($text) => $text ? "$text, filtered in " . App::$name : '', 1);
+    new Prints();
+})->show();
+
 $fiber = begin_in($a, fn () => new Slow());
 everywhere('while a file waits', fn () => App::$name, $a, $b);
 finish($fiber);
@@ -80,6 +86,7 @@ Exception: cannot load
 more: ["ready",1,"set",3] ["ready",1,"set",3] ["ready",1,"set",3]
 a file that throws: "broken" "broken" "broken"
 response: 200 [] printed for nobody; old, in a for ada; bool(true)
+response: 200 [] printed, filtered in a
 while a file waits: "root" "a" "root"
 after that: "root" "root" "root"
 included by an instance: "default" "a" "default"
