@@ -1,6 +1,7 @@
-# Each `c` or `cpp` block of the C manual is a whole program, and the next `text` block is what it
+# Each `c` or `cpp` block of the C manual and the README is a whole program, and the next `text` block is what it
 # prints.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/c/*.md)
+list(APPEND pages ${PROJECT_SOURCE_DIR}/README.md)
 find_package(Threads REQUIRED)
 
 # Cuts the first block of `language` out of `text`, and leaves in `text` what follows it.
@@ -20,7 +21,9 @@ if(CMAKE_CXX_COMPILER)
 endif()
 
 foreach(path IN LISTS pages)
-    cmake_path(GET path STEM page)
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE page)
+    string(REGEX REPLACE "^docs/|\\.md$" "" page ${page})
+    string(REPLACE / - page ${page})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
     file(READ ${path} text)
     set(number 0)
