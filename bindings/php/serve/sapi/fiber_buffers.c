@@ -61,6 +61,7 @@ static void detach_from_fiber(own_buffers *own)
     own_buffers *first = buffers_of(own->context);
     own_buffers **place = &first;
     while (*place != own) {
+        ZEND_ASSUME(*place != NULL);
         place = &(*place)->older;
     }
     *place = own->older;
