@@ -47,6 +47,27 @@ typedef int php_scope_iterator_result;
 /* php_shutdown_function_entry has a cache and arguments, in place of a zend_fcall_info. */
 #define PHP_SCOPE_SHUTDOWN_ENTRY_HAS_PARAMS (PHP_VERSION_ID >= 80500)
 
+/* Whether the collector is at work, where zend_gc_collect_cycles() no longer blocks switches. */
+static zend_always_inline bool php_scope_is_collecting_openly(void)
+{
+#if PHP_VERSION_ID >= 80400
+    zend_gc_status status;
+    zend_gc_get_status(&status);
+    return status.active;
+#else
+    return false;
+#endif
+}
+
+/* pdo_stmt_t's `database_object_handle`. */
+#if PHP_VERSION_ID >= 80500
+#define PHP_SCOPE_SET_DATABASE_OBJECT(statement, object)                                           \
+    (statement)->database_object_handle = (object)
+#else
+#define PHP_SCOPE_SET_DATABASE_OBJECT(statement, object)                                           \
+    ZVAL_OBJ(&(statement)->database_object_handle, object)
+#endif
+
 /* BG(last_http_headers), for http_get_last_response_headers(). */
 #define PHP_SCOPE_HAS_LAST_HTTP_HEADERS (PHP_VERSION_ID >= 80400)
 /* SG(request_parse_body_context), for request_parse_body(). */

@@ -15,15 +15,15 @@ typedef struct php_scope_rule {
     /* Names what the call uses, through uses.h. It is asked before the call, which false refuses,
      * and again when the call first lets others run. */
     bool (*uses)(php_scope_call_guard *guard);
+    zif_handler around; /* is called in place of the function's own handler */
     void (*after)(php_scope_call_guard *guard, zval *result);
     const struct php_scope_kind *kind;
 
-    bool has_driver;       /* the sockets that it meets belong to a library, not to PHP code */
-    bool avoids_select;    /* so they can have numbers that select() could not take */
-    bool only_watches;     /* it can be told that poll() failed, and no connection is the worse */
-    bool never_suspends;   /* except to wait for its turn */
-    bool only_sleeps;      /* it waits for nobody, so it need not be bounded */
-    bool keeps_references; /* it points into its by-reference arguments while it waits */
+    bool has_driver;     /* the sockets that it meets belong to a library, not to PHP code */
+    bool avoids_select;  /* so they can have numbers that select() could not take */
+    bool only_watches;   /* it can be told that poll() failed, and no connection is the worse */
+    bool never_suspends; /* except to wait for its turn */
+    bool only_sleeps;    /* it waits for nobody, so it need not be bounded */
 } php_scope_rule;
 
 struct php_scope_call_guard {

@@ -99,12 +99,10 @@ static bool run(const php_scope_rule *rule, zend_execute_data *frame, zval *resu
     return guard.is_admitted;
 }
 
-/* Another fiber could assign to the variables. So the function gets references of its own, whose
- * values are assigned when it has returned. */
-static ZEND_NAMED_FUNCTION(call_with_own_references)
+void php_scope_call_apart(INTERNAL_FUNCTION_PARAMETERS, zif_handler handler)
 {
     zval shared[MOST_REFERENCES];
-    uint32_t count = MIN(ZEND_NUM_ARGS(), MOST_REFERENCES);
+    uint32_t count = php_scope_current_instance ? MIN(ZEND_NUM_ARGS(), MOST_REFERENCES) : 0;
     for (uint32_t i = 0; i < count; i++) {
         zval *argument = ZEND_CALL_ARG(execute_data, i + 1);
         ZVAL_COPY_VALUE(&shared[i], argument);
@@ -113,7 +111,7 @@ static ZEND_NAMED_FUNCTION(call_with_own_references)
             ZVAL_NEW_REF(argument, Z_REFVAL(shared[i]));
         }
     }
-    php_scope_own_handler(EX(func))(execute_data, return_value);
+    handler(execute_data, return_value);
     for (uint32_t i = 0; i < count; i++) {
         zval *argument = ZEND_CALL_ARG(execute_data, i + 1);
         if (Z_ISREF(shared[i])) {
@@ -123,11 +121,15 @@ static ZEND_NAMED_FUNCTION(call_with_own_references)
     }
 }
 
+ZEND_NAMED_FUNCTION(php_scope_call_with_own_references)
+{
+    php_scope_call_apart(execute_data, return_value, php_scope_own_handler(EX(func)));
+}
+
 void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule)
 {
-    bool needs_references = rule->keeps_references && php_scope_current_instance;
-    run(rule, frame, result,
-        needs_references ? call_with_own_references : php_scope_own_handler(frame->func), NULL);
+    run(rule, frame, result, rule->around ? rule->around : php_scope_own_handler(frame->func),
+        NULL);
 }
 
 /* It stands in for the result, of which there is none. */

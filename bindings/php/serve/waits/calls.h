@@ -14,6 +14,12 @@ void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scop
 bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (*body)(void *),
                          void *argument);
 
+/* For a function that points into its by-reference arguments while it waits, when another fiber
+ * could assign to them. It gets references of its own, whose values are assigned afterwards. */
+void php_scope_call_apart(INTERNAL_FUNCTION_PARAMETERS, zif_handler handler);
+/* An `around` that does so. */
+ZEND_NAMED_FUNCTION(php_scope_call_with_own_references);
+
 static zend_always_inline zif_handler php_scope_own_handler(const zend_function *function)
 {
     return (zif_handler)function->internal_function.reserved[php_scope_guard_slot];

@@ -90,7 +90,7 @@ static void leave_orphan(const php_scope_known_class *class, zend_object *object
 {
     size_t offset = ZEND_MM_ALIGNED_SIZE(sizeof(php_scope_orphan)) + object->handlers->offset;
     php_scope_orphan *orphan = ecalloc(1, offset + sizeof(zend_object));
-    orphan->free = class->engine.free_obj;
+    orphan->free = class->free_remains;
     orphan->remains = (zend_object *)((char *)orphan + offset);
     /* zend_object_std_dtor() has nothing to do for it. */
     orphan->remains->ce = zend_standard_class_def;
@@ -111,11 +111,12 @@ static void free_when_idle(zend_object *object)
     php_scope_connection *connection =
         class->free_but ? php_scope_connection_with(class->rule->kind->handle_of(object)) : NULL;
     php_scope_current_guard = NULL;
-    if (connection && php_scope_is_connection_busy(connection)) {
+    if (connection && (php_scope_is_connection_busy(connection) ||
+                       (class->waits_when_freed && class->waits_when_freed(object)))) {
         leave_orphan(class, object, connection);
     } else {
-        if (connection) {
-            php_scope_bury_orphans(connection);
+        if (connection && !connection->kind->buries_before_calls) {
+            php_scope_bury_orphans(connection, NULL);
         }
         class->engine.free_obj(object);
     }
@@ -254,10 +255,24 @@ static zend_object_iterator *get_iterator(zend_class_entry *ce, zval *object, in
 
 /* ---- Setting up ---- */
 
+/* zend_disable_class() has taken its methods and its handlers away. */
+static zend_class_entry *find_working_class(const char *name)
+{
+    const zend_ini_entry *disabled = php_scope_ini_entry("disable_classes");
+    const char *names = disabled && disabled->value ? ZSTR_VAL(disabled->value) : "";
+    for (size_t length = 0; *names; names += length ? length : 1) {
+        length = strcspn(names, ", ");
+        if (zend_binary_strcasecmp(names, length, name, strlen(name)) == 0) {
+            return NULL;
+        }
+    }
+    return php_scope_find_class(name);
+}
+
 void php_scope_learn_classes(const php_scope_rule *rule)
 {
     for (php_scope_known_class *class = rule->kind->classes; class->name; class ++) {
-        zend_class_entry *ce = class->ce = php_scope_find_class(class->name);
+        zend_class_entry *ce = class->ce = find_working_class(class->name);
         if (!ce) {
             continue;
         }

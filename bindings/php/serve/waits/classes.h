@@ -15,6 +15,9 @@ typedef struct php_scope_known_class {
     /* For a statement that talks when it is freed. Moves that part of it to `remains`, which is all
      * zeroes, and then calls `free` on the rest. */
     void (*free_but)(zend_object *object, zend_object *remains, zend_object_free_obj_t free);
+    void (*free_remains)(zend_object *remains, zend_object *owner);
+    /* Whether it would wait for an answer, so that the connection's next call had better do it. */
+    bool (*waits_when_freed)(zend_object *object);
     /* Changes its handlers further. */
     void (*adapt)(zend_object_handlers *handlers);
 

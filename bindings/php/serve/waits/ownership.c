@@ -129,29 +129,29 @@ bool php_scope_is_connection_busy(const php_scope_connection *connection)
             php_scope_is_busy(php_scope_key_of(connection->owner)));
 }
 
-/* The last one may take the connection with it. */
-static void free_orphans(php_scope_link *list)
+static void free_orphans(php_scope_connection *connection, zend_object *owner,
+                         php_scope_call_guard *guard)
 {
-    php_scope_link orphans = {0};
-    for (php_scope_link *link = NULL; (link = php_scope_list_take(list));) {
-        php_scope_list_append(&orphans, link);
-    }
-    php_scope_call_guard *guard = php_scope_current_guard;
-    php_scope_current_guard = NULL;
-    for (php_scope_link *link = NULL; (link = php_scope_list_take(&orphans));) {
+    php_scope_call_guard *running = php_scope_current_guard;
+    php_scope_current_guard = guard;
+    for (php_scope_link *link = NULL; (link = php_scope_list_take(&connection->orphans));) {
         php_scope_orphan *orphan = PHP_SCOPE_LINKED(link, php_scope_orphan, in_connection);
-        if (!(EG(flags) & EG_FLAGS_IN_RESOURCE_SHUTDOWN)) {
-            orphan->free(orphan->remains);
+        /* A connection that was abandoned in the middle of a call must be left alone. */
+        if (php_scope_guards_are_on) {
+            orphan->free(orphan->remains, owner);
         }
         efree(orphan);
     }
-    php_scope_current_guard = guard;
+    php_scope_current_guard = running;
 }
 
-void php_scope_bury_orphans(php_scope_connection *connection)
+void php_scope_bury_orphans(php_scope_connection *connection, php_scope_call_guard *guard)
 {
+    zend_object *owner = connection->object;
     if (php_scope_list_first(&connection->orphans) && !php_scope_is_connection_busy(connection)) {
-        free_orphans(&connection->orphans);
+        GC_ADDREF(owner);
+        free_orphans(connection, owner, guard);
+        OBJ_RELEASE(owner);
     }
 }
 
@@ -169,7 +169,7 @@ static void free_connection(php_scope_connection *connection)
     forget_handle(connection);
     leave_owner(connection);
     php_scope_release_descriptors(&connection->sockets);
-    free_orphans(&connection->orphans);
+    free_orphans(connection, NULL, NULL);
     efree(connection);
 }
 
@@ -217,7 +217,9 @@ void php_scope_check_used_connections(php_scope_instance *instance)
             has_transaction |= php_scope_is_connection_busy(connection) ||
                                kind->is_in_transaction(connection->object);
         }
-        php_scope_bury_orphans(connection);
+        if (!kind->buries_before_calls) {
+            php_scope_bury_orphans(connection, NULL);
+        }
         owner = instance->connections;
     }
     if (has_transaction) {
@@ -242,9 +244,6 @@ void php_scope_disconnect(php_scope_instance *instance)
         php_scope_sever_descriptors(&connection->sockets);
         if (is_idle && connection->kind->close) {
             connection->kind->close(connection->object);
-        }
-        if (is_idle) {
-            php_scope_bury_orphans(connection);
         }
     }
     efree(owner);

@@ -16,6 +16,7 @@ typedef struct php_scope_kind {
     void (*roll_back)(zend_object *object);
     /* Once its sockets are severed: finishes what that leaves undone. */
     void (*close)(zend_object *object);
+    bool buries_before_calls; /* so its orphans need not go with their request */
     /* Keeps what a call points into, and other code could change. */
     void (*keep)(php_scope_call_guard *guard, zend_object *object);
 } php_scope_kind;
@@ -42,10 +43,11 @@ typedef struct php_scope_connection {
     php_scope_link orphans;
 } php_scope_connection;
 
-/* What is left of a statement that was dropped while its connection was busy. */
+/* What is left of a statement that was dropped when it could not talk to its server. */
 typedef struct php_scope_orphan {
     php_scope_link in_connection;
-    zend_object_free_obj_t free;
+    /* `owner` has the connection, and is NULL if that is being freed. */
+    void (*free)(zend_object *remains, zend_object *owner);
     zend_object *remains; /* in the same allocation */
 } php_scope_orphan;
 
@@ -76,8 +78,9 @@ php_scope_connection *php_scope_connection_in(zend_object *object);
 php_scope_connection *php_scope_connection_with(const void *handle);
 void php_scope_mark_persistent(php_scope_connection *connection);
 bool php_scope_is_connection_busy(const php_scope_connection *connection);
-/* Frees its orphans, unless it is busy. */
-void php_scope_bury_orphans(php_scope_connection *connection);
+/* Frees its orphans, unless it is busy. `guard` is NULL, or a call's on it, and then it may
+ * suspend. */
+void php_scope_bury_orphans(php_scope_connection *connection, php_scope_call_guard *guard);
 
 /* The hooks of instance.h. */
 void php_scope_check_used_connections(php_scope_instance *instance);

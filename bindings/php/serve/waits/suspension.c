@@ -86,8 +86,9 @@ bool php_scope_may_suspend(const php_scope_call_guard *guard)
     zend_fiber *fiber = EG(active_fiber);
     return request && instance && instance->request == request && loop.watch &&
            !guard->must_block && fiber && &fiber->context == EG(current_fiber_context) &&
-           !php_scope_is_collector(fiber) && php_scope_may_suspend_unasked(request, is_guarded) &&
-           has_own_poller() && is_owned_by_loop(fiber, request);
+           !php_scope_is_collector(fiber) && !php_scope_is_collecting_openly() &&
+           php_scope_may_suspend_unasked(request, is_guarded) && has_own_poller() &&
+           is_owned_by_loop(fiber, request);
 }
 
 /* ---- Suspending ---- */
@@ -99,12 +100,20 @@ typedef struct globals_of_call {
     zend_class_entry *exception_class;
     int waits_for_process;
     HashTable *wrapper_errors;
+    zval last_http_headers;
 } globals_of_call;
 
 static globals_of_call set_globals_aside(void)
 {
-    globals_of_call own = {errno, EG(error_handling), EG(exception_class), FG(pclose_wait),
-                           FG(wrapper_errors)};
+    globals_of_call own = {.error_number = errno,
+                           .error_handling = EG(error_handling),
+                           .exception_class = EG(exception_class),
+                           .waits_for_process = FG(pclose_wait),
+                           .wrapper_errors = FG(wrapper_errors)};
+#if PHP_SCOPE_HAS_LAST_HTTP_HEADERS
+    ZVAL_COPY_VALUE(&own.last_http_headers, &BG(last_http_headers));
+    ZVAL_UNDEF(&BG(last_http_headers));
+#endif
     EG(error_handling) = EH_NORMAL;
     EG(exception_class) = NULL;
     FG(pclose_wait) = 0;
@@ -118,6 +127,10 @@ static void put_globals_back(const globals_of_call *own)
         zend_hash_destroy(FG(wrapper_errors));
         efree(FG(wrapper_errors));
     }
+#if PHP_SCOPE_HAS_LAST_HTTP_HEADERS
+    zval_ptr_dtor(&BG(last_http_headers));
+    ZVAL_COPY_VALUE(&BG(last_http_headers), &own->last_http_headers);
+#endif
     EG(error_handling) = own->error_handling;
     EG(exception_class) = own->exception_class;
     FG(pclose_wait) = own->waits_for_process;

@@ -23,6 +23,8 @@ bool php_scope_guard_streams(const zend_module_entry *module);
 /* A `uses` for a call that selects among the objects in its first three arguments. */
 bool php_scope_uses_selected(php_scope_call_guard *guard,
                              bool (*uses)(php_scope_call_guard *guard, zval *value));
+/* An `around` for stream_select(). */
+ZEND_NAMED_FUNCTION(php_scope_select_streams);
 /* Gives the root the sockets that PHP code has from before guards were on. */
 void php_scope_note_old_sockets(void);
 /* Once every object is freed. */

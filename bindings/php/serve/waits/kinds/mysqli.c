@@ -12,14 +12,35 @@ static void free_but_resource(zend_object *object, zend_object *remains,
     free(object);
 }
 
+static void free_statement(zend_object *remains, zend_object *owner);
+static void free_result(zend_object *remains, zend_object *owner);
+
 enum { LINK, STATEMENT, RESULT };
 #define TALKING .reads_connection = true, .talks_when_freed = true
 static php_scope_known_class classes[] = {
     [LINK] = {.name = "mysqli", TALKING, .is_primary = true},
-    [STATEMENT] = {.name = "mysqli_stmt", TALKING, .free_but = free_but_resource},
-    [RESULT] = {.name = "mysqli_result", TALKING, .free_but = free_but_resource},
+    [STATEMENT] = {.name = "mysqli_stmt",
+                   TALKING,
+                   .free_but = free_but_resource,
+                   .free_remains = free_statement},
+    [RESULT] = {.name = "mysqli_result",
+                TALKING,
+                .free_but = free_but_resource,
+                .free_remains = free_result},
     {0},
 };
+
+static void free_statement(zend_object *remains, zend_object *owner)
+{
+    (void)owner;
+    classes[STATEMENT].engine.free_obj(remains);
+}
+
+static void free_result(zend_object *remains, zend_object *owner)
+{
+    (void)owner;
+    classes[RESULT].engine.free_obj(remains);
+}
 
 /* A buffered result has no more use for its connection. */
 static void *handle_of(zend_object *object)
@@ -83,7 +104,7 @@ static const php_scope_rule reading = {MYSQLI_RULE, .uses = php_scope_uses_own_o
 PHP_SCOPE_DEFINE_RULE(using_link, MYSQLI_RULE, .uses = php_scope_uses_arguments)
 PHP_SCOPE_DEFINE_RULE(connecting, MYSQLI_RULE, .uses = uses_new, .after = php_scope_after_opening)
 PHP_SCOPE_DEFINE_RULE(polling, .kind = &mysqli, .uses = uses_selected, .only_watches = true,
-                      .keeps_references = true)
+                      .around = php_scope_call_with_own_references)
 
 bool php_scope_guard_mysqli(const zend_module_entry *module)
 {

@@ -7,6 +7,8 @@
 #include "ext/pdo/php_pdo_driver.h"
 
 static void free_but_driver(zend_object *object, zend_object *remains, zend_object_free_obj_t free);
+static void free_driver(zend_object *remains, zend_object *owner);
+static bool deallocates(zend_object *object);
 static void guard_driver_methods(zend_object_handlers *handlers);
 
 enum { DATABASE, STATEMENT, ROW };
@@ -15,7 +17,11 @@ static php_scope_known_class classes[] = {
                   .is_primary = true,
                   .talks_when_freed = true,
                   .adapt = guard_driver_methods},
-    [STATEMENT] = {.name = "pdostatement", .talks_when_freed = true, .free_but = free_but_driver},
+    [STATEMENT] = {.name = "pdostatement",
+                   .talks_when_freed = true,
+                   .free_but = free_but_driver,
+                   .free_remains = free_driver,
+                   .waits_when_freed = deallocates},
     [ROW] = {.name = "pdorow", .reads_connection = true},
     {0},
 };
@@ -110,8 +116,6 @@ static void free_but_driver(zend_object *object, zend_object *remains, zend_obje
     kept->methods = statement->methods;
     kept->driver_data = statement->driver_data;
     kept->column_count = statement->column_count;
-    kept->database_object_handle = statement->database_object_handle;
-    memset((void *)&statement->database_object_handle, 0, sizeof(kept->database_object_handle));
     if (statement->methods) {
         quiet = *statement->methods;
         quiet.dtor = NULL;
@@ -119,6 +123,35 @@ static void free_but_driver(zend_object *object, zend_object *remains, zend_obje
     }
     free(object);
     statement->methods = NULL;
+}
+
+/* With no database object, a driver frees its memory and says nothing. */
+static void free_driver(zend_object *remains, zend_object *owner)
+{
+    if (owner) {
+        GC_ADDREF(owner);
+        PHP_SCOPE_SET_DATABASE_OBJECT(php_pdo_stmt_fetch_object(remains), owner);
+    }
+    classes[STATEMENT].engine.free_obj(remains);
+}
+
+/* pgsql_stmt_dtor() waits for its DEALLOCATE, which a connection that closes first does not need.
+ */
+static bool deallocates(zend_object *object)
+{
+    const pdo_dbh_t *database = handle_of(object);
+    return !database->is_persistent && strcmp(database->driver->driver_name, "pgsql") == 0;
+}
+
+static ZEND_NAMED_FUNCTION(bury_and_call)
+{
+    php_scope_call_guard *guard = php_scope_current_guard;
+    if (guard->connection) {
+        php_scope_bury_orphans(guard->connection, guard);
+    }
+    if (!guard->is_aborted || !EG(exception)) {
+        php_scope_own_handler(EX(func))(execute_data, return_value);
+    }
 }
 
 /* ---- Rules ---- */
@@ -129,6 +162,7 @@ static const php_scope_kind pdo = {
     .is_in_transaction = is_in_transaction,
     .roll_back = roll_back,
     .close = unlock,
+    .buries_before_calls = true,
     .keep = keep_parameters,
 };
 
@@ -144,7 +178,8 @@ static bool uses_new(php_scope_call_guard *guard)
 
 #define PDO_RULE .kind = &pdo, .has_driver = true, .avoids_select = true
 static const php_scope_rule reading = {PDO_RULE, .uses = php_scope_uses_own_object};
-PHP_SCOPE_DEFINE_RULE(using_pdo, PDO_RULE, .uses = php_scope_uses_arguments)
+PHP_SCOPE_DEFINE_RULE(using_pdo, PDO_RULE, .uses = php_scope_uses_arguments,
+                      .around = bury_and_call)
 PHP_SCOPE_DEFINE_RULE(connecting, PDO_RULE, .uses = uses_new, .after = php_scope_after_opening)
 
 /* pdo_hash_methods() makes a driver's own methods for each connection. */

@@ -55,9 +55,10 @@ static bool uses_selected(php_scope_call_guard *guard)
     return php_scope_uses_selected(guard, uses_value);
 }
 
-PHP_SCOPE_DEFINE_RULE(using_socket, .uses = uses_first, .keeps_references = true)
+PHP_SCOPE_DEFINE_RULE(using_socket, .uses = uses_first,
+                      .around = php_scope_call_with_own_references)
 PHP_SCOPE_DEFINE_RULE(selecting, .uses = uses_selected, .only_watches = true,
-                      .keeps_references = true)
+                      .around = php_scope_call_with_own_references)
 
 bool php_scope_guard_sockets(const zend_module_entry *module)
 {

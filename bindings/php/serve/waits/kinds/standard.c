@@ -3,7 +3,7 @@
 
 PHP_SCOPE_DEFINE_RULE(sleeping, .only_sleeps = true)
 PHP_SCOPE_DEFINE_RULE(waiting, 0)
-PHP_SCOPE_DEFINE_RULE(filling_arrays, .keeps_references = true)
+PHP_SCOPE_DEFINE_RULE(filling_arrays, .around = php_scope_call_with_own_references)
 
 bool php_scope_guard_standard(const zend_module_entry *module)
 {

@@ -97,7 +97,7 @@ PHP_SCOPE_DEFINE_RULE(putting, .uses = uses_contexts_and_data)
 PHP_SCOPE_DEFINE_RULE(borrowing, .uses = uses_pool, .after = own_if_borrowed)
 PHP_SCOPE_DEFINE_RULE(connecting, .uses = uses_pool_if_asked, .after = own_if_borrowed)
 PHP_SCOPE_DEFINE_RULE(closing, .uses = php_scope_uses_first_stream, .after = close_if_pinned)
-PHP_SCOPE_DEFINE_RULE(selecting, .only_watches = true, .keeps_references = true)
+PHP_SCOPE_DEFINE_RULE(selecting, .only_watches = true, .around = php_scope_select_streams)
 
 bool php_scope_guard_streams(const zend_module_entry *module)
 {

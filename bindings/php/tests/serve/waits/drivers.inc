@@ -292,7 +292,7 @@ function compare_with_cgi(string $script, string $address, string ...$extensions
     $expected = stream_get_contents($pipes[1]);
     proc_close($process);
     putenv("ADDRESS=$address");
-    $request = new Request(fn () => suspends(fn () => require $script)[0]);
+    $request = new Request(fn () => [ini_set('html_errors', '0'), suspends(fn () => require $script)[0]][1]);
     $request->finish();
     check("$script suspends", $request->result);
     check("$script has something to say", substr_count($expected, "\n") > 3 && !str_contains($expected, 'Fatal'));
@@ -304,6 +304,8 @@ function try_ending(Daemon $server, string $code, string ...$extensions): void
 {
     $settings = [...array_merge(...array_map('loading', $extensions)), ...with_scope()];
     foreach (['' => '', 'exit(3);' => "exit status 3\n", 'eval("function outcome() {}");' => '~Cannot redeclare.*255\n$~s'] as $end => $expected) {
+        // After a fatal error nothing unwinds the call, and what it was using is not freed.
+        $environment = str_starts_with($end, 'eval') ? ['ASAN_OPTIONS' => 'detect_leaks=0'] : [];
         $script = sprintf(
             'require %s; $instance = new Scope\Instance(); $call = $instance->run(function () { %s }); request($call, $instance);'
             . '$server = unserialize(%s); $server->freeze(); $request = new Request($call, $instance); %s',
@@ -312,7 +314,7 @@ function try_ending(Daemon $server, string $code, string ...$extensions): void
             var_export(serialize($server), true),
             $end,
         );
-        check("the worker ends with a call waiting: $end", php($settings, ['-r', $script]), $expected);
+        check("the worker ends with a call waiting: $end", php($settings, ['-r', $script], $environment), $expected);
         $server->freeze();
         $server->thaw();
     }

@@ -38,7 +38,15 @@ check('there is one loop', outcome(fn () => Scope\enable_waits(fn () => null)), 
 posix_setrlimit(POSIX_RLIMIT_NOFILE, $most = posix_getrlimit()['hard openfiles'], $most);
 check('more waits than select() has descriptors', request(function () {
     $pairs = array_map(fn () => stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0), range(0, 1099));
-    $readers = array_map(fn ($pair) => new Child(fn () => (int) fgets($pair[0])), $pairs);
+    $select = function ($stream, $idle) {
+        [$read, $none] = [['idle' => $idle, 'own' => $stream], null];
+        return stream_select($read, $none, $none, 30) === 1 && array_keys($read) === ['own'];
+    };
+    $readers = array_map(
+        fn ($pair, $number) => new Child(fn () => $number % 2 || $select(...$pair) ? (int) fgets($pair[0]) : null),
+        $pairs,
+        array_keys($pairs),
+    );
     array_map(fn ($pair, $number) => fwrite($pair[1], "$number\n"), $pairs, array_keys($pairs));
     return array_map(fn ($reader) => $reader->join(), $readers) === array_keys($pairs);
 }));

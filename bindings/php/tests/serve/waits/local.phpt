@@ -15,6 +15,13 @@ $gated = function (Closure $run) use ($folder) {
     new Child(fn () => [usleep(0), unlink($gate)]);
     return $run("while [ -e $gate ]; do sleep 0.01; done;");
 };
+// Another process lets go of its lock only when the loop has had a turn.
+$locked = function (Closure $run) use ($folder) {
+    $process = proc_open(['flock', "$folder/lock", 'sh', '-c', 'echo held; read line'], [['pipe', 'r'], ['pipe', 'w']], $pipes);
+    fgets($pipes[1]);
+    new Child(fn () => [usleep(5000), fwrite($pipes[0], "\n")]);
+    return $run("$folder/lock");
+};
 $calls = [
     'usleep' => [fn () => usleep(1000), null],
     'sleep' => [fn () => sleep(0), 0],
@@ -32,12 +39,8 @@ $calls = [
         $process = proc_open("$wait wc -c", [['pipe', 'r'], ['pipe', 'w']], $pipes);
         return [fwrite($pipes[0], str_repeat('x', 300000)), fclose($pipes[0]), trim(fgets($pipes[1]))];
     }), [300000, true, '300000']],
-    'flock on another process' => [fn () => $gated(function ($wait) use ($folder) {
-        $process = proc_open(['flock', "$folder/lock", 'sh', '-c', "echo held; read line"], [['pipe', 'r'], ['pipe', 'w']], $pipes);
-        fgets($pipes[1]);
-        new Child(fn () => [usleep(5000), fwrite($pipes[0], "\n")]);
-        return flock(fopen("$folder/lock", 'c'), LOCK_EX);
-    }), true],
+    'flock' => [fn () => $locked(fn ($path) => flock(fopen($path, 'c'), LOCK_EX)), true],
+    'file_put_contents' => [fn () => $locked(fn ($path) => file_put_contents($path, 'text', LOCK_EX)), 4],
     'stream_select' => [function () use ($pair) {
         [[$a, $b], [$c, $d]] = [$pair(), $pair()];
         new Child(fn () => [usleep(0), fwrite($d, 'x')]);
@@ -105,4 +108,4 @@ foreach ($endless as $number => $call) {
 report('local');
 ?>
 --EXPECT--
-local: 28 checks
+local: 29 checks

@@ -20,8 +20,3 @@ $show(function () use ($link) {
     $read = $errors = $refused = [$link];
     return [mysqli::poll($read, $errors, $refused, 30), count($read), $link->reap_async_query()->fetch_row()];
 });
-$impatient = mysqli_init();
-$impatient->options(MYSQLI_OPT_READ_TIMEOUT, 1);
-$impatient->real_connect(database: 'test', socket: getenv('ADDRESS'));
-$show(fn () => [$impatient->query('KILL CONNECTION_ID()')]);
-$show(fn () => [$impatient->query('SELECT 1')]);

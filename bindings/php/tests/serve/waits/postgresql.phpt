@@ -57,9 +57,15 @@ check('statements that a sibling drops do not disturb a query', $pdo->stalled(fu
     gc_collect_cycles();
     return [(array) $row, $row->word, $child->result];
 }, $instance)->finish(), [[], null, true]);
-check('they are deallocated as the request ends', request(function () use ($database) {
+check('they are deallocated before the next call', request(function () use ($database) {
     return $database->query('SELECT count(*) FROM pg_prepared_statements')->fetchColumn();
 }, $instance), 2);
+$spare = request(fn () => [$spare = $database->prepare('SELECT 1'), $spare->execute()][0], $instance);
+$server->freeze();
+check('dropping a statement does not wait for the server', request(function () use (&$spare) {
+    return $spare = null;
+}, $instance), null);
+$server->thaw();
 check('a bound variable may change meanwhile', $pdo->stalled(function () use ($database) {
     $word = str_repeat('a', 3);
     ($statement = $database->prepare('SELECT ?::text'))->bindParam(1, $word);
@@ -93,5 +99,5 @@ error_reporting(0);
 --EXPECT--
 PDO: 39 checks
 pgsql: 40 checks
-PostgreSQL: 17 checks
+PostgreSQL: 18 checks
 killed: 3 checks

@@ -56,6 +56,12 @@ final class Handler extends SessionHandler
         ($this->database ??= new PDO($this->source))->exec('DELETE FROM items');
         return parent::read($id);
     }
+
+    public function write(string $id, string $data): bool
+    {
+        $this->database->exec('DELETE FROM items');
+        return parent::write($id, $data);
+    }
 }
 
 $start = fn () => session_start(['save_path' => dirname(substr($source, strlen('sqlite:')))]);
@@ -66,6 +72,13 @@ $request = new Request($start, $instance);
 check("an instance's save handler suspends", $request->isWaiting());
 $own->exec('COMMIT');
 check('and goes on', $request->finish());
+
+$request = new Request(fn () => [$start(), Fiber::suspend(), $_SESSION['n'] = 1], $instance);
+$own->exec('BEGIN IMMEDIATE');
+$request->fiber->resume();
+check('it also suspends as the request ends', $request->isWaiting());
+$own->exec('COMMIT');
+$request->finish();
 
 session_set_save_handler(new Handler($source), false);
 check("what the root's handler opens is the root's", [request($start), request($start)], [true, true]);
@@ -83,7 +96,9 @@ final class Shared
 Scope\share(Shared::class);
 $ask = fn () => [Shared::database()->query('SELECT 1')->fetchColumn(), suspends(fn () => usleep(1000))[0]];
 check('so is what a shared class opens', [request($ask), request($ask)], [[1, false], [1, false]]);
+$settings = [...loading('pdo'), ...loading('pdo_sqlite'), ...with_scope(), 'disable_classes=PDORow, PDO'];
+check('disabled classes are left alone', php($settings, ['-r', 'new Scope\Instance(); echo "made";']), 'made');
 report('SQLite');
 ?>
 --EXPECT--
-SQLite: 14 checks
+SQLite: 16 checks
