@@ -19,8 +19,11 @@ final class Daemon
     {
         register_shutdown_function($this->thaw(...));
         $this->address = $start();
-        $this->pid = (int) file_get_contents($pidFile($this->address));
-        $this->pid > 1 || exit("The server has no process\n");
+        // MariaDB listens before it writes that file.
+        for ($tries = 0; ($pid = (int) @file_get_contents($pidFile($this->address))) <= 1; $tries++) {
+            $tries < 3000 ? usleep(10000) : exit("The server has no process\n");
+        }
+        $this->pid = $pid;
     }
 
     public static function of(string ...$command): self
@@ -70,7 +73,7 @@ final class Daemon
 
 function mariadb(): Daemon
 {
-    return new Daemon(start_mariadb(...), fn ($socket) => glob(dirname($socket) . '/*.pid')[0]);
+    return new Daemon(start_mariadb(...), fn ($socket) => glob(dirname($socket) . '/*.pid')[0] ?? '/dev/null');
 }
 
 function postgresql(): Daemon
