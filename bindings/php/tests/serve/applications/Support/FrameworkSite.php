@@ -64,6 +64,8 @@ final class FrameworkSite
             'mariadbd', '--no-defaults', "--datadir=$folder", "--socket=$folder/socket", '--skip-networking',
             '--user=' . posix_getpwuid(posix_geteuid())['name'], '--skip-grant-tables', "--init-file=$folder/init.sql",
             '--innodb-log-file-size=4M', '--max-connections=1000',
+            // A server that starts deletes the temporary tables that it finds there.
+            "--tmpdir=$folder",
         ], "$folder.log", ['PATH' => getenv('PATH') . ':/usr/sbin']);
         $server->waitUntil('it is ready', static fn () => str_contains($server->output(), 'ready for connections'));
         return "$folder/socket";
