@@ -1,8 +1,77 @@
 /* fclose() refuses a stream that has PHP_STREAM_FLAG_NO_FCLOSE. Several calls can be suspended on
- * one stream, and the flag stays until the last is done. */
+ * one stream, and the flag stays until the last is done. pclose() ignores that flag, and so does a
+ * process, which closes its pipes when it goes. */
 #include "pins.h"
 
-ZEND_TLS HashTable *counts; /* by resource handle */
+#include "../request_state.h"
+
+#include "ext/standard/proc_open.h"
+
+ZEND_TLS HashTable *counts;    /* by resource handle */
+ZEND_TLS HashTable *processes; /* likewise: those that are kept because a pipe was pinned */
+static zif_handler engine_pclose;
+static zif_handler engine_proc_close;
+static int process_type;
+
+/* Whether it is a pinned stream, or a process that has one. */
+static bool is_pinned(const zend_resource *resource)
+{
+    const php_process_handle *process = resource->type == process_type ? resource->ptr : NULL;
+    for (int i = 0; process && i < process->npipes; i++) {
+        if (process->pipes[i] && zend_hash_index_exists(counts, process->pipes[i]->handle)) {
+            return true;
+        }
+    }
+    return zend_hash_index_exists(counts, resource->handle);
+}
+
+/* For longer than the pin, as the call goes on to use the pipe. */
+static void keep_processes(void)
+{
+    zval *entry = NULL;
+    ZEND_HASH_FOREACH_VAL (&EG(regular_list), entry) {
+        zend_resource *resource = Z_RES_P(entry);
+        if (resource->type == process_type && is_pinned(resource) &&
+            zend_hash_index_add(processes, resource->handle, entry)) {
+            GC_ADDREF(resource);
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+}
+
+static int release_unless_pinned(zval *process)
+{
+    return is_pinned(Z_RES_P(process)) ? ZEND_HASH_APPLY_KEEP : ZEND_HASH_APPLY_REMOVE;
+}
+
+static void release_processes(php_scope_request *request)
+{
+    (void)request;
+    if (UNEXPECTED(processes && zend_hash_num_elements(processes))) {
+        zend_hash_apply(processes, release_unless_pinned);
+    }
+}
+
+static void close_unless_pinned(INTERNAL_FUNCTION_PARAMETERS, zif_handler original)
+{
+    const zval *closed = ZEND_CALL_ARG(execute_data, 1);
+    if (counts && ZEND_NUM_ARGS() && Z_TYPE_P(closed) == IS_RESOURCE &&
+        is_pinned(Z_RES_P(closed))) {
+        zend_throw_error(NULL, "Cannot close a pipe while a suspended call uses it");
+        RETURN_THROWS();
+    }
+    original(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+}
+
+static ZEND_NAMED_FUNCTION(wrap_pclose)
+{
+    close_unless_pinned(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_pclose);
+}
+
+static ZEND_NAMED_FUNCTION(wrap_proc_close)
+{
+    close_unless_pinned(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_proc_close);
+}
 
 static php_stream *stream_of(const zend_resource *resource)
 {
@@ -16,6 +85,8 @@ zend_resource *php_scope_pin_stream(php_stream *stream)
     if (!counts) {
         counts = zend_new_array(0);
         zend_hash_real_init_mixed(counts);
+        processes = zend_new_array(0);
+        zend_hash_real_init_mixed(processes);
     }
     zval *count = zend_hash_index_find(counts, stream->res->handle);
     if (count) {
@@ -27,6 +98,10 @@ zend_resource *php_scope_pin_stream(php_stream *stream)
         ZVAL_LONG(&one, 1);
         zend_hash_index_add_new(counts, stream->res->handle, &one);
         stream->flags |= PHP_STREAM_FLAG_NO_FCLOSE;
+        /* As proc_open() makes them. */
+        if (!stream->wrapper && (stream->flags & PHP_STREAM_FLAG_NO_SEEK)) {
+            keep_processes();
+        }
     }
     return stream->res;
 }
@@ -61,12 +136,34 @@ void php_scope_unpin_arguments(php_scope_pins pins)
     php_scope_unpin_stream(pins.streams[1]);
 }
 
+static bool wrap_closers(void)
+{
+    process_type = zend_fetch_list_dtor_id("process");
+    php_scope_wrap(NULL, "pclose", wrap_pclose, &engine_pclose);
+    php_scope_wrap(NULL, "proc_close", wrap_proc_close, &engine_proc_close);
+    return true;
+}
+
+static void add_state(void)
+{
+    static const php_scope_request_state kind = {.end = release_processes};
+    php_scope_add_request_state(&kind);
+}
+
+/* By now the engine has freed every resource. */
 static void free_counts(void)
 {
     if (counts) {
         zend_array_destroy(counts);
-        counts = NULL;
+        processes->pDestructor = NULL;
+        zend_hash_destroy(processes);
+        FREE_HASHTABLE(processes);
+        counts = processes = NULL;
     }
 }
 
-const php_scope_feature php_scope_pins_feature = {.post_deactivate = free_counts};
+const php_scope_feature php_scope_pins_feature = {
+    .startup = wrap_closers,
+    .first_use = add_state,
+    .post_deactivate = free_counts,
+};
