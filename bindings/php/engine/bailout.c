@@ -78,7 +78,7 @@ void php_scope_expect_leaks(void)
 
 void php_scope_finish_with_bailouts(void)
 {
-    /* php_request_shutdown() then has a debug build report no leaks. */
+    /* A debug build then expects leaks, in shutdown_executor() and php_request_shutdown(). */
     CG(unclean_shutdown) |= has_leaked;
     has_leaked = false;
     php_scope_forget_frames();

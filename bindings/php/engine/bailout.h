@@ -27,7 +27,7 @@ static zend_always_inline bool php_scope_is_compiling(void)
 /* Call once, outside the compiler, before the first jump. */
 void php_scope_prepare_for_bailouts(void);
 void php_scope_expect_leaks(void);
-/* Call after the script has been shut down. */
+/* Call as the script is shut down, and afterwards. */
 void php_scope_finish_with_bailouts(void);
 
 uint32_t php_scope_count_switch_blocks(void);

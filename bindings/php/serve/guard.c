@@ -300,5 +300,6 @@ static void forget_jumps(void)
 
 const php_scope_feature php_scope_guard_feature = {
     .first_use = php_scope_prepare_for_bailouts,
+    .deactivate = php_scope_finish_with_bailouts,
     .post_deactivate = forget_jumps,
 };

@@ -154,6 +154,10 @@ function trial(User $victim, User $neighbour, string $expected, string $cut, int
 {
     [$held, $released, $isCut, $ends, $error] = [new Deferred(), new Deferred(), false, 0, null];
     $hold = inApplication(static function () use ($held, $released) {
+        // A debug build of PHP cannot collect garbage beside a fiber that waits in call_attribute_constructor().
+        if (in_array(ReflectionAttribute::class, array_column(debug_backtrace(), 'class'), true)) {
+            return false;
+        }
         Loop::futureTick(static fn () => $held->resolve(true));
         await($released->promise());
     });
