@@ -93,7 +93,11 @@ static zend_always_inline bool php_scope_is_collecting_openly(void)
     (void)(EG(delayed_oom).state == ZEND_OOM_STATE_HANDLED &&                                      \
            (EG(delayed_oom).state = ZEND_OOM_STATE_NONE))
 #define php_scope_set_hard_limit_percent zend_set_memory_hard_limit_percent
+/* Between the allocation and that report. All zeroes mean none. */
+#define PHP_SCOPE_MEMORY_ERROR EG(delayed_oom)
+#define php_scope_has_unreported_memory_error() (EG(delayed_oom).state == ZEND_OOM_STATE_PENDING)
 #else
+#define php_scope_has_unreported_memory_error() false
 #define php_scope_set_hard_limit_percent(percent) (void)(percent)
 #define php_scope_is_unwinding_for_memory() false
 #define php_scope_allow_calls_again() (void)0

@@ -12,6 +12,27 @@ void php_scope_give_up_memory(void)
     php_scope_retire("a request met the memory limit");
 }
 
+void php_scope_move_memory_errors(php_scope_request *out, php_scope_request *in)
+{
+#ifdef PHP_SCOPE_MEMORY_ERROR
+    const size_t size = sizeof(PHP_SCOPE_MEMORY_ERROR);
+    if (out && !out->stop.memory_error && php_scope_has_unreported_memory_error()) {
+        out->stop.memory_error = memcpy(pemalloc(size, true), &PHP_SCOPE_MEMORY_ERROR, size);
+        out->stop.is_due = true;
+        memset(&PHP_SCOPE_MEMORY_ERROR, 0, size);
+        php_scope_give_up_memory();
+    }
+    if (in && in->stop.memory_error && !PHP_SCOPE_MEMORY_ERROR.state) {
+        memcpy(&PHP_SCOPE_MEMORY_ERROR, in->stop.memory_error, size);
+        pefree(in->stop.memory_error, true);
+        in->stop.memory_error = NULL;
+        zend_atomic_bool_store_ex(&EG(vm_interrupt), true);
+    }
+#else
+    (void)out, (void)in;
+#endif
+}
+
 /* Where the limit is reported late, zend_mm_hard_limit_error() ends the process for one allocation
  * that goes far past it. Such an allocation is better made, and then reported. */
 static void raise_hard_limit(void)

@@ -8,6 +8,9 @@
 
 /* After it was met: makes room for the other requests to finish, and retires. */
 void php_scope_give_up_memory(void);
+/* At a switch: an error that the engine has yet to report stays with the request that caused it.
+ * NULL is the server. */
+void php_scope_move_memory_errors(php_scope_request *out, php_scope_request *in);
 
 #pragma GCC visibility pop
 

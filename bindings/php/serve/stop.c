@@ -8,6 +8,7 @@
 #include "../scope/boundary.h"
 #include "../scope/cancel.h"
 #include "../scope/waiter.h"
+#include "memory_limit.h"
 #include "notices.h"
 
 enum { STATUS_ERROR = 500, SECONDS_AFTER_CANCELLING = 5 };
@@ -59,6 +60,7 @@ static void arm_boundary(const php_scope_request *current)
 
 void php_scope_note_exit(php_scope_request *out, php_scope_request *in)
 {
+    php_scope_move_memory_errors(out, in);
     if (EG(exception)) {
         php_scope_attribute_exit(EG(exception), out);
     }

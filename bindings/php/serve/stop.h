@@ -33,7 +33,8 @@ void php_scope_attribute_exit(zend_object *exception, php_scope_request *request
 /* Call when a destructor has thrown, which takes the place of an exit that was unwinding. */
 void php_scope_note_replaced_exit(void);
 bool php_scope_is_exit_of(const zend_object *exception, const php_scope_request *request);
-/* Call at a switch of requests, when an exception is pending or `in->stop.is_due`. */
+/* Call at a switch of requests, when an exception or a memory error is pending, or
+ * `in->stop.is_due`. */
 void php_scope_note_exit(php_scope_request *out, php_scope_request *in);
 
 /* ---- For the boundary ---- */

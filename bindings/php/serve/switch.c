@@ -189,7 +189,7 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
     if (level_changes) {
         follow_error_level();
     }
-    if (EG(exception) || in->stop.is_due) {
+    if (EG(exception) || in->stop.is_due || php_scope_has_unreported_memory_error()) {
         php_scope_note_exit(out->self, in->self);
     }
 }
@@ -205,7 +205,8 @@ static void swap_requests(void *out_state, void *in_state, void *context)
                            (uintptr_t)in->parked.ini.modified) ||
                           (out->is_parsing | in->is_parsing | out->states.must_move |
                            in->states.must_move) ||
-                          in->stop.is_due || changes_error_level(in))) {
+                          in->stop.is_due || php_scope_has_unreported_memory_error() ||
+                          changes_error_level(in))) {
         swap_with_extras(out, in, false);
     } else {
         php_scope_current_request = in->self;

@@ -116,13 +116,15 @@ final class User
     }
 }
 
-/** A program does not exit, or wait, in the middle of the event loop's code. A limit may strike there too. */
+/** A program does not exit, or wait, in the middle of the server's code. A limit may strike there too. */
 function inApplication(Closure $action): Closure
 {
     return static function () use ($action): bool {
-        $files = implode(' ', array_column(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, 8), 'file'));
+        $frames = debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, 8);
+        $isServers = in_array(Page::class, array_column($frames, 'class'), true)
+            || preg_grep('~/adapters/src/(?!Frameworks)|/vendor/react/~', array_column($frames, 'file'));
         try {
-            return !preg_match('~/(react|adapters)/src/(?!Frameworks)|/vendor/react/~', $files) && $action() !== false;
+            return !$isServers && $action() !== false;
         } catch (FiberError) {
             return false;
         }
