@@ -81,7 +81,9 @@ static void release(directory *held)
 
 static void enter(const directory *wanted)
 {
-    php_ignore_value(fchdir(wanted->descriptor));
+    if (wanted) {
+        php_ignore_value(fchdir(wanted->descriptor));
+    }
 }
 
 static void copy(void *state, const void *origin)
