@@ -13,6 +13,7 @@ TSRM_TLS zend_observer_fiber_switch_handler php_scope_leaving_hook;
 TSRM_TLS bool php_scope_has_switch_hooks;
 TSRM_TLS uint32_t php_scope_collector_handle;
 
+ZEND_TLS zend_fiber_coroutine fiber_body;
 static int member_index; /* in zend_fiber_context.reserved */
 static zend_object_handlers engine_handlers;
 static zend_object_handlers handlers;
@@ -76,7 +77,6 @@ static HashTable *get_fiber_gc(zend_object *object, zval **table, int *count)
 /* Where a watched context keeps its own body: a Fiber's is always zend_fiber_execute(). */
 static zend_fiber_coroutine *body_of(zend_fiber_context *context)
 {
-    ZEND_TLS zend_fiber_coroutine fiber_body;
     return context->kind == zend_ce_fiber
                ? &fiber_body
                : &((php_scope_foreign_member *)context->reserved[member_index])->body;
@@ -96,7 +96,7 @@ void php_scope_on_context_init(zend_fiber_context *context)
         php_scope_join(context->reserved[member_index], php_scope_current());
     }
     const zend_fiber *fiber = php_scope_fiber_of_context(context);
-    if (PHP_SCOPE_HAS_COLLECTOR_FIBER && fiber && UNEXPECTED(php_scope_is_collector(fiber))) {
+    if (fiber && PHP_SCOPE_HAS_COLLECTOR_FIBER && UNEXPECTED(php_scope_is_collector(fiber))) {
         php_scope_collector_handle = fiber->std.handle;
     }
     if (UNEXPECTED(php_scope_boundary) && php_scope_boundary->watches_context(context)) {
