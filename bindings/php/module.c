@@ -7,6 +7,7 @@
 #endif
 
 #include "ext/standard/info.h"
+#include "php_main.h"
 #include "zend_smart_str.h"
 
 /* Features start in this order. So slots are registered in it, and die in reverse. */
@@ -173,6 +174,12 @@ static PHP_MINIT_FUNCTION(scope)
 #endif
     if (type != MODULE_PERSISTENT) {
         zend_error(E_CORE_WARNING, "The scope extension cannot be loaded by dl(): use php.ini");
+        return FAILURE;
+    }
+    /* fpm_php_apply_defines_ex() starts it after the engine, and in only some of the processes that
+     * share opcache's memory. */
+    if (php_get_module_initialized()) {
+        zend_error(E_CORE_WARNING, "The scope extension cannot be loaded by a pool: use php.ini");
         return FAILURE;
     }
     REGISTER_INI_ENTRIES();
