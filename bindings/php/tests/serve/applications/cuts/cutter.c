@@ -50,6 +50,17 @@ static void tighten_memory(void)
     zend_set_memory_limit(zend_memory_usage(is_zend_mm()) + (size_t)plan.chosen % 512);
 }
 
+/* A wait calls the event loop in the root, where meeting the limit would be the server's error. */
+static bool is_in_loop(const zend_execute_data *frame)
+{
+    while (!frame->func || !ZEND_USER_CODE(frame->func->type)) {
+        frame = frame->prev_execute_data;
+    }
+    const char *file = ZSTR_VAL(frame->func->op_array.filename);
+    return strstr(file, "/vendor/react/") ||
+           (strstr(file, "/adapters/src/") && !strstr(file, "/Frameworks/"));
+}
+
 static void count_call(zend_execute_data *frame)
 {
     if (!plan.fiber || EG(active_fiber) != plan.fiber || ++plan.calls < plan.chosen) {
@@ -61,7 +72,7 @@ static void count_call(zend_execute_data *frame)
     } else if (plan.action == USE_UP_TIME) {
         replay_tick();
     } else if (plan.action == USE_UP_MEMORY) {
-        tighten_memory();
+        (is_in_loop(frame) ? loosen_memory : tighten_memory)();
     } else if (plan.action == CALL_BACK && ZEND_USER_CODE(frame->func->type) &&
                !(frame->func->common.fn_flags & ZEND_ACC_GENERATOR)) {
         /* At a function's entry no temporary is live, so the callback may throw. */
