@@ -141,7 +141,8 @@ static zend_class_entry *autoload(zend_string *name, zend_string *lower_case_nam
     if (asker && asker->loaders.appended && php_scope_is_still_wanted(&wanted)) {
         try_own(asking, php_scope_try_appended_loaders, &wanted);
     }
-    return wanted.found;
+    /* As spl_perform_autoload(). A stopped request gets its exit on the way back from the root. */
+    return EG(exception) ? NULL : wanted.found;
 }
 
 static ZEND_NAMED_FUNCTION(wrap_autoload_call)
