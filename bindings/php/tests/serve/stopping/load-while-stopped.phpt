@@ -7,7 +7,7 @@ display_errors=0
 <?php
 require __DIR__ . '/../instance/instances.inc';
 
-spl_autoload_register(loader_of(['Late' => 'class Late {}']));
+spl_autoload_register(loader_of(['Late' => 'class Late { function __construct() {} }']));
 final class Loads
 {
     public function __destruct()
