@@ -93,6 +93,8 @@ PHP_SCOPE_DEFINE_RULE(using_second, .uses = uses_second)
 PHP_SCOPE_DEFINE_RULE(copying, .uses = uses_both)
 PHP_SCOPE_DEFINE_RULE(locking, .uses = shares_first)
 PHP_SCOPE_DEFINE_RULE(opening, .uses = uses_contexts)
+PHP_SCOPE_DEFINE_RULE(describing, .uses = uses_contexts,
+                      .around = php_scope_call_with_own_references)
 PHP_SCOPE_DEFINE_RULE(putting, .uses = uses_contexts_and_data)
 PHP_SCOPE_DEFINE_RULE(borrowing, .uses = uses_pool, .after = own_if_borrowed)
 PHP_SCOPE_DEFINE_RULE(connecting, .uses = uses_pool_if_asked, .after = own_if_borrowed)
@@ -116,8 +118,9 @@ bool php_scope_guard_streams(const zend_module_entry *module)
     php_scope_list_names(NULL, "flock", locking);
     php_scope_list_names(NULL,
                          "fopen file file_get_contents readfile copy get_headers get_meta_tags "
-                         "getimagesize hash_file md5_file sha1_file fsockopen stream_socket_server",
+                         "hash_file md5_file sha1_file fsockopen stream_socket_server",
                          opening);
+    php_scope_list_names(NULL, "getimagesize", describing);
     php_scope_list_names(NULL, "file_put_contents", putting);
     php_scope_list_names(NULL, "pfsockopen", borrowing);
     php_scope_list_names(NULL, "stream_socket_client", connecting);
