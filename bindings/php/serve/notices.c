@@ -38,8 +38,10 @@ static void tell(zend_array *listeners, uint32_t count, zval *arguments)
 
 void php_scope_tell_of_stop(php_scope_request *request)
 {
-    if (request->phase == PHP_SCOPE_EXITED && request->context != EG(current_fiber_context)) {
-        zend_fiber *fiber = request->context ? php_scope_fiber_of_context(request->context) : NULL;
+    zend_fiber *fiber = request->context ? php_scope_fiber_of_context(request->context) : NULL;
+    /* A fiber that has a caller is running, or has resumed the one that is. */
+    bool is_waiting = request->context != EG(current_fiber_context) && !(fiber && fiber->caller);
+    if (request->phase == PHP_SCOPE_EXITED && is_waiting) {
         zval arguments[2];
         ZVAL_OBJ(&arguments[0], php_scope_object_of(request->scope));
         ZVAL_NULL(&arguments[1]);
