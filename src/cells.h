@@ -65,6 +65,7 @@ SCOPE_INLINE scope_cell_t *scope_cell_new(scope_runtime_t *runtime, scope_store_
 SCOPE_INLINE void scope_cell_recycle(scope_runtime_t *runtime, scope_cell_t *cell)
 {
     if (cell->is_in_store) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a cell in a store has an owner
         if (cell->owner->next_small == cell + 1) {
             cell->owner->next_small = cell;
         }

@@ -88,6 +88,7 @@ static inline scope_cell_t **scope_store_search(const scope_store_t *store, uint
             high = middle;
         }
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list of cells is never NULL
     while ((*low)->key < key) {
         low++;
     }
@@ -161,6 +162,7 @@ SCOPE_INLINE void scope_store_remove(scope_t *scope, scope_cell_t **entry)
         entry[0] = entry[1];
         SCOPE_SIGNAL_FENCE();
     } while (*entry++ != SCOPE_NO_CELL);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a scope that has a cell has a store
     store->end--;
 }
 

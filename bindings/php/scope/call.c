@@ -1,6 +1,7 @@
 /* Calling C and PHP functions inside a scope. */
 #include "call.h"
 
+#include "../engine/closure_call.h"
 #include "../engine/named_arguments.h"
 #include "bound_closure.h"
 #include "boundary.h"
@@ -11,6 +12,13 @@
 
 zend_object_handlers php_scope_bound_handlers;
 
+typedef struct closure_call {
+    php_scope_call call;
+    zend_execute_data *callee;
+} closure_call;
+
+static inline void execute_closure(void *argument);
+
 static void enter_and_run(scope_t *scope, void (*body)(void *argument), void *argument,
                           zval *result)
 {
@@ -18,6 +26,9 @@ static void enter_and_run(scope_t *scope, void (*body)(void *argument), void *ar
     scope_mark_t outside = scope_mark(&php_scope_runtime);
     if (!php_scope_check_stack() ||
         !php_scope_check(scope_enter(&php_scope_runtime, scope, &frame))) {
+        if (body == execute_closure) {
+            php_scope_discard_closure_call(((closure_call *)argument)->callee);
+        }
         return;
     }
     zend_try
@@ -127,44 +138,6 @@ static zend_never_inline void forward_any_call(INTERNAL_FUNCTION_PARAMETERS,
 
 /* ---- A closure of PHP code, with arguments that need no checks ---- */
 
-typedef struct closure_call {
-    php_scope_call call;
-    zend_execute_data *callee;
-} closure_call;
-
-static zend_always_inline bool is_plain(const engine_closure *closure, uint32_t unwanted_flags)
-{
-    return closure->func.type == ZEND_USER_FUNCTION &&
-           !(closure->func.common.fn_flags & (ZEND_ACC_DEPRECATED | unwanted_flags));
-}
-
-/* This and execute_closure() are what is left of zend_call_function() for such a call. */
-static zend_always_inline zend_execute_data *push_closure(engine_closure *closure, zval *arguments,
-                                                          uint32_t count, bool takes_arguments)
-{
-    uint32_t info = ZEND_CALL_TOP_FUNCTION | ZEND_CALL_DYNAMIC | ZEND_CALL_CLOSURE |
-                    (closure->func.common.fn_flags & ZEND_ACC_FAKE_CLOSURE);
-    void *object_or_class = closure->called_scope;
-    if (!Z_ISUNDEF(closure->this_ptr)) {
-        info |= ZEND_CALL_HAS_THIS;
-        object_or_class = Z_OBJ(closure->this_ptr);
-    }
-    ZEND_ASSUME(closure->func.type == ZEND_USER_FUNCTION);
-    zend_execute_data *callee =
-        zend_vm_stack_push_call_frame(info, &closure->func, count, object_or_class);
-    zval *copies = ZEND_CALL_ARG(callee, 1);
-    for (size_t i = 0; i < count; i++) {
-        copies[i] = arguments[i];
-        if (takes_arguments) {
-            ZVAL_NULL(&arguments[i]);
-        } else {
-            Z_TRY_ADDREF(copies[i]);
-        }
-    }
-    GC_ADDREF(&closure->std);
-    return callee;
-}
-
 static inline void execute_closure(void *argument)
 {
     const closure_call *call = argument;
@@ -177,29 +150,24 @@ static inline void execute_closure(void *argument)
     zend_vm_stack_free_call_frame(callee);
 }
 
-/* Set bits stand for by-reference parameters among the first few. */
-static zend_always_inline bool takes_only_values(const zend_function *function, uint32_t count)
-{
-    const uint8_t *flags = function->common.arg_flags;
-    return count <= MAX_ARG_FLAG_NUM && !(flags[0] | flags[1] | flags[2]);
-}
-
 ZEND_METHOD(Scope, run)
 {
     zval *callback = ZEND_CALL_ARG(execute_data, 1);
     scope_t *scope = php_scope_of(Z_OBJ_P(ZEND_THIS));
     uint32_t count = ZEND_NUM_ARGS() - 1;
-    if (UNEXPECTED(!ZEND_NUM_ARGS() || !php_scope_is_closure(callback) ||
-                   (EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) ||
-                   !is_plain((engine_closure *)Z_OBJ_P(callback), ZEND_ACC_RETURN_REFERENCE) ||
-                   !takes_only_values(&((engine_closure *)Z_OBJ_P(callback))->func, count))) {
+    if (UNEXPECTED(
+            !ZEND_NUM_ARGS() || !php_scope_is_closure(callback) ||
+            (EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) ||
+            !php_scope_is_plain((engine_closure *)Z_OBJ_P(callback), ZEND_ACC_RETURN_REFERENCE) ||
+            !php_scope_takes_only_values(&((engine_closure *)Z_OBJ_P(callback))->func, count))) {
         run_any_callable(INTERNAL_FUNCTION_PARAM_PASSTHRU);
         return;
     }
     closure_call call;
     call.call.frame = execute_data;
     call.call.held = NULL;
-    call.callee = push_closure((engine_closure *)Z_OBJ_P(callback), callback + 1, count, false);
+    call.callee =
+        php_scope_push_closure((engine_closure *)Z_OBJ_P(callback), callback + 1, count, false);
     call.call.result = return_value;
     run_call(scope, execute_closure, &call.call);
 }
@@ -216,15 +184,15 @@ ZEND_NAMED_FUNCTION(php_scope_call_bound)
      * caller. */
     EG(current_execute_data) = EX(prev_execute_data);
     if (UNEXPECTED(
-            !is_plain(bound->wrapped, 0) ||
+            !php_scope_is_plain(bound->wrapped, 0) ||
             (EX_CALL_INFO() & (ZEND_CALL_HAS_EXTRA_NAMED_PARAMS | ZEND_CALL_MAY_HAVE_UNDEF)))) {
         forward_any_call(INTERNAL_FUNCTION_PARAM_PASSTHRU, bound);
     } else {
         closure_call call;
         call.call.frame = execute_data;
         call.call.held = &bound->closure.std;
-        call.callee =
-            push_closure(bound->wrapped, ZEND_CALL_ARG(execute_data, 1), ZEND_NUM_ARGS(), true);
+        call.callee = php_scope_push_closure(bound->wrapped, ZEND_CALL_ARG(execute_data, 1),
+                                             ZEND_NUM_ARGS(), true);
         call.call.result = return_value;
         run_call(php_scope_of(bound->scope), execute_closure, &call.call);
     }

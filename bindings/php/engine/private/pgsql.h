@@ -41,6 +41,12 @@ const char *php_scope_probe_pgsql(void);
 /* Call in a script. NULL if they are not there. */
 engine_pgsql_names *php_scope_probe_pgsql_names(void);
 
+/* PGG(connections), which follows them: the open links by name. */
+static zend_always_inline HashTable *php_scope_pgsql_links(engine_pgsql_names *names)
+{
+    return (HashTable *)(names + 1);
+}
+
 #pragma GCC visibility pop
 
 #endif

@@ -212,6 +212,9 @@ static void check_referenced(uint32_t most)
             pool.checked = NULL;
         }
         connection *item = pool.referenced;
+        if (!item) {
+            return;
+        }
         pool.referenced = item->next;
         pool.referenced_count--;
         sort_out(item);

@@ -155,9 +155,20 @@ static bool wrap_functions(void)
     return true;
 }
 
+/* A link that a fatal error left in the middle of a call is never freed. Its name would stay in
+ * this table, which outlives the script's memory. */
+static void forget_links(void)
+{
+    engine_pgsql_names *live_names = php_scope_probe_pgsql_names();
+    if (live_names) {
+        zend_hash_clean(php_scope_pgsql_links(live_names));
+    }
+}
+
 const php_scope_feature php_scope_ext_pgsql_feature = {
     .module = "pgsql",
     .probe = php_scope_probe_pgsql,
     .startup = wrap_functions,
     .first_use = add_state,
+    .post_deactivate = forget_links,
 };

@@ -100,7 +100,7 @@ void php_scope_find_overridden_ini(zend_ini_entry *const entries[PHP_SCOPE_PINNE
     read_configuration(&state);
     php_scope_heed_errors(errors);
 
-    for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
+    for (int i = PHP_SCOPE_HTML_ERRORS; i < PHP_SCOPE_PINNED_COUNT; i++) {
         if (state.is_overridden[i]) {
             values[i] = state.found[i] ? state.found[i]
                                        : zend_string_init(defaults[i], strlen(defaults[i]), false);

@@ -148,7 +148,8 @@ static void free_orphans(php_scope_connection *connection, zend_object *owner,
 void php_scope_bury_orphans(php_scope_connection *connection, php_scope_call_guard *guard)
 {
     zend_object *owner = connection->object;
-    if (php_scope_list_first(&connection->orphans) && !php_scope_is_connection_busy(connection)) {
+    if (owner && php_scope_list_first(&connection->orphans) &&
+        !php_scope_is_connection_busy(connection)) {
         GC_ADDREF(owner);
         free_orphans(connection, owner, guard);
         OBJ_RELEASE(owner);

@@ -97,7 +97,8 @@ Scope\share(Shared::class);
 $ask = fn () => [Shared::database()->query('SELECT 1')->fetchColumn(), suspends(fn () => usleep(1000))[0]];
 check('so is what a shared class opens', [request($ask), request($ask)], [[1, false], [1, false]]);
 $settings = [...loading('pdo'), ...loading('pdo_sqlite'), ...with_scope(), 'disable_classes=PDORow, PDO'];
-check('disabled classes are left alone', php($settings, ['-r', 'new Scope\Instance(); echo "made";']), 'made');
+// PHP leaks the attributes of a disabled class.
+check('disabled classes are left alone', php($settings, ['-r', 'new Scope\Instance(); echo "made";'], UNCHECKED_MEMORY), 'made');
 report('SQLite');
 ?>
 --EXPECT--
