@@ -7,11 +7,21 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
-#define assert_status(call, status)                                                                \
-    assert_string_equal(scope_status_name(call), scope_status_name(status))
+static inline void check_status(scope_status_t got, scope_status_t wanted, const char *file,
+                                int line)
+{
+    _assert_string_equal(scope_status_name(got), scope_status_name(wanted), file, line);
+    /* The analyzer does not know that a failed assertion never returns. */
+    if (got != wanted) {
+        abort();
+    }
+}
+
+#define assert_status(call, status) check_status(call, status, __FILE__, __LINE__)
 #define assert_ok(call) assert_status(call, SCOPE_OK)
 
 #define TEST(name) static void name(void **unused __attribute__((unused)))

@@ -85,7 +85,10 @@ static bool take_turn(scope_runtime_t *runtime, task_t *task)
     if (++*task->turns == TURNS) {
         return false;
     }
-    EXPECT(scope_new(runtime, &task->span) == SCOPE_OK);
+    if (scope_new(runtime, &task->span) != SCOPE_OK) {
+        failures++;
+        return false;
+    }
     EXPECT(scope_enter(runtime, task->span, &task->frame) == SCOPE_OK);
     global_id = -task->id;
     return true;

@@ -38,7 +38,7 @@ function serve_in(Instance $instance, Closure $handler): int
 }
 
 /** @param Closure(Closure): mixed $enter calls its argument where the fiber is to wait */
-function switches(int $count, Closure $enter): void
+function instance_switches(int $count, Closure $enter): void
 {
     $fiber = new Fiber($enter);
     $fiber->start(static function (): void {
@@ -58,10 +58,9 @@ function switches_in_laravel(int $count): void
     require "$folder/vendor/autoload.php";
     $_SERVER['SESSION_DRIVER'] = 'array';
     $instance = new Instance();
-    // @phpstan-ignore class.notFound (the project has the adapters)
     $handler = $instance->run(Scope\Adapters\Frameworks\Application::load($folder));
     serve_in($instance, $handler) === 200 || throw new RuntimeException('Laravel did not answer');
-    switches($count, static fn (Closure $wait) => serve_in($instance, static fn () => [$handler(), $wait()]));
+    instance_switches($count, static fn (Closure $wait) => serve_in($instance, static fn () => [$handler(), $wait()]));
 }
 
 function declare_program(int $classes, int $statics, int $unused): void
@@ -100,9 +99,9 @@ function measure(string $name, string $sizes, int $count): void
     });
     $start = hrtime(true);
     match ($name) {
-        'plain_fibers' => switches($count, static fn (Closure $wait) => $wait()),
+        'plain_fibers' => instance_switches($count, static fn (Closure $wait) => $wait()),
         'laravel' => switches_in_laravel($count),
-        'switch' => switches($count, static fn (Closure $wait) => serve_in($all[0], $wait)),
+        'switch' => instance_switches($count, static fn (Closure $wait) => serve_in($all[0], $wait)),
         'request' => repeat($count, static fn () => serve_in($all[0], static fn () => null)),
         'load' => $all[0]->run(static fn () => load_classes($count)),
         'life' => repeat($count, static fn () => (new Instance())->close()),

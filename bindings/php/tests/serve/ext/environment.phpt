@@ -42,19 +42,30 @@ together(
         Fiber::suspend();
         (new Scope())->run(report(...));
     },
-    unset: function () { unset($GLOBALS['_ENV']); Fiber::suspend(); report(); },
+    unset: function () {
+        unset($GLOBALS['_ENV']);
+        Fiber::suspend();
+        report();
+    },
     plain: report(...),
 );
 report();
 echo "\n";
 
-$waiting = begin(function () { putenv('SHOP=waiting'); Fiber::suspend(); report(); }, $client = new Client());
+$waiting = begin(function () {
+    putenv('SHOP=waiting');
+    Fiber::suspend();
+    report();
+}, $client = new Client());
 putenv('BOOT=later');
 finish($waiting);
 $client->show('waiting');
 serve(report(...))->show('later');
 
-serve(function () { putenv('TMPDIR=/own'); echo sys_get_temp_dir(); })->show();
+serve(function () {
+    putenv('TMPDIR=/own');
+    echo sys_get_temp_dir();
+})->show();
 var_dump(sys_get_temp_dir() !== '/own');
 serve(function () {
     try {

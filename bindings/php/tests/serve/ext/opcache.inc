@@ -37,7 +37,11 @@ switch ($argv[1]) {
     case 'enable':
         $is_on = fn () => opcache_get_status(false)['opcache_enabled'];
         together(
-            off: function () use ($is_on) { ini_set('opcache.enable', '0'); Fiber::suspend(); var_export($is_on()); },
+            off: function () use ($is_on) {
+                ini_set('opcache.enable', '0');
+                Fiber::suspend();
+                var_export($is_on());
+            },
             on: fn () => var_export($is_on()),
         );
         echo answer($is_on);

@@ -31,8 +31,15 @@ $exit = function () {
     exit(3);
 };
 foreach ([fn () => (new Task($exit))->run(...), fn () => (new Coroutine($exit))->resume(...)] as $make) {
-    serve(function () use ($make) { $make()(); echo ' after'; })->show('inside');
-    $fiber = begin(function () use ($make, &$run) { $run = $make(); Fiber::suspend(); echo ' after'; }, $client = new Client());
+    serve(function () use ($make) {
+        $make()();
+        echo ' after';
+    })->show('inside');
+    $fiber = begin(function () use ($make, &$run) {
+        $run = $make();
+        Fiber::suspend();
+        echo ' after';
+    }, $client = new Client());
     $run();
     finish($fiber);
     $client->show('from the server');

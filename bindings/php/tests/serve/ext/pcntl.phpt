@@ -29,7 +29,10 @@ $endings = [
         }
     },
 ];
-$other = begin(function () { Fiber::suspend(); fwrite(STDOUT, "the other request goes on\n"); });
+$other = begin(function () {
+    Fiber::suspend();
+    fwrite(STDOUT, "the other request goes on\n");
+});
 foreach ($endings as $name => $ending) {
     $client = new Client(upload('content'), suspends: true);
     finish(begin(function () use ($ending) {
@@ -64,7 +67,11 @@ finish($forker);
 $client->show('own channel');
 
 together(
-    failed: function () { pcntl_waitpid(-1, $status); Fiber::suspend(); var_export(pcntl_get_last_error() === PCNTL_ECHILD); },
+    failed: function () {
+        pcntl_waitpid(-1, $status);
+        Fiber::suspend();
+        var_export(pcntl_get_last_error() === PCNTL_ECHILD);
+    },
     clean: fn () => print pcntl_get_last_error(),
     exec: function () {
         try {

@@ -9,7 +9,11 @@ require __DIR__ . '/../server.inc';
 $generators = [
     'mt_rand' => [mt_srand(...), fn () => mt_rand() . mt_rand()],
     'rand' => [srand(...), fn () => rand() . rand()],
-    'shuffle' => [mt_srand(...), function () { $list = range(1, 30); shuffle($list); return implode($list); }],
+    'shuffle' => [mt_srand(...), function () {
+        $list = range(1, 30);
+        shuffle($list);
+        return implode($list);
+    }],
     'str_shuffle' => [mt_srand(...), fn () => str_shuffle(implode(range('a', 'z')))],
     'array_rand' => [mt_srand(...), fn () => implode(array_rand(range(1, 200), 20))],
     'gmp' => [gmp_random_seed(...), fn () => (string) gmp_random_bits(64)],

@@ -23,6 +23,7 @@ class Listed extends ArrayObject
 class Sealed
 {
     use Tells;
+
     private function __clone()
     {
     }
@@ -34,6 +35,7 @@ class Sealed
 class Failing
 {
     use Tells;
+
     public function __construct()
     {
         throw new Exception();

@@ -6,10 +6,20 @@ require __DIR__ . '/../server.inc';
 
 final class Finishing implements Scope\FinishableExchange
 {
-    public function __construct(private bool $isGone = false, private bool $throws = false) {}
-    public function read(int $length): string { return ''; }
-    public function sleep(float $seconds): void {}
-    public function start(int $status, array $headers): void { note("start $status"); }
+    public function __construct(private bool $isGone = false, private bool $throws = false)
+    {
+    }
+    public function read(int $length): string
+    {
+        return '';
+    }
+    public function sleep(float $seconds): void
+    {
+    }
+    public function start(int $status, array $headers): void
+    {
+        note("start $status");
+    }
     public function write(string $bytes): bool
     {
         Fiber::suspend();
@@ -55,10 +65,16 @@ check('page', $page);
 check('lost client', $page, new Finishing(isGone: true));
 check('lost early', fn () => $page(str_repeat('x', 20000)), new Finishing(isGone: true));
 check('throwing', $page, new Finishing(throws: true));
-check('no body', function () { http_response_code(204); note(fastcgi_finish_request()); });
+check('no body', function () {
+    http_response_code(204);
+    note(fastcgi_finish_request());
+});
 check('shutdown function', fn () => register_shutdown_function(fn () => [print 'bye', note(fastcgi_finish_request())]));
 check('output handler', function () {
-    ob_start(function ($text) { note(fastcgi_finish_request()); return $text; });
+    ob_start(function ($text) {
+        note(fastcgi_finish_request());
+        return $text;
+    });
     echo 'all';
 });
 check('child fiber', function () {

@@ -3,15 +3,26 @@ PHP_SAPI and php_sapi_name() are "scope" in a request, however they are read, an
 --FILE--
 <?php
 namespace App {
-    function unqualified() { return PHP_SAPI . php_sapi_name(); }
+    function unqualified()
+    {
+        return PHP_SAPI . php_sapi_name();
+    }
 }
 namespace {
     use const PHP_SAPI as ALIAS;
 
     require __DIR__ . '/../server.inc';
 
-    function by_default($name = PHP_SAPI) { return $name; }
-    function by_match() { return match (PHP_SAPI) { 'cli' => 'cli', 'scope' => 'scope' }; }
+    function by_default($name = PHP_SAPI)
+    {
+        return $name;
+    }
+    function by_match()
+    {
+        return match (PHP_SAPI) {
+            'cli' => 'cli', 'scope' => 'scope'
+        };
+    }
     function names(): string
     {
         $all = [];
@@ -27,7 +38,9 @@ namespace {
 
     echo names(), "\n";
     $client = new Client();
-    $client->before = function ($method) { echo "$method: ", PHP_SAPI, "\n"; };
+    $client->before = function ($method) {
+        echo "$method: ", PHP_SAPI, "\n";
+    };
     $fiber = begin(function () {
         echo names();
         Fiber::suspend();
