@@ -52,3 +52,13 @@ function report_error(callable $action): void
         echo $error::class, ': ', $error->getMessage(), "\n";
     }
 }
+
+// Resumes the fibers in turn until all have ended.
+function finish(Fiber ...$fibers): void
+{
+    while ($fibers = array_filter($fibers, fn($fiber) => !$fiber->isTerminated())) {
+        foreach ($fibers as $fiber) {
+            $fiber->isSuspended() && $fiber->resume();
+        }
+    }
+}

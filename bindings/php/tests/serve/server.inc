@@ -76,16 +76,6 @@ function begin(Closure $handler, Client $client = new Client(), array $server = 
     return $fiber;
 }
 
-// Resumes the fibers in turn until all have ended.
-function finish(Fiber ...$fibers): void
-{
-    while ($fibers = array_filter($fibers, fn($fiber) => !$fiber->isTerminated())) {
-        foreach ($fibers as $fiber) {
-            $fiber->isSuspended() && $fiber->resume();
-        }
-    }
-}
-
 // Runs the handlers interleaved, and prints each response.
 function together(Closure ...$handlers): void
 {

@@ -97,7 +97,7 @@ final class BudgetTest extends ServerTestCase
     public function testRequestsWaitWhileMemoryIsShort(): void
     {
         $this->startServer([], ['memory_limit' => '32M']);
-        $query = implode('&', array_map(fn ($name) => "a$name" . str_repeat('[]', 60), range(1, 100)));
+        $query = implode('&', array_map(fn ($name) => "a$name" . str_repeat('[]', 60), range(1, 200)));
         $clients = array_map(fn () => $this->open("GET /?page=wait,whole&for=go&$query"), range(1, 40));
         $this->waitFor(fn () => $this->numbers()['queued'] > 0);
         touch("$this->folder/go");

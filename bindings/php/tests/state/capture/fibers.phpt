@@ -3,7 +3,7 @@ A capture keeps what its fiber, and the fibers that it starts, print across susp
 --FILE--
 <?php
 
-require __DIR__ . '/../../serve/server.inc';
+require __DIR__ . '/../../scopes.inc';
 
 function talker(string $name): Fiber
 {

@@ -16,7 +16,9 @@ function swoole_settings(): array
 
 function run_beside(array $settings, string $code, array $environment = []): string
 {
-    $prelude = 'require ' . var_export(__DIR__ . '/../../serve/server.inc', true) . ';
+    // The tests of serve() use this too, and the build without it has no such file.
+    $server = __DIR__ . '/../../serve/server.inc';
+    $prelude = 'require ' . var_export(is_file($server) ? $server : __DIR__ . '/../../scopes.inc', true) . ';
         if (class_exists(Swoole\Coroutine::class)) {
             function coroutine_create($body) { return Swoole\Coroutine::create($body); }
             function coroutine_yield() { Swoole\Coroutine::yield(); }
