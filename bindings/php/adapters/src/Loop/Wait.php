@@ -39,6 +39,9 @@ abstract class Wait
     /** Counts the waits that are over, so that a wake-up which was queued for one cannot end the next. */
     protected int $round = 0;
     private bool $isPending = false;
+
+    /** @var array{int, int, int}|null its runner and the scopes that it is listed under */
+    private ?array $listing = null;
     private ?Cancelled $cancelled = null;
 
     public function __construct(private readonly Scheduler $scheduler)
@@ -57,7 +60,11 @@ abstract class Wait
      */
     public static function cancelAll(Scope $scope, array $fibers, Cancelled $cancelled): void
     {
-        $runners = self::$ofScope[spl_object_id($scope)] ?? [];
+        $id = spl_object_id($scope);
+        $runners = array_filter(
+            self::$ofScope[$id] ?? [],
+            static fn (int $runner): bool => in_array($id, self::of($runner)->listing ?? [], true),
+        );
         foreach ($fibers as $fiber) {
             if ($fiber->isSuspended()) {
                 $runners[] = spl_object_id($fiber);
@@ -89,6 +96,7 @@ abstract class Wait
         $employer = Task::$scopes[$runner] ?? $here;
         self::$ofRunner[$runner] = WeakReference::create($this);
         self::$ofScope[$here][$runner] = self::$ofScope[$employer][$runner] = $runner;
+        $this->listing = [$runner, $here, $employer];
         $cancelAlarm = Scope\is_cancelled($scope) ? $this->setAlarm($runner) : null;
         try {
             if (self::$due !== null || Task::$due !== []) {
@@ -101,7 +109,7 @@ abstract class Wait
             throw $error instanceof Cancelled ? $error : $this->cancelled ?? $error;
         } finally {
             $cancelAlarm?->__invoke();
-            $this->finish($runner, $here, $employer);
+            $this->finish();
         }
     }
 
@@ -109,6 +117,7 @@ abstract class Wait
     final public function cancel(Cancelled $cancelled): void
     {
         $this->cancelled ??= $cancelled;
+        $this->unlist();
         if ($this->isPending) {
             $this->isPending = false;
             $this->isAbandoned = true;
@@ -147,6 +156,7 @@ abstract class Wait
         if ($scope === null || $round !== $this->round) {
             return;
         }
+        $this->unlist();
         try {
             $resume();
         } catch (Throwable $error) {
@@ -185,8 +195,14 @@ abstract class Wait
         }
     }
 
-    private function finish(int $runner, int $here, int $employer): void
+    /** Not left to finish() alone, since a stopped request runs no `finally`. */
+    private function unlist(): void
     {
+        if ($this->listing === null) {
+            return;
+        }
+        [$runner, $here, $employer] = $this->listing;
+        $this->listing = null;
         unset(self::$ofRunner[$runner], self::$ofScope[$here][$runner], self::$ofScope[$employer][$runner]);
         if (empty(self::$ofScope[$here])) {
             unset(self::$ofScope[$here]);
@@ -194,6 +210,11 @@ abstract class Wait
         if (empty(self::$ofScope[$employer])) {
             unset(self::$ofScope[$employer]);
         }
+    }
+
+    private function finish(): void
+    {
+        $this->unlist();
         $this->isAbandoned = $this->isAbandoned || $this->isPending;
         $this->isPending = false;
         $this->round++;

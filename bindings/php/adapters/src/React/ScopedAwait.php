@@ -17,6 +17,9 @@ use function React\Promise\resolve;
  */
 final class ScopedAwait extends Wait implements FiberInterface
 {
+    /** @var \Fiber<mixed, mixed, mixed, mixed>|null */
+    private ?\Fiber $fiber = null;
+
     public function __construct(LoopScheduler $loop, private readonly FiberInterface $inner)
     {
         parent::__construct($loop);
@@ -24,13 +27,11 @@ final class ScopedAwait extends Wait implements FiberInterface
 
     protected function park(): mixed
     {
+        $this->fiber = \Fiber::getCurrent();
         try {
             return $this->inner->suspend();
         } finally {
-            // await() does this when the promise settles, which it may never do now.
-            if ($this->isAbandoned && ($fiber = \Fiber::getCurrent()) !== null) {
-                FiberMap::unsetPromise($fiber, resolve(null));
-            }
+            $this->forgetAbandonedPromise();
         }
     }
 
@@ -38,6 +39,19 @@ final class ScopedAwait extends Wait implements FiberInterface
     {
         $inner = $this->inner;
         $resume = static fn () => $error === null ? $inner->resume($value) : $inner->throw($error);
+        // A stopped request runs no `finally`: neither park()'s nor async()'s.
+        $this->forgetAbandonedPromise();
         $this->resumeGuarded($this->round, null, $resume);
+        if ($this->fiber?->isTerminated()) {
+            FiberMap::unregister($this->fiber);
+        }
+    }
+
+    /** await() does this when the promise settles, which it may never do now. */
+    private function forgetAbandonedPromise(): void
+    {
+        if ($this->isAbandoned && $this->fiber !== null) {
+            FiberMap::unsetPromise($this->fiber, resolve(null));
+        }
     }
 }

@@ -97,8 +97,8 @@ final class BudgetTest extends ServerTestCase
     public function testRequestsWaitWhileMemoryIsShort(): void
     {
         $this->startServer([], ['memory_limit' => '32M']);
-        $query = implode('&', array_map(fn ($name) => "a$name" . str_repeat('[]', 60), range(1, 200)));
-        $clients = array_map(fn () => $this->open("GET /?page=wait,whole&for=go&$query"), range(1, 40));
+        $query = implode('&', array_map(fn ($name) => "a$name" . str_repeat('[]', 60), range(1, 100)));
+        $clients = array_map(fn () => $this->open("GET /?page=wait,whole&for=go&$query"), range(1, 60));
         $this->waitFor(fn () => $this->numbers()['queued'] > 0);
         touch("$this->folder/go");
         $this->assertSame([200], array_unique(array_map(fn ($client) => $this->receive($client)['status'], $clients)));
