@@ -36,6 +36,9 @@ static inline int is_in_range(uintmax_t value, uintmax_t low, uintmax_t high)
 #define assert_ptr_equal(left, right) assert_true((uintptr_t)(left) == (uintptr_t)(right))
 #define assert_ptr_not_equal(left, right) assert_true((uintptr_t)(left) != (uintptr_t)(right))
 #define assert_string_equal(left, right) assert_true(strcmp(left, right) == 0)
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): it is cmocka's name */
+#define _assert_string_equal(left, right, file, line)                                              \
+    check_condition(strcmp(left, right) == 0, left, file, line)
 #define assert_memory_equal(left, right, size) assert_true(memcmp(left, right, size) == 0)
 #define assert_in_range(value, low, high) assert_true(is_in_range(value, low, high))
 #define print_error(...) fprintf(stderr, __VA_ARGS__)
