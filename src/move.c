@@ -28,29 +28,28 @@ SCOPE_INLINE void swap_cells(scope_cell_t *const *outgoing, scope_cell_t *const 
     }
 }
 
-SCOPE_INLINE void move_state(scope_t *from, scope_t *to, scope_runtime_t *runtime, bool has_cells)
+/* For a runtime that has swapped slots. */
+SCOPE_INLINE void swap_slots(scope_t *from, scope_t *to, const scope_runtime_t *runtime)
 {
-    runtime->mode = SCOPE_MODE_SWAPPING;
-    if (has_cells) {
-        swap_cells(from->moving, to->moving);
-    }
     char *out = from->swapped;
     char *in = to->swapped;
+    const struct scope_move *move = runtime->moves;
     const struct scope_move *end = runtime->moves_end;
-    for (const struct scope_move *move = runtime->moves; move != end; move++) {
+    do {
         move->swap(out + move->offset, in + move->offset, move->context);
-    }
-    runtime->mode = SCOPE_MODE_MOVING;
+    } while (++move != end);
 }
 
 static SCOPE_NOINLINE void move_with_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
-    move_state(from, to, runtime, true);
-}
-
-static SCOPE_NOINLINE void move_without_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
-{
-    move_state(from, to, runtime, false);
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    if (from->moving != to->moving) {
+        swap_cells(from->moving, to->moving);
+    }
+    if (runtime->moves != runtime->moves_end) {
+        swap_slots(from, to, runtime);
+    }
+    runtime->mode = SCOPE_MODE_MOVING;
 }
 
 /* ---- The runtime's `move` is the one of these that does no more than its slots need. ---- */
@@ -59,9 +58,11 @@ static void move_everything(scope_t *from, scope_t *to, scope_runtime_t *runtime
 {
     if (from->moving != to->moving) {
         move_with_cells(from, to, runtime);
-    } else {
-        move_without_cells(from, to, runtime);
+        return;
     }
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    swap_slots(from, to, runtime);
+    runtime->mode = SCOPE_MODE_MOVING;
 }
 
 static void move_any_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
@@ -80,7 +81,7 @@ static void move_only_slot(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 
 static void move_and_tell(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
-    move_everything(from, to, runtime);
+    move_with_cells(from, to, runtime);
     runtime->mode = SCOPE_MODE_SWAPPING;
     for (scope_observer_t *observer = runtime->tables->observers; observer;
          observer = observer->next) {

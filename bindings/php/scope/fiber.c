@@ -88,20 +88,33 @@ static void run_to_boundary(zend_fiber_transfer *transfer)
     php_scope_boundary->context_ended(transfer);
 }
 
-void php_scope_on_context_init(zend_fiber_context *context)
+static zend_always_inline void start_fiber(zend_fiber *fiber)
 {
-    if (context->kind != zend_ce_fiber) {
-        context->reserved[member_index] = php_scope_member_new(php_scope_current());
-    } else if (!php_scope_fibers_join_at_construction) {
-        php_scope_join(context->reserved[member_index], php_scope_current());
+    if (UNEXPECTED(!php_scope_fibers_join_at_construction)) {
+        php_scope_join(php_scope_member_of(&fiber->std), php_scope_current());
     }
-    const zend_fiber *fiber = php_scope_fiber_of_context(context);
-    if (fiber && PHP_SCOPE_HAS_COLLECTOR_FIBER && UNEXPECTED(php_scope_is_collector(fiber))) {
+    if (PHP_SCOPE_HAS_COLLECTOR_FIBER && UNEXPECTED(php_scope_is_collector(fiber))) {
         php_scope_collector_handle = fiber->std.handle;
     }
-    if (UNEXPECTED(php_scope_boundary) && php_scope_boundary->watches_context(context)) {
+}
+
+static zend_never_inline void watch_context(zend_fiber_context *context)
+{
+    if (php_scope_boundary->watches_context(context)) {
         *body_of(context) = context->function;
         context->function = run_to_boundary;
+    }
+}
+
+void php_scope_on_context_init(zend_fiber_context *context)
+{
+    if (EXPECTED(context->kind == zend_ce_fiber)) {
+        start_fiber(zend_fiber_from_context(context));
+    } else {
+        context->reserved[member_index] = php_scope_member_new(php_scope_current());
+    }
+    if (UNEXPECTED(php_scope_boundary)) {
+        watch_context(context);
     }
 }
 

@@ -125,7 +125,8 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
         zval *live = &buckets[i]->val;
         out->variables[i] = *live;
         /* Not the whole zval: the bucket keeps its hash link there. */
-        ZVAL_COPY_VALUE(live, &in->variables[i]);
+        live->value = in->variables[i].value;
+        Z_TYPE_INFO_P(live) = Z_TYPE_INFO(in->variables[i]);
     }
 }
 
