@@ -163,10 +163,11 @@ static void release_connections(void *parked)
     move_all(parked, &pool.returned, false);
 }
 
+/* A call that it has left waiting may be using one. Then they come back with its scope's end. */
 static void take_back(php_scope_request *request)
 {
-    (void)request;
-    if (EG(persistent_list).nNumOfElements != pool.other_count) {
+    if (EG(persistent_list).nNumOfElements != pool.other_count &&
+        !php_scope_list_first(&request->waiting_calls)) {
         adopt_new_entries();
         move_all(&pool.visible, &pool.returned, false);
     }

@@ -36,9 +36,10 @@ typedef struct php_scope_instance_hooks {
     void (*first_made)(void);
     /* In the request's scope, after what it left is unwound. It may spoil the instance. */
     void (*request_ended)(php_scope_instance *instance);
-    /* When it is spoiled, when it is closed, and before its memory is freed: so more than once. Any
-     * scope may be current. */
+    /* When it is spoiled, and when it is closed: so more than once. Any scope may be current. */
     void (*disconnect)(php_scope_instance *instance);
+    /* Last of all, when no code can run in it any more. */
+    void (*freed)(php_scope_instance *instance);
 } php_scope_instance_hooks;
 
 /* A layer above fills it in MINIT. */

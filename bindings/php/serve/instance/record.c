@@ -123,7 +123,9 @@ static void free_values(php_scope_record *record)
     free_loaders(record);
     zval_ptr_dtor(&record->server);
     ZVAL_UNDEF(&record->server);
-    php_scope_disconnect_instance(&record->instance);
+    if (php_scope_instance_hook.freed) {
+        php_scope_instance_hook.freed(&record->instance);
+    }
     php_scope_streams streams = root_streams();
     php_scope_free_streams(&record->streams, &streams);
 }

@@ -112,6 +112,10 @@ static int suspend_or_block(php_scope_call_guard *guard, struct pollfd *fds, nfd
         if (!php_scope_suspend(guard, fds, count, deadline)) {
             break;
         }
+        if (UNEXPECTED(guard->hold->sleeper.has_lost_descriptor) && !guard->rule->only_watches) {
+            errno = EBADF;
+            return -1;
+        }
         if (guard->is_aborted) {
             return give_up(guard, fds, count);
         }

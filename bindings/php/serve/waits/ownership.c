@@ -221,32 +221,43 @@ void php_scope_check_used_connections(php_scope_instance *instance)
         if (!kind->buries_before_calls) {
             php_scope_bury_orphans(connection, NULL);
         }
-        owner = instance->connections;
     }
     if (has_transaction) {
         php_scope_spoil_instance(instance);
     }
 }
 
+/* Its connections stay its own: what it has left may go on, and a driver may connect again. */
 void php_scope_disconnect(php_scope_instance *instance)
 {
     php_scope_holdings *owner = instance->connections;
     if (!owner) {
         return;
     }
-    instance->connections = NULL;
     php_scope_sever_descriptors(&owner->sockets);
-    for (php_scope_link *link = NULL; (link = php_scope_list_first(&owner->connections));) {
+    PHP_SCOPE_EACH_LINK(link, &owner->connections)
+    {
         php_scope_connection *connection = CONNECTION(link, in_connections);
-        bool is_idle = connection->object && EG(active) &&
-                       !(OBJ_FLAGS(connection->object) & IS_OBJ_FREE_CALLED) &&
-                       !php_scope_is_connection_busy(connection);
-        leave_owner(connection);
         php_scope_sever_descriptors(&connection->sockets);
-        if (is_idle && connection->kind->close) {
+        if (connection->kind->close && connection->object && EG(active) &&
+            !(OBJ_FLAGS(connection->object) & IS_OBJ_FREE_CALLED) &&
+            !php_scope_is_connection_busy(connection)) {
             connection->kind->close(connection->object);
         }
     }
+}
+
+void php_scope_free_holdings(php_scope_instance *instance)
+{
+    php_scope_holdings *owner = instance->connections;
+    if (!owner) {
+        return;
+    }
+    php_scope_disconnect(instance);
+    for (php_scope_link *link = NULL; (link = php_scope_list_first(&owner->connections));) {
+        leave_owner(CONNECTION(link, in_connections));
+    }
+    instance->connections = NULL;
     efree(owner);
 }
 

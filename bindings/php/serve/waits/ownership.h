@@ -35,7 +35,7 @@ typedef struct php_scope_connection {
     zend_object *object; /* borrowed; NULL until the call that opens it has returned */
     void *handle;
     zend_ulong instance;
-    php_scope_holdings *owner; /* NULL once the instance is disconnected */
+    php_scope_holdings *owner; /* NULL once the instance is freed */
     php_scope_link in_connections;
     php_scope_link in_used;
     php_scope_link in_persistent;
@@ -85,6 +85,7 @@ void php_scope_bury_orphans(php_scope_connection *connection, php_scope_call_gua
 /* The hooks of instance.h. */
 void php_scope_check_used_connections(php_scope_instance *instance);
 void php_scope_disconnect(php_scope_instance *instance);
+void php_scope_free_holdings(php_scope_instance *instance);
 
 void php_scope_open_ownership(void);
 void php_scope_close_ownership(void);

@@ -145,6 +145,7 @@ static bool add_watch(php_scope_sleeper *sleeper, const struct pollfd *fd)
 bool php_scope_begin_sleep(php_scope_sleeper *sleeper, const struct pollfd *fds, nfds_t count,
                            php_scope_time deadline)
 {
+    sleeper->has_lost_descriptor = false;
     sleeper->watches =
         count > 1 ? safe_emalloc(count, sizeof(php_scope_fd_watch), 0) : &sleeper->only_watch;
     for (nfds_t i = 0; i < count; i++) {
@@ -192,16 +193,18 @@ void php_scope_wake(php_scope_sleeper *sleeper)
     php_scope_signal_poller();
 }
 
-static void each_watcher(php_scope_descriptor *descriptor, void (*action)(php_scope_sleeper *))
+static php_scope_sleeper *sleeper_of(php_scope_link *watch)
 {
-    for (php_scope_link *link = NULL; (link = php_scope_list_take(&descriptor->watches));) {
-        action(PHP_SCOPE_LINKED(link, php_scope_fd_watch, in_descriptor)->sleeper);
-    }
+    return PHP_SCOPE_LINKED(watch, php_scope_fd_watch, in_descriptor)->sleeper;
 }
 
-void php_scope_wake_watchers(php_scope_descriptor *descriptor)
+void php_scope_lose_descriptor(php_scope_descriptor *descriptor)
 {
-    each_watcher(descriptor, php_scope_wake);
+    descriptor->is_registered = false;
+    for (php_scope_link *link = NULL; (link = php_scope_list_take(&descriptor->watches));) {
+        sleeper_of(link)->has_lost_descriptor = true;
+        php_scope_wake(sleeper_of(link));
+    }
 }
 
 static void collect_timers(void)
@@ -220,10 +223,13 @@ size_t php_scope_collect_ready(void)
     int count = epoll_wait(poller.epoll, events, EVENTS_AT_A_TIME, 0);
     for (int i = 0; i < count; i++) {
         php_scope_descriptor *descriptor = php_scope_find_descriptor(events[i].data.fd);
-        if (descriptor) {
-            each_watcher(descriptor, make_ready);
-        } else {
+        if (!descriptor) {
             collect_timers();
+            continue;
+        }
+        PHP_SCOPE_EACH_LINK(link, &descriptor->watches)
+        {
+            make_ready(sleeper_of(link));
         }
     }
     return poller.ready_count;

@@ -19,7 +19,7 @@ typedef struct php_scope_fd_watch {
     struct php_scope_sleeper *sleeper;
 } php_scope_fd_watch;
 
-/* Zeroes while it does not sleep. */
+/* It starts as zeroes. */
 typedef struct php_scope_sleeper {
     php_scope_link in_ready;
     php_scope_time deadline;
@@ -27,6 +27,7 @@ typedef struct php_scope_sleeper {
     php_scope_fd_watch *watches;
     nfds_t watch_count;
     php_scope_fd_watch only_watch;
+    bool has_lost_descriptor; /* in its last sleep, so that number may be another's by now */
 } php_scope_sleeper;
 
 php_scope_time php_scope_clock(void);
@@ -49,8 +50,8 @@ bool php_scope_begin_sleep(php_scope_sleeper *sleeper, const struct pollfd *fds,
 void php_scope_end_sleep(php_scope_sleeper *sleeper);
 /* Makes it ready. A sleeper may be woken for nothing, and must look for itself. */
 void php_scope_wake(php_scope_sleeper *sleeper);
-/* Wakes all that wait for a descriptor. */
-void php_scope_wake_watchers(php_scope_descriptor *descriptor);
+/* For one that is being closed: wakes all that wait for it. */
+void php_scope_lose_descriptor(php_scope_descriptor *descriptor);
 /* Makes the poller's descriptor readable. */
 void php_scope_signal_poller(void);
 

@@ -364,7 +364,7 @@ void php_scope_detach_loop(void)
     }
     for (php_scope_link *link = NULL; (link = php_scope_list_first(&loop.sleeping));) {
         php_scope_call_hold *hold = PHP_SCOPE_LINKED(link, php_scope_call_hold, in_sleeping);
-        for (nfds_t i = 0; i < hold->fd_count; i++) {
+        for (nfds_t i = 0; !hold->sleeper.has_lost_descriptor && i < hold->fd_count; i++) {
             php_scope_sever_socket(hold->fds[i].fd, hold->forks);
         }
         php_scope_abandon_hold(hold);

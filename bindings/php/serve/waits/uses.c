@@ -208,11 +208,6 @@ static bool uses_own_connection(php_scope_call_guard *guard, php_scope_connectio
         zend_throw_error(NULL, "Cannot use a connection inside another request's open transaction");
         return false;
     }
-    if (guard->instance && !connection->owner) {
-        /* A driver may connect again after the instance was disconnected. */
-        connection->owner = php_scope_holdings_of(guard->instance);
-        php_scope_list_append(&connection->owner->connections, &connection->in_connections);
-    }
     if (guard->instance && !connection->in_used.next) {
         php_scope_list_append(&connection->owner->used, &connection->in_used);
     }

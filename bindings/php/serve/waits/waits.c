@@ -101,22 +101,10 @@ static void end_any_request(php_scope_request *request)
 {
     php_scope_instance *instance = php_scope_current_instance;
     php_scope_live_requests -= !php_scope_is_boot(request);
+    /* A fiber that caught its Cancelled may be waiting again. */
+    php_scope_wake_cancelled(request, request->scope);
     if (php_scope_end_transactions(request) && instance && instance->request == request) {
         php_scope_spoil_instance(instance);
-    }
-}
-
-static void end_request(php_scope_instance *instance)
-{
-    if (php_scope_guards_are_on) {
-        php_scope_check_used_connections(instance);
-    }
-}
-
-static void disconnect(php_scope_instance *instance)
-{
-    if (php_scope_guards_are_on) {
-        php_scope_disconnect(instance);
     }
 }
 
@@ -186,7 +174,12 @@ static bool start(void)
     next_cancel_hook = php_scope_cancel_hook;
     php_scope_cancel_hook = wake_cancelled;
     php_scope_stop_hook = php_scope_wake_handler;
-    php_scope_instance_hook = (php_scope_instance_hooks){turn_guards_on, end_request, disconnect};
+    php_scope_instance_hook = (php_scope_instance_hooks){
+        .first_made = turn_guards_on,
+        .request_ended = php_scope_check_used_connections,
+        .disconnect = php_scope_disconnect,
+        .freed = php_scope_free_holdings,
+    };
     return php_scope_add_functions(NULL, ext_functions);
 }
 

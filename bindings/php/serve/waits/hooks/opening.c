@@ -110,8 +110,7 @@ void php_scope_note_closing(int number)
     php_scope_descriptor *known = php_scope_is_hooked() ? php_scope_find_descriptor(number) : NULL;
     if (known) {
         php_scope_assign_descriptor(number, PHP_SCOPE_UNKNOWN_DESCRIPTOR, 0, NULL);
-        known->is_registered = false;
-        php_scope_wake_watchers(known);
+        php_scope_lose_descriptor(known);
     }
 }
 

@@ -1,4 +1,5 @@
-/* php-redis and php-memcached. Nothing is known of their insides. */
+/* php-redis and php-memcached, which install no headers. */
+#include "../../../engine/private/memcached.h"
 #include "kinds.h"
 
 #include "zend_weakrefs.h"
@@ -166,11 +167,22 @@ static void close_memcached(zend_object *object)
     call_method(object, "quit");
 }
 
-static const php_scope_kind memcached = {.classes = memcached_classes, .close = close_memcached};
+/* The objects of one pool share it, and the root may have one of them. */
+static void *handle_of_memcached(zend_object *object)
+{
+    return ((engine_memcached *)php_scope_front_of(object))->connection;
+}
+
+static const php_scope_kind memcached = {
+    .classes = memcached_classes,
+    .handle_of = handle_of_memcached,
+    .close = close_memcached,
+};
 
 #define MEMCACHED_RULE .kind = &memcached, .has_driver = true, .avoids_select = true
 PHP_SCOPE_DEFINE_RULE(using_memcached, MEMCACHED_RULE, .uses = php_scope_uses_arguments)
-PHP_SCOPE_DEFINE_RULE(making_memcached, MEMCACHED_RULE, .uses = uses_this_with_options)
+PHP_SCOPE_DEFINE_RULE(making_memcached, MEMCACHED_RULE, .uses = uses_this_with_options,
+                      .after = php_scope_after_opening)
 
 bool php_scope_guard_memcached(const zend_module_entry *module)
 {

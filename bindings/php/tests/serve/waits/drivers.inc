@@ -244,6 +244,8 @@ function try_random_programs(Driver $driver, int $rounds): void
         Scope\cancel($victim->scope);
         array_map(fn ($entry) => $entry[1]->finish(), $requests);
     }
+    // What they have left may still be using the server.
+    Loop::until(fn () => !Loop::$isWatching);
     check('random programs get no wrong answer', [(array) $wrong, count($right) > $rounds], [[], true]);
 }
 
