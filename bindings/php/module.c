@@ -90,6 +90,7 @@
     X(ext_standard_multisort)                                                                      \
     X(ext_standard_process)                                                                        \
     X(ext_standard_streams)                                                                        \
+    X(ext_tidy)                                                                                    \
     X(ext_zlib)                                                                                    \
     X(ext_others)                                                                                  \
     X(transactions_in_garbage)                                                                     \
@@ -105,6 +106,8 @@
     X(file_locks)                                                                                  \
     X(backtrace)                                                                                   \
     X(makers)                                                                                      \
+    X(stand_ins)                                                                                   \
+    X(tracking)                                                                                    \
     X(leftovers)                                                                                   \
     X(garbage)                                                                                     \
     X(pacing)                                                                                      \

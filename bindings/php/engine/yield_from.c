@@ -3,6 +3,7 @@
 #include "yield_from.h"
 
 #include "feature.h"
+#include "syntax_tree.h"
 
 #include "zend_system_id.h"
 
@@ -14,28 +15,13 @@ typedef struct rewrite {
 
 static zend_ast_process_t next_process;
 
-static zend_ast **children_of(zend_ast *ast, uint32_t *count)
-{
-    if (zend_ast_is_list(ast)) {
-        *count = zend_ast_get_list(ast)->children;
-        return zend_ast_get_list(ast)->child;
-    }
-    if (zend_ast_is_decl(ast)) {
-        zend_ast_decl *declaration = (zend_ast_decl *)ast;
-        *count = sizeof(declaration->child) / sizeof(declaration->child[0]);
-        return declaration->child;
-    }
-    *count = zend_ast_is_special(ast) ? 0 : zend_ast_get_num_children(ast);
-    return ast->child;
-}
-
 static bool has_yield_from(zend_ast *ast)
 {
     if (!ast || ast->kind == ZEND_AST_YIELD_FROM) {
         return ast != NULL;
     }
     uint32_t count = 0;
-    zend_ast **children = children_of(ast, &count);
+    zend_ast **children = php_scope_ast_children(ast, &count);
     for (uint32_t i = 0; i < count; i++) {
         if (has_yield_from(children[i])) {
             return true;
@@ -124,7 +110,7 @@ static void rewrite_tree(zend_ast *ast, rewrite *state)
         note_function_imports(zend_ast_get_list(ast), state);
     }
     uint32_t count = 0;
-    zend_ast **children = children_of(ast, &count);
+    zend_ast **children = php_scope_ast_children(ast, &count);
     for (uint32_t i = 0; i < count; i++) {
         if (children[i] && children[i]->kind != ZEND_AST_ZVAL) {
             rewrite_tree(children[i], state);

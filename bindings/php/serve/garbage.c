@@ -1,8 +1,8 @@
 /* A destructor runs in the request that made its object, whoever drops or collects that. If that
  * request has ended, or is not known, it runs in a throwaway request. */
-#include "makers.h"
 #include "request_state.h"
 #include "serve.h"
+#include "stand_ins.h"
 
 typedef struct collection {
     scope_t *scope; /* that started it */
@@ -74,12 +74,16 @@ static void destruct_for_starter(destruction *job)
     }
 }
 
+static bool is_same(php_scope_maker left, php_scope_maker right)
+{
+    return left.is_known == right.is_known && left.request == right.request;
+}
+
 static bool is_current(php_scope_maker maker)
 {
     const php_scope_maker *stood_for =
         php_scope_claimed_state(php_scope_current_request, &stand_in);
-    return maker.request == php_scope_current_maker().request ||
-           (stood_for && stood_for->request == maker.request);
+    return is_same(maker, php_scope_current_maker()) || (stood_for && is_same(maker, *stood_for));
 }
 
 /* What an instance has kept from an earlier request goes with the instance's statics. That
@@ -95,7 +99,7 @@ static zend_ulong instance_for(php_scope_maker maker)
 
 static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
 {
-    if (EXPECTED(is_current(maker)) || !can_make_requests) {
+    if (!can_make_requests || EXPECTED(is_current(maker))) {
         return false;
     }
     /* In place of the frame of the destructor's stand-in, which backtraces would show. */
@@ -105,7 +109,7 @@ static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
     bare.prev_execute_data = frame->prev_execute_data;
     destruction job = {object, maker, NULL};
     const php_scope_request *request = php_scope_request_of_maker(maker);
-    if (collecting && collecting->starter.request == maker.request) {
+    if (collecting && is_same(collecting->starter, maker)) {
         destruct_for_starter(&job);
     } else if (request) {
         destruct_in(request->scope, &job);
@@ -120,7 +124,7 @@ static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
     return true;
 }
 
-/* ---- A collection, in which objects of unknown makers and user streams run code too ---- */
+/* ---- A collection, in which generators and user streams run code too ---- */
 
 static void run_collector(void *argument)
 {

@@ -2,12 +2,13 @@
  * running it for the first time, and runs it itself if that one did not finish. */
 #include "../engine/code_end.h"
 #include "../engine/once.h"
+#include "../engine/redeclaration.h"
 #include "turns.h"
 
 static __typeof__(zend_compile_file) next_compile;
 static __typeof__(zend_resolve_path) next_resolve;
 
-ZEND_TLS HashTable *unfinished; /* code, by path */
+ZEND_TLS HashTable *unfinished; /* by path: the code to run again, or null to compile it again */
 
 typedef struct first_run {
     zend_string *path;
@@ -38,32 +39,27 @@ static zend_string *resolve(zend_string *name)
 
 /* ---- A file that did not finish ---- */
 
-/* Declaring anything twice is fatal. */
-static bool can_run_again(const zend_op_array *code)
-{
-    for (uint32_t i = 0; i < code->last; i++) {
-        zend_uchar opcode = code->opcodes[i].opcode;
-        if (opcode == ZEND_DECLARE_FUNCTION || opcode == ZEND_DECLARE_CLASS) {
-            return false;
-        }
-    }
-    return !code->static_variables;
-}
-
 static void free_code(zval *code)
 {
-    destroy_op_array(Z_PTR_P(code));
-    efree(Z_PTR_P(code));
+    if (Z_TYPE_P(code) == IS_PTR) {
+        destroy_op_array(Z_PTR_P(code));
+        efree(Z_PTR_P(code));
+    }
 }
 
-/* Compiling it again would declare its functions and classes again. */
-static void keep_code(zend_string *path, const zend_op_array *code)
+static HashTable *unfinished_files(void)
 {
     if (!unfinished) {
         unfinished = zend_new_array(0);
         unfinished->pDestructor = free_code;
     }
-    zend_op_array *copy = zend_hash_update_mem(unfinished, path, (void *)code, sizeof(*code));
+    return unfinished;
+}
+
+static void keep_code(zend_string *path, const zend_op_array *code)
+{
+    zend_op_array *copy =
+        zend_hash_update_mem(unfinished_files(), path, (void *)code, sizeof(*code));
     ZEND_MAP_PTR_INIT(copy->run_time_cache, NULL);
     ZEND_MAP_PTR_INIT(copy->static_variables_ptr, NULL);
     if (copy->refcount) {
@@ -71,25 +67,24 @@ static void keep_code(zend_string *path, const zend_op_array *code)
     }
 }
 
-static zend_op_array *take_kept_code(zend_string *path)
-{
-    zend_op_array *code = unfinished ? zend_hash_find_ptr(unfinished, path) : NULL;
-    if (code) {
-        unfinished->pDestructor = NULL;
-        zend_hash_del(unfinished, path);
-        unfinished->pDestructor = free_code;
-    }
-    return code;
-}
-
+/* Declaring anything twice is fatal, whether the compiler does it or the code. */
 static void forget_run(const first_run *run)
 {
-    if (run->has_declared && run->code && can_run_again(run->code)) {
+    if (run->code ? php_scope_would_redeclare(run->code) : run->has_declared) {
+        zend_hash_update(unfinished_files(), run->path, &EG(uninitialized_zval));
+    } else if (run->has_declared) {
         keep_code(run->path, run->code);
-    } else if (run->has_declared || (run->code && !can_run_again(run->code))) {
-        return;
     }
     zend_hash_del(&EG(included_files), run->path);
+}
+
+static zend_op_array *compile_again(zend_string *path)
+{
+    zval *entry = zend_hash_find(unfinished, path);
+    zend_op_array *kept = Z_TYPE_P(entry) == IS_PTR ? Z_PTR_P(entry) : NULL;
+    ZVAL_NULL(entry);
+    zend_hash_del(unfinished, path);
+    return kept ? kept : php_scope_compile_undeclared(path);
 }
 
 /* ---- A file's first run ---- */
@@ -139,8 +134,8 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     }
     uint32_t files = zend_hash_num_elements(&EG(included_files));
     uint32_t declarations = count_declarations();
-    zend_op_array *kept = run.path ? take_kept_code(run.path) : NULL;
-    zend_op_array *code = kept ? kept : next_compile(file, type);
+    bool is_unfinished = run.path && unfinished && zend_hash_exists(unfinished, run.path);
+    zend_op_array *code = is_unfinished ? compile_again(run.path) : next_compile(file, type);
     /* persistent_compile_file() adds it to the included files; otherwise our caller will. */
     if (code && !run.path &&
         (files != zend_hash_num_elements(&EG(included_files)) ||
@@ -149,7 +144,7 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     }
     if (run.path) {
         run.code = code;
-        run.has_declared = kept || declarations != count_declarations();
+        run.has_declared = is_unfinished || declarations != count_declarations();
         end_run_with_code(code, &run);
     }
     return code;

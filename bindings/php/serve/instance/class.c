@@ -1,6 +1,6 @@
 /* Scope\Instance and Scope\share(). */
-#include "../makers.h"
 #include "../serve.h"
+#include "../tracking.h"
 #include "boot.h"
 #include "discovery.h"
 #include "root_files.h"

@@ -35,8 +35,25 @@ $file = script('function declared() {} class Declared {} $f = fn () => 1; Fiber:
 $tries = 0;
 race('with declarations', needs($file, 'D'), needs($file, 'D'), needs($file, 'D'));
 
-$file = script('if (true) { function conditional() {} } Fiber::suspend(); throw new Exception("once");');
-race('never declares twice', needs($file, 'H'), needs($file, 'H'));
+$file = script('namespace Shop; function early() { return 1; } if (true) { function conditional() {} }
+    final class Cart implements \Countable { function count(): int { return 1; } }
+    \Fiber::suspend(); $GLOBALS["tries"]++ > 0 or throw new \Exception("first");
+    if (true) { function late() { return early(); } }
+    $GLOBALS["tries"] > 2 or throw new \Exception("second"); define("H", late() + count(new Cart()));');
+$tries = 0;
+race('with declarations as it runs', needs($file, 'H'), needs($file, 'H'), needs($file, 'H'));
+
+$file = script('static $runs = [0]; $runs[0]++; Fiber::suspend();
+    $GLOBALS["tries"]++ or throw new Exception("first try"); $runs === [1] && define("I", 1);');
+$tries = 0;
+race('with a static variable', needs($file, 'I'), needs($file, 'I'), needs($file, 'I'));
+
+$file = script('class Page implements Stringable { function __toString(): string { return ""; } }
+    echo "x"; flush(); define("J", 1);');
+$client = new Client();
+$client->before = fn ($method) => $method !== 'write';
+serve(fn () => include $file, [], $client);
+race('after a client was lost in a plain include', needs($file, 'J'));
 
 $file = script('echo str_repeat("x", 9000); flush(); function lost() {} define("E", 1);');
 $client = new Client();
@@ -91,7 +108,9 @@ behind a plain include: 1 | 1
 in a circle: 1 | 1
 after a failure: Exception: first try | 1
 with declarations: Exception: again | Exception: again | 1
-never declares twice: Exception: once | 0
+with declarations as it runs: Exception: first | Exception: second | 1
+with a static variable: Exception: first try | 1 | 1
+after a client was lost in a plain include: x1
 after a lost client: 1
 bounded: RuntimeException: Timed out waiting for another request to load /%s
 after a dropped fiber: 1

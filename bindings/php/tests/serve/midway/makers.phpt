@@ -1,5 +1,5 @@
 --TEST--
-Lazy objects and clones of internal kinds know their maker, and no object inherits the maker of its handle
+Objects of every kind of class are destructed in their maker, and no object inherits the maker of its handle
 --FILE--
 <?php
 require __DIR__ . '/midway.inc';
@@ -32,6 +32,26 @@ class Sealed
         return clone $this;
     }
 }
+class Hidden
+{
+    public static ?self $kept = null;
+
+    private function __destruct()
+    {
+        $GLOBALS['seen'][] = $_GET['user'] ?? 'nobody';
+    }
+    public static function drop(): void
+    {
+        self::$kept = null;
+    }
+}
+class Info extends SplFileInfo
+{
+    use Tells;
+}
+class Base
+{
+}
 class Failing
 {
     use Tells;
@@ -55,15 +75,42 @@ $kinds['lazy'] = function () {
     $ghost->value;
     return $ghost;
 };
+$kinds['reset to lazy'] = function () {
+    $object = new Plain();
+    if (PHP_VERSION_ID >= 80400) {
+        (new ReflectionClass(Plain::class))->resetAsLazyGhost($object, fn () => null);
+        $object->value;
+    }
+    return $object;
+};
+$kinds['private clone'] = fn () => (new Sealed())->copy()->copy();
+$kinds['private destructor'] = fn () => (bool) Hidden::$kept = new Hidden();
+$destructor = 'function __destruct() { $GLOBALS["seen"][] = $_GET["user"] ?? "nobody"; }';
+spl_autoload_register(fn ($name) => $name === 'Alias' ? class_alias('Later', $name) : eval("class $name {}"));
+foreach (['', 'extends Base', 'extends Loaded', 'extends Alias', 'extends ArrayIterator', 'extends stdClass'] as $parent) {
+    $kinds["anonymous $parent"] = fn () => eval("return new class $parent { $destructor };");
+}
+foreach (['', 'extends Other', 'extends LogicException'] as $parent) {
+    $kinds["trait $parent"] = fn () => eval("return new class $parent { use Tells; };");
+}
+$kinds['made by SPL alone'] = fn () => (new SplFileInfo(__FILE__))->getFileInfo(Info::class);
 foreach ($kinds as $kind => $make) {
-    $seen = [];
     $maker = in('maker', function () use ($make) {
         $GLOBALS['shared'] = $make();
         Fiber::suspend();
     });
-    in('dropper', fn () => $GLOBALS['shared'] = null);
-    echo "$kind: ", implode(' ', $seen), "\n";
+    $seen = [];
+    in('dropper', fn () => $GLOBALS['shared'] = Hidden::drop());
+    echo trim($kind), ': ', implode(' ', $seen), "\n";
     finish($maker);
+}
+
+foreach ([fn () => clone new Sealed(), fn () => (bool) new Hidden()] as $misuse) {
+    try {
+        $misuse();
+    } catch (Error $error) {
+        echo str_replace(' method', '', $error->getMessage()), "\n";
+    }
 }
 
 $seen = [];
@@ -88,4 +135,19 @@ echo 'handles: ', implode(' ', array_unique($seen)), "\n";
 --EXPECT--
 clone: maker
 lazy: maker
+reset to lazy: maker
+private clone: maker
+private destructor: maker
+anonymous: maker
+anonymous extends Base: maker
+anonymous extends Loaded: maker
+anonymous extends Alias: maker
+anonymous extends ArrayIterator: maker
+anonymous extends stdClass: maker
+trait: maker
+trait extends Other: maker
+trait extends LogicException: maker
+made by SPL alone: nobody
+Call to private Sealed::__clone() from global scope
+Call to private Hidden::__destruct() from global scope
 handles: own

@@ -1,0 +1,66 @@
+/* tidy.clean_output, and the flag behind it, which starting ob_tidyhandler sets too. */
+#include "../request_state.h"
+#include "../sapi/ini_effects.h"
+
+#define SETTING "tidy.clean_output"
+
+typedef struct cleaning {
+    bool is_on;
+} cleaning;
+
+static const php_scope_request_state kind = {.size = sizeof(cleaning), .is_not_inherited = true};
+
+static const zend_module_entry *module;
+static zif_handler engine_ob_start;
+ZEND_TLS const zend_ini_entry *setting;
+
+static void start_cleaning(php_scope_request *request)
+{
+    (void)request;
+    if (UNEXPECTED(php_scope_is_on(setting->value))) {
+        php_scope_claim_state(&kind);
+        *(bool *)php_scope_ini_target(setting) = true;
+        module->request_startup_func(module->type, module->module_number);
+    }
+}
+
+static int change_cleaning(const php_scope_setting_change *change)
+{
+    if (change->is_replay) {
+        return SUCCESS;
+    }
+    php_scope_claim_state(&kind);
+    return php_scope_apply_change(change);
+}
+
+/* php_output_handler_create_user() knows ob_tidyhandler by name. */
+static ZEND_NAMED_FUNCTION(wrap_ob_start)
+{
+    if (ZEND_NUM_ARGS() && Z_TYPE_P(ZEND_CALL_ARG(execute_data, 1)) == IS_STRING) {
+        php_scope_claim_state(&kind);
+    }
+    engine_ob_start(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+}
+
+static void add_state(void)
+{
+    static const php_scope_request_state starting = {.begin = start_cleaning};
+    setting = php_scope_ini_entry(SETTING);
+    php_scope_hook_setting(SETTING, change_cleaning);
+    php_scope_add_request_state(&starting);
+    php_scope_add_request_state(&kind);
+    PHP_SCOPE_MOVE(cleaning, is_on, *(bool *)php_scope_ini_target(setting));
+}
+
+static bool wrap_setter(void)
+{
+    module = php_scope_module("tidy");
+    php_scope_wrap(NULL, "ob_start", wrap_ob_start, &engine_ob_start);
+    return true;
+}
+
+const php_scope_feature php_scope_ext_tidy_feature = {
+    .module = "tidy",
+    .startup = wrap_setter,
+    .first_use = add_state,
+};
