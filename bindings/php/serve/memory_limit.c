@@ -3,10 +3,38 @@
 #include "../engine/bailout.h"
 #include "notices.h"
 
+TSRM_TLS bool php_scope_is_reserve_open;
+ZEND_TLS size_t raised_limit;
+
+/* A memory_limit of -1 is the largest. */
+static size_t limit_for_requests(void)
+{
+    return MAX((size_t)PG(memory_limit), raised_limit);
+}
+
+void php_scope_open_reserve_if_needed(void)
+{
+    size_t limit = limit_for_requests();
+    if (UNEXPECTED(zend_memory_usage(true) > limit / 2)) {
+        php_scope_is_reserve_open = true;
+        zend_set_memory_limit(limit + limit / 2);
+    }
+}
+
+void php_scope_close_reserve(void)
+{
+    php_scope_is_reserve_open = false;
+    /* If the server holds more than that, the next request to need more gets the error. */
+    if (zend_set_memory_limit(limit_for_requests()) == FAILURE) {
+        zend_set_memory_limit(zend_memory_usage(true));
+    }
+}
+
 void php_scope_give_up_memory(void)
 {
     if (PG(memory_limit) > 0) {
-        zend_set_memory_limit(zend_memory_usage(true) + (size_t)PG(memory_limit));
+        raised_limit = zend_memory_usage(true) + (size_t)PG(memory_limit);
+        zend_set_memory_limit(raised_limit);
     }
     php_scope_expect_leaks();
     php_scope_retire("a request met the memory limit");
@@ -45,4 +73,13 @@ static void raise_hard_limit(void)
     }
 }
 
-const php_scope_feature php_scope_memory_limit_feature = {.first_use = raise_hard_limit};
+static void forget_limits(void)
+{
+    php_scope_is_reserve_open = false;
+    raised_limit = 0;
+}
+
+const php_scope_feature php_scope_memory_limit_feature = {
+    .first_use = raise_hard_limit,
+    .post_deactivate = forget_limits,
+};

@@ -1,5 +1,6 @@
 /* The slot that holds a request, and what moves when the current request changes. */
 #include "lifetime.h"
+#include "memory_limit.h"
 #include "request_state.h"
 #include "sapi/env_variable.h"
 #include "sapi/sapi.h"
@@ -192,6 +193,11 @@ static zend_never_inline void swap_with_extras(php_scope_request *out, php_scope
     if (EG(exception) || in->stop.is_due || php_scope_has_unreported_memory_error()) {
         php_scope_note_exit(out->self, in->self);
     }
+    if (!in->self) {
+        php_scope_open_reserve_if_needed();
+    } else if (UNEXPECTED(php_scope_is_reserve_open)) {
+        php_scope_close_reserve();
+    }
 }
 
 static void swap_requests(void *out_state, void *in_state, void *context)
@@ -204,7 +210,7 @@ static void swap_requests(void *out_state, void *in_state, void *context)
     } else if (UNEXPECTED(((uintptr_t)EG(modified_ini_directives) | (uintptr_t)EG(exception) |
                            (uintptr_t)in->parked.ini.modified) ||
                           (out->is_parsing | in->is_parsing | out->states.must_move |
-                           in->states.must_move) ||
+                           in->states.must_move | php_scope_is_reserve_open) ||
                           in->stop.is_due || php_scope_has_unreported_memory_error() ||
                           changes_error_level(in))) {
         swap_with_extras(out, in, false);
@@ -213,6 +219,9 @@ static void swap_requests(void *out_state, void *in_state, void *context)
         out->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING] =
             in->parked.ini.pinned[PHP_SCOPE_ERROR_REPORTING];
         move_fields(&out->parked, &in->parked);
+        if (!in->self) {
+            php_scope_open_reserve_if_needed();
+        }
     }
 }
 
