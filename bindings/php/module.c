@@ -66,6 +66,7 @@
     X(ext_date_zones)                                                                              \
     X(ext_gettext)                                                                                 \
     X(ext_gmp)                                                                                     \
+    X(ext_imap)                                                                                    \
     X(ext_intl)                                                                                    \
     X(ext_json)                                                                                    \
     X(ext_libxml)                                                                                  \
@@ -77,6 +78,7 @@
     X(ext_openssl)                                                                                 \
     X(ext_pcre)                                                                                    \
     X(ext_pdo)                                                                                     \
+    X(ext_pdo_dblib)                                                                               \
     X(ext_pgsql)                                                                                   \
     X(ext_posix)                                                                                   \
     X(ext_random)                                                                                  \

@@ -23,7 +23,9 @@ foreach ($changes as $change) {
 }
 
 $needs = ['mysqli' => 'mysqlnd'];
-$stateful = ['gettext', 'gmp', 'intl', 'mbstring', 'mysqli', 'odbc', 'pdo', 'pgsql', 'posix', 'soap', 'sockets', 'tidy'];
+$stateful = [
+    'gettext', 'gmp', 'imap', 'intl', 'mbstring', 'mysqli', 'odbc', 'pdo', 'pgsql', 'posix', 'soap', 'sockets', 'tidy',
+];
 $refused = [];
 foreach (array_filter($stateful, loading(...)) as $name) {
     $output = php([...loading($needs[$name] ?? 'none'), ...with_scope()], ['-r', "dl('$name.so'); $serve"], UNCHECKED_MEMORY);

@@ -1,0 +1,53 @@
+/* What imap_errors() and imap_alerts() return. */
+#include "../../engine/private/imap.h"
+#include "../request_state.h"
+
+static const zend_module_entry *module;
+ZEND_TLS engine_imap_globals *globals;
+
+/* Its RSHUTDOWN raises a notice for each message that was not read, and frees them. */
+static void report_unread(php_scope_request *request)
+{
+    (void)request;
+    module->request_shutdown_func(module->type, module->module_number);
+}
+
+/* Those of a fiber that outlived its request are for nobody. */
+static void destroy(void *state)
+{
+    engine_imap_messages current = globals->messages;
+    int error_level = EG(error_reporting);
+    globals->messages = *(engine_imap_messages *)state;
+    EG(error_reporting) = 0;
+    report_unread(NULL);
+    EG(error_reporting) = error_level;
+    globals->messages = current;
+}
+
+static const php_scope_request_state kind = {
+    .size = sizeof(engine_imap_messages),
+    .end = report_unread,
+    .destroy = destroy,
+};
+
+static void add_state(void)
+{
+    globals = php_scope_module_globals(module);
+    php_scope_add_request_state(&kind);
+    PHP_SCOPE_MOVE_ALL(engine_imap_messages, globals->messages);
+    PHP_SCOPE_WATCH(globals->messages.alerts);
+    PHP_SCOPE_WATCH(globals->messages.errors);
+}
+
+static bool find_module(void)
+{
+    module = php_scope_module("imap");
+    return true;
+}
+
+const php_scope_feature php_scope_ext_imap_feature = {
+    .module = "imap",
+    .probe = php_scope_probe_imap,
+    .startup = find_module,
+    .first_use = add_state,
+};
