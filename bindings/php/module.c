@@ -107,6 +107,7 @@
     X(callbacks)                                                                                   \
     X(file_locks)                                                                                  \
     X(backtrace)                                                                                   \
+    X(made_in)                                                                                     \
     X(makers)                                                                                      \
     X(stand_ins)                                                                                   \
     X(tracking)                                                                                    \

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 bool (*php_scope_destruct_elsewhere)(zend_object *object, php_scope_maker maker);
+TSRM_TLS void (*php_scope_object_creation_hook)(zend_object *object);
 
 static zend_string *destructor_name;
 static zend_string *clone_name;
@@ -183,7 +184,15 @@ static zend_object *create(zend_class_entry *class)
         object_properties_init(object, class);
     }
     php_scope_adopt_object(object);
+    if (UNEXPECTED(php_scope_object_creation_hook)) {
+        php_scope_object_creation_hook(object);
+    }
     return object;
+}
+
+bool php_scope_has_stand_ins(const zend_class_entry *class)
+{
+    return class->create_object == create;
 }
 
 bool php_scope_needs_stand_ins(const zend_class_entry *class)

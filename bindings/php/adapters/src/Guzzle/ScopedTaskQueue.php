@@ -4,12 +4,15 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Guzzle;
 
-use Closure;
+use GuzzleHttp\Promise\Is;
+use GuzzleHttp\Promise\Promise;
 use GuzzleHttp\Promise\TaskQueue;
 use GuzzleHttp\Promise\TaskQueueInterface;
 use GuzzleHttp\Promise\Utils;
 use Scope;
 use Scope\Adapters\PerScope;
+use WeakMap;
+use WeakReference;
 
 /** A queue of Guzzle's promise callbacks for each scope, which runs when that scope waits or ends. */
 final class ScopedTaskQueue implements TaskQueueInterface
@@ -17,8 +20,18 @@ final class ScopedTaskQueue implements TaskQueueInterface
     /** @var PerScope<TaskQueue> */
     private readonly PerScope $queues;
 
+    /** @var WeakMap<Promise, WeakReference<Reaction>> those whose scope is gone, by the promise that each settles */
+    private WeakMap $orphans;
+
+    /** Whether the extension can tell which scope called then(): it can be built without that. */
+    private readonly bool $knowsOwners;
+
     private function __construct(private readonly TaskQueueInterface $roots)
     {
+        $this->orphans = new WeakMap();
+        if ($this->knowsOwners = function_exists('Scope\made_in')) {
+            Scope\track_objects(Promise::class);
+        }
         $this->queues = new PerScope(static fn () => new TaskQueue(false), static fn (TaskQueue $own) => $own->run());
     }
 
@@ -33,31 +46,32 @@ final class ScopedTaskQueue implements TaskQueueInterface
         return $queue;
     }
 
-    /**
-     * For a client whose transfers any scope may complete. Push it last onto the client's HandlerStack.
-     *
-     * @return Closure(callable): Closure
-     */
-    public static function middleware(): Closure
-    {
-        $queues = self::install();
-        return static fn (callable $handler): Closure
-            => static fn (mixed ...$request) => OwnTransfer::of($handler(...$request), $queues->current());
-    }
-
     public function isEmpty(): bool
     {
         return $this->current()->isEmpty();
     }
 
+    /** A shared curl handler settles every scope's transfers in whichever one is waiting. */
     public function add(callable $task): void
     {
+        $reactions = $this->knowsOwners ? Reaction::inTask($task) : [];
+        foreach ($reactions as $reaction) {
+            if (Scope\made_in($reaction->promise) !== Scope::getCurrent()) {
+                array_map($this->sendHome(...), $reactions);
+                return;
+            }
+        }
         $this->current()->add($task);
     }
 
     public function run(): void
     {
         $this->current()->run();
+        // Promise::waitIfPending() rejects its promise if that is pending after this call.
+        $caller = debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT | DEBUG_BACKTRACE_IGNORE_ARGS, 2)[1]['object'] ?? null;
+        if ($caller instanceof Promise && Is::pending($caller) && $this->knowsOwners) {
+            $this->settleForeign($caller);
+        }
     }
 
     /** As on Guzzle's own queue. It concerns the root scope's alone. */
@@ -66,6 +80,28 @@ final class ScopedTaskQueue implements TaskQueueInterface
         if ($this->roots instanceof TaskQueue) {
             $this->roots->disableShutdown();
         }
+    }
+
+    private function sendHome(Reaction $reaction): void
+    {
+        $owner = Scope\made_in($reaction->promise);
+        if ($owner !== null) {
+            $owner->run(fn () => $this->current()->add($reaction));
+            return;
+        }
+        // The promise keeps it: PHP 8.2 never collects a WeakMap's value that refers to its key.
+        $reaction->promise->then(static fn (): Reaction => $reaction);
+        $this->orphans[$reaction->promise] = WeakReference::create($reaction);
+    }
+
+    /** Whoever waits for another scope's promise has that scope run its queue, or stands in if it is gone. */
+    private function settleForeign(Promise $promise): void
+    {
+        $orphan = ($this->orphans[$promise] ?? null)?->get();
+        unset($this->orphans[$promise]);
+        $orphan?->__invoke();
+        Scope\made_in($promise)?->run(fn () => $this->current()->run());
+        $this->current()->run();
     }
 
     private function current(): TaskQueueInterface

@@ -66,6 +66,15 @@ final class FrameworksTest extends TestCase
         $this->assertSame('one, two', $server->get('/trials/stream')->body);
     }
 
+    public function testTwoBladeRendersOfOneRequestRunInParallel(): void
+    {
+        $server = $this->start('laravel');
+        foreach (['view=part', 'view=page&apart'] as $query) {
+            $page = preg_replace('/\s+/', ' ', $server->get("/trials/parallel?$query")->body);
+            $this->assertSame('[first (firstfirst) first][second (secondsecond) second]', $page, $query);
+        }
+    }
+
     public function testLaravelIsRefusedWithoutOctanesResets(): void
     {
         // As when packages were discovered before Octane was installed.

@@ -1,0 +1,2 @@
+@extends('trials.frame')
+@section('body')@include('trials.waiting')@endsection
