@@ -83,7 +83,7 @@ final class Options
             throw new InvalidArgumentException("Name one APP.\n\n" . rtrim(self::USAGE));
         }
         $options->app = Paths::absolute($apps[0]);
-        // In a reload, each new worker boots an instance before the old ones have given any back.
+        // By default old and new workers can have an instance each during a reload.
         $options->workers ??= min(self::cores(), 32, $options->instances);
         if ($options->workers > $options->instances) {
             throw new InvalidArgumentException("$options->workers workers need --instances=$options->workers or more");

@@ -34,6 +34,9 @@ final class Supervisor
     private float $pauseSeconds = 0.0;
     private float $pausedUntil = 0.0;
 
+    /** How many workers could not start in this turn, for want of room for their first instance. */
+    private int $postponed = 0;
+
     private readonly InstanceBudget $budget;
 
     public function __construct(
@@ -41,7 +44,7 @@ final class Supervisor
         private readonly Launcher $launcher,
         private readonly SharedSocket $socket,
     ) {
-        $this->budget = new InstanceBudget($options->instances);
+        $this->budget = new InstanceBudget($options->instances, $options->stall);
     }
 
     /** @return int the exit status */
@@ -57,8 +60,9 @@ final class Supervisor
             foreach ($this->workers as $key => $worker) {
                 $this->watch($key, $worker);
             }
+            $this->postponed = 0;
             $this->mustStop || !$this->hasRelease() ? $this->stop() : $this->keepServing();
-            $this->budget->divide($this->workers);
+            $this->budget->divide($this->workers, $this->postponed);
             $this->waitForNews();
         } while ($this->isListening || $this->workers !== []);
         return $this->mustStop ? 0 : 1;
@@ -155,7 +159,9 @@ final class Supervisor
     {
         $living = count($this->workersOf($release, Phase::Booting, Phase::Ready, Phase::Serving));
         for ($wanted = $release->hasBooted ? $this->options->workers : 1; $living < $wanted; $living++) {
-            $this->workers[] = new WorkerProcess($release, $this->socket->stream);
+            $this->budget->hasRoomForWorker($this->workers)
+                ? $this->workers[] = new WorkerProcess($release, $this->socket->stream)
+                : $this->postponed++;
         }
     }
 

@@ -31,6 +31,7 @@ final class Worker
     private readonly string $public;
     private InstancePool $pool;
     private Server $server;
+    private ?Listener $listener = null;
     private Phase $phase = Phase::Booting;
     private int $size = 1;
     private bool $isReportDue = false;
@@ -161,7 +162,8 @@ final class Worker
         if ($this->phase === Phase::Ready) {
             $this->phase = Phase::Serving;
             $socket = self::inherited(Channel::SOCKET_DESCRIPTOR);
-            $this->server->listen(new Listener($socket, $this->options->connections));
+            $this->server->listen($this->listener = new Listener($socket, $this->options->connections));
+            $this->resize($this->size);
         }
     }
 
@@ -170,6 +172,8 @@ final class Worker
     {
         $this->size = $size;
         $this->pool->resize($size, $this->options->queue + $this->options->instances - $size);
+        // New clients are better off with a worker that has an instance.
+        $size === 0 ? $this->listener?->pause() : $this->listener?->resume();
     }
 
     private function drain(): void

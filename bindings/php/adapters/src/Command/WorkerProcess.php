@@ -47,7 +47,8 @@ final class WorkerProcess
         foreach ($this->channel->receive() as $report) {
             [$this->acceptedSize, $this->instances, $requests] = array_map(intval(...), array_slice($report, 1));
             $this->heardAt = (int) hrtime(true);
-            if ($requests >= $this->peakRequests || $this->heardAt - $this->peakAt > self::PEAK_NANOSECONDS) {
+            $isPeakOver = $this->phase === Phase::Draining || $this->heardAt - $this->peakAt > self::PEAK_NANOSECONDS;
+            if ($requests >= $this->peakRequests || $isPeakOver) {
                 [$this->peakRequests, $this->peakAt] = [$requests, $this->heardAt];
             }
             $this->release->hasBooted = true;
@@ -106,7 +107,12 @@ final class WorkerProcess
 
     public function demand(): int
     {
-        return max(1, $this->peakRequests);
+        return max($this->phase === Phase::Draining ? 0 : 1, $this->peakRequests);
+    }
+
+    public function hasRequests(): bool
+    {
+        return $this->peakRequests > 0;
     }
 
     /** One change at a time, so that a report which was already on its way cannot pass for the answer. */

@@ -78,6 +78,34 @@ final class SupervisorTest extends TestCase
         $this->assertNeverMoreInstances(6, fn () => $this->release([...$old, ...$new]));
     }
 
+    #[TestWith([1, 1])]
+    #[TestWith([3, 3])]
+    #[TestWith([2, 5])]
+    public function testAReloadUnderFullLoadNeverPassesTheTotal(int $workers, int $total): void
+    {
+        $server = new Command($this->site, ["--workers=$workers", "--instances=$total", self::APP]);
+        $old = $server->process->children();
+        [$answers, $fromNew] = [0, 0];
+        $client = function () use ($server, $old, &$answers, &$fromNew) {
+            while ($fromNew < 20) {
+                $reply = yield [CURLOPT_URL => "$server->url/?pause"];
+                $this->assertSame([200, ''], [$reply->status, $reply->error], $server->complaints());
+                ++$answers === 30 && $server->signal(SIGHUP);
+                $fromNew += (int) !in_array(json_decode($reply->body, true)['pid'], $old);
+            }
+        };
+        Swarm::run(array_map($client, range(1, 10)));
+        $this->assertLessThanOrEqual($total, max(array_map(intval(...), file("{$this->site->data}/counts"))));
+    }
+
+    public function testAWorkerThatStandsStillWithEveryInstanceIsReplaced(): void
+    {
+        $server = new Command($this->site, ['--workers=1', '--instances=1', '--stall=2', self::APP]);
+        posix_kill($old = $this->ask($server)['pid'], SIGSTOP);
+        $this->assertNotSame($old, $this->ask($server)['pid']);
+        posix_kill($old, SIGCONT);
+    }
+
     #[TestWith([SIGKILL, 'was ended by signal 9'])]
     #[TestWith([SIGTERM, ''])]
     #[TestWith([SIGSTOP, 'has not answered'])]

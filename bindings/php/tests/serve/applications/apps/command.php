@@ -18,6 +18,7 @@ file_put_contents("$data/required", getmypid() . "\n", FILE_APPEND);
 return static function () use ($data): Closure {
     $GLOBALS['instance'] = $instance = bin2hex(random_bytes(8));
     touch("$data/instance-$instance");
+    file_put_contents("$data/counts", count(glob("$data/instance-*")) . "\n", FILE_APPEND);
     register_shutdown_function(unlink(...), "$data/instance-$instance");
     $_SERVER['FROM_BOOT'] = $_ENV['FROM_BOOT'] = 'booted';
 
@@ -29,6 +30,9 @@ return static function () use ($data): Closure {
                 wait(0.01);
             }
             unlink($held);
+        }
+        if (isset($_GET['pause'])) {
+            wait(0.01);
         }
         if (isset($_GET['connect'])) {
             $socket = stream_socket_client("tcp://127.0.0.1:$_GET[connect]");
