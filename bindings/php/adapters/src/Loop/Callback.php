@@ -8,6 +8,7 @@ use Closure;
 use Scope;
 
 use function count;
+use function Scope\is_cancelled;
 use function spl_object_id;
 
 /**
@@ -24,18 +25,34 @@ final class Callback
     /** @var array<int, array<int, self>> those that a cancellation removes, by the object ids of scope and callback */
     private static array $removable = [];
 
-    private ?Scope $scope;
-
     /** @var callable */
-    private mixed $listener;
+    public mixed $listener;
+
+    // Not promoted: the engine is slow to write a typed property that has no value yet.
+    public bool $once = false;
+    private bool $isSkippable = false;
+    private ?Scope $scope = null;
+    private int $scopeId = 0;
+
+    /** @var callable|null the listener with what $carry has added */
+    private mixed $carried = null;
     private ?Closure $remove = null;
     private mixed $handle = null;
 
-    /** @param callable $listener */
-    public function __construct(mixed $listener, private bool $once = false)
+    /**
+     * @param callable $listener
+     * @param bool $isSkippable whether to do nothing in a scope that is cancelled by then
+     */
+    public function __construct(Scope $scope, mixed $listener, bool $once, bool $isSkippable = false)
     {
-        $this->scope = Scope::getCurrent();
-        $this->listener = self::$carry === null ? $listener : (self::$carry)($listener);
+        $this->scope = $scope;
+        $this->scopeId = spl_object_id($scope);
+        $this->listener = $listener;
+        $this->once = $once;
+        $this->isSkippable = $isSkippable;
+        if (self::$carry !== null) {
+            $this->carried = (self::$carry)($listener);
+        }
     }
 
     /** Takes the callbacks of $scope off their loops. */
@@ -50,32 +67,30 @@ final class Callback
     /** If its scope is cancelled, $remove gets $handle and the Cancelled, and the listener is never called again. */
     public function untilCancelled(Closure $remove, mixed $handle = null): self
     {
-        if ($this->scope !== null && $this->scope !== Scope::getRootScope()) {
-            $this->remove = $remove;
-            $this->handle = $handle;
-            self::$removable[spl_object_id($this->scope)][spl_object_id($this)] = $this;
-        }
+        $this->remove = $remove;
+        $this->handle = $handle;
+        self::$removable[$this->scopeId][spl_object_id($this)] = $this;
         return $this;
     }
 
     public function __invoke(mixed ...$args): mixed
     {
         $scope = $this->scope;
-        if ($scope === null) {
-            return null;
-        }
         if ($this->once) {
-            $this->release();
+            $this->remove === null ? $this->scope = null : $this->release();
+        }
+        if ($scope === null || ($this->isSkippable && is_cancelled($scope))) {
+            return null;
         }
         $fiber = \Fiber::getCurrent();
         $task = $fiber === null ? 0 : spl_object_id($fiber);
         // A signal's listener can come on top of another callback.
         $isTask = $task !== 0 && !isset(Task::$scopes[$task]);
         if ($isTask) {
-            Task::$scopes[$task] = spl_object_id($scope);
+            Task::$scopes[$task] = $this->scopeId;
         }
         try {
-            return $scope->run($this->listener, ...$args);
+            return $scope->run($this->carried ?? $this->listener, ...$args);
         } catch (\Throwable $error) {
             Failure::contain($scope, $error);
             return null;
@@ -88,8 +103,8 @@ final class Callback
 
     public function release(): void
     {
-        if ($this->remove !== null && $this->scope !== null) {
-            $id = spl_object_id($this->scope);
+        if ($this->remove !== null) {
+            $id = $this->scopeId;
             if (count(self::$removable[$id]) === 1) {
                 unset(self::$removable[$id]);
             } else {

@@ -20,13 +20,15 @@ use Scope\Adapters\Loop\Callback;
 use Scope\Adapters\Loop\Cancellation;
 use Scope\Adapters\Revolt\ScopedDriver;
 
+use function Scope\is_cancelled;
+
 /** Runs each ReactPHP listener in the scope that registered it, and the loop itself in the root scope. */
 final class ScopedLoop implements LoopInterface
 {
     private readonly Scope $root;
 
-    /** A tick cannot be taken off the loop. */
-    private readonly Closure $skip;
+    /** The inner loop's method, made into a closure once. */
+    private readonly Closure $cancelTimer;
 
     /** @var \Fiber<mixed, mixed, mixed, mixed>|null the fiber that is inside run(), unless {main} is */
     private ?\Fiber $runner = null;
@@ -43,7 +45,7 @@ final class ScopedLoop implements LoopInterface
     private function __construct(public readonly LoopInterface $inner)
     {
         $this->root = Scope::getRootScope();
-        $this->skip = static fn () => null;
+        $this->cancelTimer = $inner->cancelTimer(...);
     }
 
     /**
@@ -165,10 +167,12 @@ final class ScopedLoop implements LoopInterface
         }
     }
 
+    /** A tick cannot be taken off the loop, so it finds out by itself that its scope was cancelled meanwhile. */
     public function futureTick(mixed $listener): void
     {
-        $listener = $this->scoped($listener, once: true);
-        $this->inner->futureTick($listener instanceof Callback ? $listener->untilCancelled($this->skip) : $listener);
+        $scope = Scope::getCurrent();
+        $isBare = $scope === $this->root && Callback::$carry === null;
+        $this->inner->futureTick($isBare ? $listener : new Callback($scope, $listener, true, !is_cancelled($scope)));
     }
 
     public function addSignal(mixed $signal, mixed $listener): void
@@ -177,7 +181,7 @@ final class ScopedLoop implements LoopInterface
             return;
         }
         // The root's listeners are wrapped too: a signal interrupts whichever scope is running.
-        $wrapper = new Callback($listener);
+        $wrapper = new Callback(Scope::getCurrent(), $listener, once: false);
         $this->inner->addSignal($signal, $wrapper);
         $this->signals[$signal][] = [$listener, $wrapper];
         $wrapper->untilCancelled(fn () => $this->removeSignal($signal, $listener));
@@ -215,16 +219,15 @@ final class ScopedLoop implements LoopInterface
 
     private function scoped(callable $listener, bool $once = false): callable
     {
-        return Scope::getCurrent() === $this->root && Callback::$carry === null
-            ? $listener
-            : new Callback($listener, $once);
+        $scope = Scope::getCurrent();
+        return $scope === $this->root && Callback::$carry === null ? $listener : new Callback($scope, $listener, $once);
     }
 
     private function cancellable(TimerInterface $timer): TimerInterface
     {
         $callback = $timer->getCallback();
         if ($callback instanceof Callback) {
-            $callback->untilCancelled($this->inner->cancelTimer(...), $timer);
+            $callback->untilCancelled($this->cancelTimer, $timer);
         }
         return $timer;
     }

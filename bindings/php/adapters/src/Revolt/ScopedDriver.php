@@ -34,13 +34,13 @@ final class ScopedDriver implements Driver
 
     /** The methods of these names, made into closures once. */
     private readonly Closure $call;
-    private readonly Closure $callOnce;
+    private readonly Closure $callQueued;
     private readonly Closure $cancel;
 
     /**
      * Kept here because the inner driver can hold a finished callback for as long as it blocks.
      *
-     * @var array<string, array{Callback, Closure}> by callback id
+     * @var array<string, Callback> by callback id
      */
     private array $callbacks = [];
 
@@ -57,7 +57,8 @@ final class ScopedDriver implements Driver
         $this->scheduler = new DriverScheduler($this->inner);
         $this->boundErrorHandlers = new WeakMap();
         $this->suspensions = new WeakMap();
-        [$this->call, $this->callOnce, $this->cancel] = [$this->call(...), $this->callOnce(...), $this->cancel(...)];
+        [$this->call, $this->cancel] = [$this->call(...), $this->cancel(...)];
+        $this->callQueued = $this->callQueued(...);
         Cancellation::install();
     }
 
@@ -108,11 +109,12 @@ final class ScopedDriver implements Driver
     public function queue(Closure $closure, mixed ...$args): void
     {
         // With no arguments, it may be Amp's report of a cancelled task.
-        if ($args !== [] && Callback::$carry === null && Scope::getCurrent() === $this->root) {
+        $scope = Scope::getCurrent();
+        if ($args !== [] && Callback::$carry === null && $scope === $this->root) {
             $this->inner->queue($closure, ...$args);
             return;
         }
-        $callback = new Callback(static function () use ($closure, &$args): void {
+        $callback = new Callback($scope, static function () use ($closure, &$args): void {
             // As in Revolt, the callback gets the only reference: Amp's futures depend on it.
             $closure(...$args, ...($args = []));
         }, once: true);
@@ -120,17 +122,17 @@ final class ScopedDriver implements Driver
         if (($args[0] ?? null) instanceof FutureState) {
             $callback->untilCancelled(self::failAmpTask(...), $args[0]);
         }
-        $this->inner->queue($this->invoke(...), $callback, $closure);
+        $this->inner->queue($this->callQueued, $callback, $closure);
     }
 
     public function defer(Closure $closure): string
     {
-        return $this->remember($this->inner->defer($this->callOnce), $closure, once: true);
+        return $this->remember($this->inner->defer($this->call), $closure, true);
     }
 
     public function delay(float $delay, Closure $closure): string
     {
-        return $this->remember($this->inner->delay($delay, $this->callOnce), $closure, once: true);
+        return $this->remember($this->inner->delay($delay, $this->call), $closure, true);
     }
 
     public function repeat(float $interval, Closure $closure): string
@@ -156,7 +158,7 @@ final class ScopedDriver implements Driver
     public function cancel(string $callbackId): void
     {
         $this->inner->cancel($callbackId);
-        $callback = $this->callbacks[$callbackId][0] ?? null;
+        $callback = $this->callbacks[$callbackId] ?? null;
         unset($this->callbacks[$callbackId]);
         $callback?->release();
     }
@@ -257,35 +259,41 @@ final class ScopedDriver implements Driver
 
     private function remember(string $id, Closure $closure, bool $once = false): string
     {
-        $this->callbacks[$id] = [(new Callback($closure, $once))->untilCancelled($this->cancel, $id), $closure];
+        $callback = new Callback(Scope::getCurrent(), $closure, $once);
+        $this->callbacks[$id] = $callback->untilCancelled($this->cancel, $id);
         return $id;
     }
 
     /** @param mixed ...$subject the stream or signal, for the kinds of callback that get one */
     private function call(string $id, mixed ...$subject): void
     {
-        [$callback, $closure] = $this->callbacks[$id];
-        $this->invoke($callback, $closure, $id, ...$subject);
-    }
-
-    private function callOnce(string $id): void
-    {
-        [$callback, $closure] = $this->callbacks[$id];
-        unset($this->callbacks[$id]);
-        $this->invoke($callback, $closure, $id);
-    }
-
-    private function invoke(Callback $callback, Closure $closure, string $id = '', mixed ...$subject): void
-    {
+        $callback = $this->callbacks[$id];
+        if ($callback->once) {
+            unset($this->callbacks[$id]);
+        }
         try {
-            if (($id === '' ? $callback() : $callback($id, ...$subject)) !== null) {
-                throw InvalidCallbackError::nonNullReturn($id, $closure);
+            if ($callback($id, ...$subject) !== null) {
+                throw InvalidCallbackError::nonNullReturn($id, ($callback->listener)(...));
             }
         } catch (\Throwable $error) {
-            // So that Revolt's report names the caller's closure instead of ours.
-            throw $error instanceof UncaughtThrowable || $this->inner->getErrorHandler() !== null
-                ? $error
-                : UncaughtThrowable::throwingCallback($closure, $error);
+            throw $this->blame(($callback->listener)(...), $error);
         }
+    }
+
+    private function callQueued(Callback $callback, Closure $closure): void
+    {
+        try {
+            $callback();
+        } catch (\Throwable $error) {
+            throw $this->blame($closure, $error);
+        }
+    }
+
+    /** So that Revolt's report names the caller's closure instead of ours. */
+    private function blame(Closure $closure, \Throwable $error): \Throwable
+    {
+        return $error instanceof UncaughtThrowable || $this->inner->getErrorHandler() !== null
+            ? $error
+            : UncaughtThrowable::throwingCallback($closure, $error);
     }
 }
