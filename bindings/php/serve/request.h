@@ -147,6 +147,7 @@ typedef enum php_scope_stop_reason {
 typedef struct php_scope_stop {
     php_scope_stop_reason reason; /* the latest in the list that applies */
     bool is_due;                  /* whether a switch or a boundary may have to throw */
+    bool cuts_response;           /* its status could no longer tell of it */
     enum { PHP_SCOPE_NOT_DUE, PHP_SCOPE_DUE_WHEN_RESUMED, PHP_SCOPE_DUE_AT_ONCE } cancelled;
     double deadline;    /* of a cancelled request; otherwise 0 */
     void *memory_error; /* see memory_limit.c */

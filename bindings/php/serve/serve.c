@@ -241,6 +241,7 @@ static bool declare(void)
     exchange_ce = register_class_Scope_Exchange();
     register_class_Scope_FlushableExchange(exchange_ce);
     register_class_Scope_FinishableExchange(exchange_ce);
+    register_class_Scope_AbortableExchange(exchange_ce);
     return php_scope_add_functions(NULL, ext_functions);
 }
 

@@ -37,6 +37,16 @@ namespace Scope {
         public function finish(): void;
     }
 
+    /** An Exchange that can show its client that a response is not whole. */
+    interface AbortableExchange extends Exchange
+    {
+        /**
+         * Called at most once, after the last write() and before any finish(), if a fatal error, an uncaught
+         * exception or a cancellation stopped the request when its headers had been sent.
+         */
+        public function abort(): void;
+    }
+
     /**
      * Runs $handler as one request in a new scope. $server holds CGI variables and becomes $_SERVER.
      * With $instance, the request has its statics and globals, and starts from what its boot set.

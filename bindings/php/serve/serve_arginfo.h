@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: e9d0ac281a959d9d43d2f296ad154cd133633e75 */
+ * Stub hash: b836d1e5117c48cd95b8fcd2895c846b84e6568b */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Scope_serve, 0, 3, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, handler, Closure, 0)
@@ -29,6 +29,8 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_FlushableExchange_fl
 ZEND_END_ARG_INFO()
 
 #define arginfo_class_Scope_FinishableExchange_finish arginfo_class_Scope_FlushableExchange_flush
+
+#define arginfo_class_Scope_AbortableExchange_abort arginfo_class_Scope_FlushableExchange_flush
 
 
 ZEND_FUNCTION(Scope_serve);
@@ -60,6 +62,12 @@ static const zend_function_entry class_Scope_FinishableExchange_methods[] = {
 	ZEND_FE_END
 };
 
+
+static const zend_function_entry class_Scope_AbortableExchange_methods[] = {
+	ZEND_ABSTRACT_ME_WITH_FLAGS(Scope_AbortableExchange, abort, arginfo_class_Scope_AbortableExchange_abort, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_FE_END
+};
+
 static zend_class_entry *register_class_Scope_Exchange(void)
 {
 	zend_class_entry ce, *class_entry;
@@ -86,6 +94,17 @@ static zend_class_entry *register_class_Scope_FinishableExchange(zend_class_entr
 	zend_class_entry ce, *class_entry;
 
 	INIT_NS_CLASS_ENTRY(ce, "Scope", "FinishableExchange", class_Scope_FinishableExchange_methods);
+	class_entry = zend_register_internal_interface(&ce);
+	zend_class_implements(class_entry, 1, class_entry_Scope_Exchange);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_Scope_AbortableExchange(zend_class_entry *class_entry_Scope_Exchange)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "Scope", "AbortableExchange", class_Scope_AbortableExchange_methods);
 	class_entry = zend_register_internal_interface(&ce);
 	zend_class_implements(class_entry, 1, class_entry_Scope_Exchange);
 

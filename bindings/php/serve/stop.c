@@ -20,6 +20,7 @@ void php_scope_note_stop(php_scope_request *request, php_scope_stop_reason reaso
 {
     if (request->phase != PHP_SCOPE_ENDED) {
         request->stop.reason = MAX(request->stop.reason, reason);
+        request->stop.cuts_response |= reason >= PHP_SCOPE_STOPPED_BY_EXCEPTION && request->status;
     }
 }
 

@@ -73,6 +73,14 @@ static void write_in_place(php_scope_request *request, const char *bytes, size_t
     php_scope_backlog_clear(&earlier);
 }
 
+/* Call at the response's end, which is only once. */
+static void tell_if_cut(php_scope_request *request)
+{
+    if (UNEXPECTED(request->stop.cuts_response)) {
+        php_scope_exchange_abort(request);
+    }
+}
+
 static void write_all(php_scope_request *request, const char *bytes, size_t length)
 {
     bool is_flush = request->wants_flush;
@@ -90,6 +98,7 @@ static void write_all(php_scope_request *request, const char *bytes, size_t leng
     }
     if (UNEXPECTED(request->finish == PHP_SCOPE_FINISH_IS_DUE) && !EG(exception)) {
         request->finish = PHP_SCOPE_FINISHED;
+        tell_if_cut(request);
         php_scope_exchange_finish(request);
     }
     request->is_writing = false;
@@ -264,5 +273,8 @@ void php_scope_deliver_rest(php_scope_request *request)
                                            "write() for longer than default_socket_timeout");
     } else {
         write_all(request, NULL, 0);
+        if (request->finish != PHP_SCOPE_FINISHED) {
+            tell_if_cut(request);
+        }
     }
 }

@@ -3,7 +3,7 @@
 
 #include "backlog.h"
 
-enum { READ, START, WRITE, SLEEP, FLUSH, FINISH, METHOD_COUNT };
+enum { READ, START, WRITE, SLEEP, FLUSH, FINISH, ABORT, METHOD_COUNT };
 
 static zend_string *method_names[METHOD_COUNT];
 
@@ -189,10 +189,17 @@ void php_scope_exchange_finish(php_scope_request *request)
     }
 }
 
+void php_scope_exchange_abort(php_scope_request *request)
+{
+    if (exchange_implements(request, "scope\\abortableexchange")) {
+        call_exchange(request, &(message){.method = ABORT}, 1, NULL);
+    }
+}
+
 static bool start_exchanges(void)
 {
-    static const char *const names[METHOD_COUNT] = {"read",  "start", "write",
-                                                    "sleep", "flush", "finish"};
+    static const char *const names[METHOD_COUNT] = {"read",  "start",  "write", "sleep",
+                                                    "flush", "finish", "abort"};
     for (int i = 0; i < METHOD_COUNT; i++) {
         method_names[i] = zend_string_init_interned(names[i], strlen(names[i]), true);
     }

@@ -16,6 +16,7 @@ bool php_scope_exchange_is_flushable(const php_scope_request *request);
 void php_scope_exchange_flush(php_scope_request *request);
 /* Does nothing unless it is a FinishableExchange. */
 void php_scope_exchange_finish(php_scope_request *request);
+void php_scope_exchange_abort(php_scope_request *request);
 
 /* Makes PHP see that nobody is listening. */
 void php_scope_lose_client(php_scope_request *request);

@@ -6,6 +6,7 @@ namespace Scope\Adapters\Http;
 
 use React\Promise\Deferred;
 use Scope;
+use Scope\AbortableExchange;
 use Scope\Adapters\React\ScopedLoop;
 use Scope\FinishableExchange;
 use Scope\FlushableExchange;
@@ -19,7 +20,7 @@ use function strlen;
  *
  * @internal
  */
-final class ServerExchange implements FinishableExchange, FlushableExchange
+final class ServerExchange implements AbortableExchange, FinishableExchange, FlushableExchange
 {
     private const HELD_BYTES = 65536;
     private const HELD_SECONDS = 0.05;
@@ -114,6 +115,14 @@ final class ServerExchange implements FinishableExchange, FlushableExchange
         } else {
             $this->response->begin($this->head, $this->held, isWhole: true);
             $this->held = '';
+        }
+    }
+
+    /** What is still held leaves as it would from php-fpm. */
+    public function abort(): void
+    {
+        if ($this->response->hasBegun) {
+            $this->response->fail(500, 'Internal Server Error');
         }
     }
 

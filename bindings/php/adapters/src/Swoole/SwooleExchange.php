@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Swoole;
 
+use Scope\AbortableExchange;
 use Scope\FinishableExchange;
 use Scope\FlushableExchange;
 use Swoole\Coroutine;
@@ -22,7 +23,7 @@ use function strtolower;
  *
  * @internal
  */
-final class SwooleExchange implements FinishableExchange, FlushableExchange
+final class SwooleExchange implements AbortableExchange, FinishableExchange, FlushableExchange
 {
     private const HELD_BYTES = 65536;
 
@@ -111,13 +112,21 @@ final class SwooleExchange implements FinishableExchange, FlushableExchange
         }
     }
 
-    /** Unless the response is over: answers with an error, or lets the client see that it is cut short. */
-    public function fail(int $status): void
+    /** What is still held leaves as it would from php-fpm. */
+    public function abort(): void
     {
         if ($this->isStreaming && !$this->isOver) {
             $this->isOver = true;
-            $this->server->close($this->response->fd, true);
-        } elseif (!$this->isOver) {
+            // A body without chunks ends with its connection, so only a reset shows that it is cut.
+            $this->server->close($this->response->fd, !$this->response->isWritable());
+        }
+    }
+
+    /** Unless the response is over: answers with an error, or lets the client see that it is cut short. */
+    public function fail(int $status): void
+    {
+        $this->abort();
+        if (!$this->isOver) {
             $this->start($status, ['Content-Type: text/plain']);
             $message = $status === 503 ? "Service Unavailable\n" : "Internal Server Error\n";
             $this->held = $this->isHead() ? '' : $message;

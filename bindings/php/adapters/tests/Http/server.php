@@ -112,6 +112,18 @@ $page = static function (string $page) use ($sleep, $meet, $block, $state, &$ser
         case 'resize':
             $pool->resize((int) $_GET['size'], 10);
             break;
+        case 'memory':
+            echo strlen(str_repeat('x', (int) $_GET['bytes']));
+            break;
+        case 'cancel':
+            Scope\cancel(Scope::getCurrent());
+            $sleep();
+            break;
+        case 'exit':
+            exit;
+        case 'apologize':
+            register_shutdown_function(static fn () => [print('sorry'), flush(), fastcgi_finish_request()]);
+            break;
         case 'throw':
             throw new Exception('Thrown by the page');
         case 'fatal':
