@@ -92,6 +92,7 @@
     X(ext_standard_multisort)                                                                      \
     X(ext_standard_process)                                                                        \
     X(ext_standard_streams)                                                                        \
+    X(ext_sysvsem)                                                                                 \
     X(ext_tidy)                                                                                    \
     X(ext_zlib)                                                                                    \
     X(ext_others)                                                                                  \

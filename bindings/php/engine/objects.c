@@ -1,6 +1,8 @@
 /* The engine's objects: learning their layout, and showing more to the collector. */
 #include "objects.h"
 
+#include "zend_weakrefs.h"
+
 bool php_scope_inspect_instance(zend_class_entry *ce, bool (*inspect)(zend_object *sample))
 {
     /* There is no object store before the first request. */
@@ -69,4 +71,14 @@ int php_scope_compare_identities(zval *left, zval *right)
 {
     ZEND_COMPARE_OBJECTS_FALLBACK(left, right);
     return Z_OBJ_P(left) == Z_OBJ_P(right) ? 0 : ZEND_UNCOMPARABLE;
+}
+
+void php_scope_empty_weak_table(HashTable *table)
+{
+    zend_ulong key = 0;
+    ZEND_HASH_FOREACH_NUM_KEY(table, key)
+    {
+        zend_weakrefs_hash_del(table, zend_weakref_key_to_object(key));
+    }
+    ZEND_HASH_FOREACH_END();
 }

@@ -17,6 +17,8 @@ int php_scope_compare_identities(zval *left, zval *right);
 /* zend_fiber_object_gc() reports a symbol table once for each frame that has it, as an included
  * file and its includer do, and the collector takes live values for garbage. Call round it. */
 void php_scope_set_shared_symbols_hidden(zend_execute_data *frame, bool is_hidden);
+/* Call before destroying a table that zend_weakrefs_hash_add() has filled. */
+void php_scope_empty_weak_table(HashTable *table);
 /* The collector's buffer, holding what a wrapped get_gc has just returned. */
 zend_get_gc_buffer *php_scope_continue_gc(zval *table, int count);
 

@@ -62,12 +62,7 @@ static void start_tables(own_links *own)
 
 static void free_tables(own_links *own)
 {
-    zend_ulong key = 0;
-    ZEND_HASH_FOREACH_NUM_KEY(&own->opened, key)
-    {
-        zend_weakrefs_hash_del(&own->opened, zend_weakref_key_to_object(key));
-    }
-    ZEND_HASH_FOREACH_END();
+    php_scope_empty_weak_table(&own->opened);
     zend_hash_destroy(&own->opened);
     zend_hash_destroy(&own->reusable);
 }

@@ -61,12 +61,7 @@ ZEND_TLS bool should_collect;
 static void destroy(void *state)
 {
     HashTable *table = ((own_connections *)state)->databases;
-    zend_ulong key = 0;
-    ZEND_HASH_FOREACH_NUM_KEY(table, key)
-    {
-        zend_weakrefs_hash_del(table, zend_weakref_key_to_object(key));
-    }
-    ZEND_HASH_FOREACH_END();
+    php_scope_empty_weak_table(table);
     zend_array_destroy(table);
 }
 
