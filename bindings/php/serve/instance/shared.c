@@ -67,6 +67,20 @@ bool php_scope_is_shared(const zend_class_entry *ce, const zend_string *function
     return is_always_shared(subject) || is_shared_by_program(subject);
 }
 
+/* ZEND_INCLUDE_OR_EVAL gives a file the class of the method that includes it, and the file passes
+ * that on to its closures. Neither is the class's code. */
+static name name_of_code(const zend_op_array *code)
+{
+    const zend_class_entry *ce = code->scope;
+    bool is_method =
+        code->function_name &&
+        (code->fn_flags & (ZEND_ACC_CLOSURE | ZEND_ACC_FAKE_CLOSURE)) != ZEND_ACC_CLOSURE;
+    bool is_of_class =
+        ce && (is_method || (ce->type == ZEND_USER_CLASS &&
+                             zend_string_equals(ce->info.user.filename, code->filename)));
+    return name_of(is_of_class ? ce : NULL, code->function_name);
+}
+
 /* The loops are beneath everybody's code, so they count only where they are the one that calls. */
 bool php_scope_is_in_shared_code(void)
 {
@@ -79,7 +93,7 @@ bool php_scope_is_in_shared_code(void)
         if (!frame->func || !ZEND_USER_CODE(frame->func->type)) {
             continue;
         }
-        name subject = name_of(frame->func->common.scope, frame->func->common.function_name);
+        name subject = name_of_code(&frame->func->op_array);
         if ((is_innermost && is_always_shared(subject)) || is_shared_by_program(subject)) {
             return true;
         }

@@ -1,5 +1,6 @@
 #include "await.h"
 
+#include "ownership.h"
 #include "suspension.h"
 
 #include "main/php_main.h"
@@ -90,15 +91,22 @@ static bool may_suspend(const php_scope_call_guard *guard)
     return !guard->rule->never_suspends && php_scope_may_suspend(guard);
 }
 
-/* A call may come upon a descriptor that it has not named, such as a large object's. */
+static bool is_own(const php_scope_call_guard *guard, const php_scope_descriptor *descriptor)
+{
+    if (descriptor->use != PHP_SCOPE_DRIVER_SOCKET) {
+        return !guard->rule->has_driver && descriptor->owner == guard->instance->number;
+    }
+    /* A large object's stream uses its database's. */
+    return guard->rule->has_driver ||
+           (guard->connection && descriptor->list == &guard->connection->sockets);
+}
+
+/* A call may come upon a descriptor that it has not named. */
 static bool are_own(const php_scope_call_guard *guard, const struct pollfd *fds, nfds_t count)
 {
     for (nfds_t i = 0; !guard->rule->only_watches && i < count; i++) {
         const php_scope_descriptor *descriptor = php_scope_find_descriptor(fds[i].fd);
-        bool is_own =
-            descriptor && (guard->rule->has_driver ? descriptor->use == PHP_SCOPE_DRIVER_SOCKET
-                                                   : descriptor->owner == guard->instance->number);
-        if (!is_own) {
+        if (!descriptor || !is_own(guard, descriptor)) {
             return false;
         }
     }
@@ -108,6 +116,10 @@ static bool are_own(const php_scope_call_guard *guard, const struct pollfd *fds,
 static int suspend_or_block(php_scope_call_guard *guard, struct pollfd *fds, nfds_t count,
                             php_scope_time deadline)
 {
+    /* A filter is given the stream, and may pass it on. */
+    if (guard->rule->opens && count == 1) {
+        php_scope_claim_turn(php_scope_hold_of(guard), php_scope_key_of_socket(fds->fd));
+    }
     do {
         if (!php_scope_suspend(guard, fds, count, deadline)) {
             break;

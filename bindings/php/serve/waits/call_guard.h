@@ -22,6 +22,7 @@ typedef struct php_scope_rule {
     bool has_driver;     /* the sockets that it meets belong to a library, not to PHP code */
     bool avoids_select;  /* so they can have numbers that select() could not take */
     bool only_watches;   /* it can be told that poll() failed, and no connection is the worse */
+    bool opens;          /* it waits on streams that are no arguments of it */
     bool never_suspends; /* except to wait for its turn */
     bool only_sleeps;    /* it waits for nobody, so it need not be bounded */
 } php_scope_rule;

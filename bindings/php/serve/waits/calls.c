@@ -93,7 +93,7 @@ static bool run(const php_scope_rule *rule, zend_execute_data *frame, zval *resu
         zend_bailout();
     }
     zend_end_try();
-    if (guard.hold || guard.rule->kind || guard.rule->after) {
+    if (guard.hold || guard.connection || guard.rule->kind || guard.rule->after) {
         let_go(&guard, guard.is_admitted ? result : NULL);
     }
     return guard.is_admitted;

@@ -35,6 +35,10 @@ void php_scope_assign_descriptor(int number, php_scope_descriptor_use use, zend_
 {
     php_scope_descriptor *descriptor = php_scope_descriptor_of(number);
     php_scope_list_remove(&descriptor->in_list);
+    if (use != descriptor->use || owner != descriptor->owner) {
+        php_scope_list_remove(&descriptor->in_transactions);
+        descriptor->redis_state = 0;
+    }
     descriptor->use = use;
     descriptor->owner = owner;
     descriptor->list = list;

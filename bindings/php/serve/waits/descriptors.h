@@ -2,8 +2,8 @@
 #ifndef PHP_SCOPE_SERVE_WAITS_DESCRIPTORS_H
 #define PHP_SCOPE_SERVE_WAITS_DESCRIPTORS_H
 
-#include "../../engine/compat.h"
 #include "../../engine/list.h"
+#include "redis_state.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -23,6 +23,11 @@ typedef struct php_scope_descriptor {
     ino_t inode; /* not every close() is seen, so the number alone proves nothing */
     unsigned forks;
     struct php_scope_turn *turn; /* see hold.h */
+
+    /* See transactions.c. */
+    php_scope_redis_state redis_state;
+    zend_ulong redis_request;
+    php_scope_link in_transactions;
 
     /* The poller's. */
     php_scope_link watches;

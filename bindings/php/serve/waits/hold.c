@@ -3,6 +3,9 @@
 /* What a claim of type IS_PTR is to its turn. */
 enum { HOLDS, PINS };
 
+/* The key of a turn that can no longer be found. */
+enum { DETACHED = 1 };
+
 /* _php_stream_free() leaves such a stream alone. It has a use of its own for 1. */
 enum { IN_FREE_WHILE_PINNED = 2 };
 
@@ -92,10 +95,18 @@ static void free_turn(php_scope_turn *turn)
 {
     if (php_scope_is_key_of_socket(turn->key)) {
         php_scope_find_descriptor((int)~turn->key)->turn = NULL;
-    } else {
+    } else if (turn->key != DETACHED) {
         zend_hash_index_del(&php_scope_turns, turn->key);
     }
     efree(turn);
+}
+
+void php_scope_detach_turn(php_scope_descriptor *descriptor)
+{
+    if (descriptor->turn) {
+        descriptor->turn->key = DETACHED;
+        descriptor->turn = NULL;
+    }
 }
 
 static void note_claim(php_scope_call_hold *hold, php_scope_turn *turn, uint32_t relation)

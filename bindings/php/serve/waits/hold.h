@@ -87,6 +87,8 @@ php_scope_call_hold *php_scope_hold_of(php_scope_call_guard *guard);
 /* Has `guard`, which may be NULL, and those outside it claim what they use. */
 void php_scope_claim_for(php_scope_call_guard *guard);
 void php_scope_claim_turn(php_scope_call_hold *hold, zend_ulong key);
+/* For a socket that is being closed: its number's next user has nothing to wait for. */
+void php_scope_detach_turn(php_scope_descriptor *descriptor);
 /* The stream can be closed meanwhile, but is not freed. `key` is always the same for it. */
 void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key);
 bool php_scope_is_pinned(const php_stream *stream);

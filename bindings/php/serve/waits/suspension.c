@@ -4,11 +4,12 @@
 #include "../client/safe_points.h"
 
 #include "ext/standard/file.h"
+#include "zend_weakrefs.h"
 
 #include <pthread.h>
 
 /* In zend_fiber.flags, beside those of scope/cancel.c. */
-enum { IS_OWNED_BY_LOOP = 1 << 5 };
+enum { IS_OWNED_BY_LOOP = 1 << 5, IS_OWNED_BY_STARTER = 1 << 4, HAS_NO_OWNER = 1 << 3 };
 
 ZEND_TLS struct {
     zend_object *watch; /* NULL while there is no loop */
@@ -16,6 +17,7 @@ ZEND_TLS struct {
     php_stream *stream;
     const zend_function *suspend;
     const zend_function *resume;
+    HashTable borrowed_fibers; /* weakly: those that are their starters' */
     php_scope_link sleeping;
     size_t sleeping_count;
     bool is_watching;
@@ -57,18 +59,41 @@ static bool is_guarded(const zend_execute_data *frame)
     return true;
 }
 
+/* After `(new Fiber($body))->start()` there is nobody who could drop it, and it is meant to run. */
+void php_scope_note_serving_fiber(void)
+{
+    zend_fiber *fiber = EG(active_fiber);
+    if (fiber && GC_REFCOUNT(&fiber->std) == 1) {
+        fiber->flags |= HAS_NO_OWNER;
+    }
+}
+
+static zend_never_inline void ask_whose(zend_fiber *fiber, bool has_called_serve)
+{
+    zval answer;
+    ZVAL_NULL(&answer);
+    if (loop.owns_fiber) {
+        call_closure(loop.owns_fiber, has_called_serve, &answer);
+    }
+    bool is_default = Z_TYPE(answer) == IS_NULL && has_called_serve;
+    if (Z_TYPE(answer) == IS_TRUE || (is_default && (fiber->flags & HAS_NO_OWNER))) {
+        fiber->flags |= IS_OWNED_BY_LOOP;
+    } else if (is_default) {
+        fiber->flags |= IS_OWNED_BY_STARTER;
+        ZVAL_PTR(&answer, fiber);
+        zend_weakrefs_hash_add(&loop.borrowed_fibers, &fiber->std, &answer);
+    }
+    zval_ptr_dtor(&answer);
+}
+
 /* Whoever started any other fiber would take the suspension for one of its own. */
-static bool is_owned_by_loop(zend_fiber *fiber, const php_scope_request *request)
+static bool may_borrow(zend_fiber *fiber, const php_scope_request *request)
 {
     bool has_called_serve = request->context == &fiber->context;
-    if (!loop.owns_fiber || (fiber->flags & IS_OWNED_BY_LOOP)) {
-        return loop.owns_fiber || has_called_serve;
+    if (!(fiber->flags & (IS_OWNED_BY_LOOP | IS_OWNED_BY_STARTER))) {
+        ask_whose(fiber, has_called_serve);
     }
-    zval answer;
-    call_closure(loop.owns_fiber, has_called_serve, &answer);
-    fiber->flags |= Z_TYPE(answer) == IS_TRUE ? IS_OWNED_BY_LOOP : 0;
-    zval_ptr_dtor(&answer);
-    return fiber->flags & IS_OWNED_BY_LOOP;
+    return fiber->flags & (IS_OWNED_BY_LOOP | (has_called_serve ? IS_OWNED_BY_STARTER : 0));
 }
 
 static bool has_own_poller(void)
@@ -88,7 +113,7 @@ bool php_scope_may_suspend(const php_scope_call_guard *guard)
            !guard->must_block && fiber && &fiber->context == EG(current_fiber_context) &&
            !php_scope_is_collector(fiber) && !php_scope_is_collecting_openly() &&
            php_scope_may_suspend_unasked(request, is_guarded) && has_own_poller() &&
-           is_owned_by_loop(fiber, request);
+           may_borrow(fiber, request);
 }
 
 /* ---- Suspending ---- */
@@ -145,12 +170,15 @@ static void mark_waiting(bool is_waiting)
     }
 }
 
-/* The fiber is kept, so that nothing can drop it while it sleeps. */
+/* A loop keeps its fibers through what will resume them, which is us. Any other can be dropped, and
+ * zend_fiber_object_destroy() then resumes it with an exception. */
 static void fall_asleep(php_scope_call_hold *hold)
 {
     hold->fiber = EG(active_fiber);
     hold->scope = php_scope_current();
-    GC_ADDREF(&hold->fiber->std);
+    if (hold->fiber->flags & IS_OWNED_BY_LOOP) {
+        GC_ADDREF(&hold->fiber->std);
+    }
     php_scope_list_append(&loop.sleeping, &hold->in_sleeping);
     php_scope_list_append(&php_scope_current_request->waiting_calls, &hold->in_request);
     loop.sleeping_count++;
@@ -166,10 +194,37 @@ static void get_up(php_scope_call_hold *hold)
     php_scope_list_remove(&hold->in_sleeping);
     php_scope_list_remove(&hold->in_request);
     loop.sleeping_count--;
-    if (hold->fiber) {
+    if (hold->fiber && (hold->fiber->flags & IS_OWNED_BY_LOOP)) {
         /* Whoever resumed it has a reference too. */
         GC_DELREF(&hold->fiber->std);
-        hold->fiber = NULL;
+    }
+    hold->fiber = NULL;
+}
+
+/* For a call whose fiber will never run again. */
+static void abandon(php_scope_call_hold *hold)
+{
+    for (nfds_t i = 0; !hold->sleeper.has_lost_descriptor && i < hold->fd_count; i++) {
+        php_scope_sever_socket(hold->fds[i].fd, hold->forks);
+    }
+    php_scope_abandon_hold(hold);
+    get_up(hold);
+}
+
+/* After a fatal error a fiber is freed without being unwound. */
+static void forget_fiber(zval *entry)
+{
+    const zend_fiber *fiber = Z_PTR_P(entry);
+    if (fiber->context.status != ZEND_FIBER_STATUS_SUSPENDED) {
+        return;
+    }
+    PHP_SCOPE_EACH_LINK(link, &loop.sleeping)
+    {
+        php_scope_call_hold *hold = PHP_SCOPE_LINKED(link, php_scope_call_hold, in_sleeping);
+        if (hold->fiber == fiber) {
+            abandon(hold);
+            return;
+        }
     }
 }
 
@@ -254,6 +309,9 @@ size_t php_scope_sleeping_count(void)
 static void resume(php_scope_call_hold *hold)
 {
     zend_object *fiber = &hold->fiber->std;
+    if (!(hold->fiber->flags & IS_OWNED_BY_LOOP)) {
+        GC_ADDREF(fiber);
+    }
     hold->fiber = NULL;
     zend_call_known_function((zend_function *)loop.resume, fiber, zend_ce_fiber, NULL, 0, NULL,
                              NULL);
@@ -318,6 +376,8 @@ php_stream *php_scope_attach_loop(zend_object *watch, zend_object *owns_fiber)
     }
     loop.stream = php_stream_fopen_from_fd(poller, "r", NULL);
     loop.stream->flags |= PHP_STREAM_FLAG_NO_FCLOSE;
+    zend_hash_init(&loop.borrowed_fibers, 0, NULL, forget_fiber, false);
+    zend_hash_real_init_mixed(&loop.borrowed_fibers);
     loop.watch = watch;
     loop.owns_fiber = owns_fiber;
     GC_ADDREF(watch);
@@ -363,13 +423,14 @@ void php_scope_detach_loop(void)
         return;
     }
     for (php_scope_link *link = NULL; (link = php_scope_list_first(&loop.sleeping));) {
-        php_scope_call_hold *hold = PHP_SCOPE_LINKED(link, php_scope_call_hold, in_sleeping);
-        for (nfds_t i = 0; !hold->sleeper.has_lost_descriptor && i < hold->fd_count; i++) {
-            php_scope_sever_socket(hold->fds[i].fd, hold->forks);
-        }
-        php_scope_abandon_hold(hold);
-        get_up(hold);
+        abandon(PHP_SCOPE_LINKED(link, php_scope_call_hold, in_sleeping));
     }
+    const zend_fiber *fiber = NULL;
+    ZEND_HASH_FOREACH_PTR (&loop.borrowed_fibers, fiber) {
+        zend_weakrefs_hash_del(&loop.borrowed_fibers, (zend_object *)&fiber->std);
+    }
+    ZEND_HASH_FOREACH_END();
+    zend_hash_destroy(&loop.borrowed_fibers);
     php_scope_close_poller();
     zend_object *watch = loop.watch;
     zend_object *owns_fiber = loop.owns_fiber;

@@ -14,6 +14,8 @@ void php_scope_resume_ready(void);
 /* As the script ends: gives up on the calls that nothing has unwound. */
 void php_scope_detach_loop(void);
 
+/* As a request begins. */
+void php_scope_note_serving_fiber(void);
 bool php_scope_may_suspend(const php_scope_call_guard *guard);
 /* Until one of `fds` may be ready, `deadline`, or php_scope_wake(). An exception that comes
  * meanwhile aborts the call. False if it could not suspend. */

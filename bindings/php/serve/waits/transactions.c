@@ -7,6 +7,61 @@ typedef struct transaction {
 } transaction;
 
 ZEND_TLS HashTable *open_transactions; /* by the key of the handle */
+ZEND_TLS php_scope_link open_sockets;
+
+void php_scope_refuse_transaction(void)
+{
+    zend_throw_error(NULL, "Cannot use a connection inside another request's open transaction");
+}
+
+/* ---- On sockets ---- */
+
+bool php_scope_admit_to_socket(const php_scope_descriptor *socket)
+{
+    const php_scope_request *request = php_scope_current_request;
+    if (!request || request->number != socket->redis_request) {
+        php_scope_refuse_transaction();
+        return false;
+    }
+    return true;
+}
+
+/* What the root or an instance's boot begins is meant to last. */
+void php_scope_note_commands(int socket, const zend_string *bytes)
+{
+    const php_scope_request *request = php_scope_current_request;
+    php_scope_descriptor *descriptor = php_scope_find_descriptor(socket);
+    if (!descriptor || !request || request->phase == PHP_SCOPE_ENDED ||
+        php_scope_is_boot(request)) {
+        return;
+    }
+    descriptor->redis_state = php_scope_redis_after_writing(descriptor->redis_state, bytes);
+    php_scope_list_remove(&descriptor->in_transactions);
+    if (descriptor->redis_state) {
+        descriptor->redis_request = request->number;
+        php_scope_list_append(&open_sockets, &descriptor->in_transactions);
+    }
+}
+
+/* Answers may be unread or on their way, so there is no talking to the server. */
+static bool sever_sockets_of(const php_scope_request *request)
+{
+    bool has_left_any = false;
+    for (php_scope_link *link = open_sockets.next; link && link != &open_sockets;) {
+        php_scope_descriptor *socket =
+            PHP_SCOPE_LINKED(link, php_scope_descriptor, in_transactions);
+        link = link->next;
+        if (socket->redis_request == request->number) {
+            has_left_any = true;
+            socket->redis_state = 0;
+            php_scope_list_remove(&socket->in_transactions);
+            php_scope_sever_socket(socket->number, php_scope_forks);
+        }
+    }
+    return has_left_any;
+}
+
+/* ---- On the root's objects ---- */
 
 static zend_ulong key_of(const php_scope_kind *kind, zend_object *object)
 {
@@ -26,9 +81,9 @@ static void forget(zend_ulong key, transaction *ended)
     OBJ_RELEASE(object);
 }
 
-bool php_scope_admit_to_transaction(php_scope_call_guard *guard, zend_object *object)
+bool php_scope_admit_to_transaction(php_scope_call_guard *guard, const php_scope_kind *kind,
+                                    zend_object *object)
 {
-    const php_scope_kind *kind = guard->rule->kind;
     const php_scope_request *request = php_scope_current_request;
     zend_ulong key = key_of(kind, object);
     transaction *open = find(key);
@@ -38,12 +93,13 @@ bool php_scope_admit_to_transaction(php_scope_call_guard *guard, zend_object *ob
         open = NULL;
     }
     if (open && (!request || request->number != open->request)) {
-        zend_throw_error(NULL, "Cannot use a connection inside another request's open transaction");
+        php_scope_refuse_transaction();
         return false;
     }
     /* One that the root began stays the root's. */
-    guard->may_change_transaction =
-        request && request->phase != PHP_SCOPE_ENDED && !open && !kind->is_in_transaction(object);
+    guard->may_change_transaction = kind == guard->rule->kind && request &&
+                                    request->phase != PHP_SCOPE_ENDED && !open &&
+                                    !kind->is_in_transaction(object);
     return true;
 }
 
@@ -75,7 +131,7 @@ static transaction *find_of(const php_scope_request *request, zend_ulong *key)
 
 bool php_scope_end_transactions(const php_scope_request *request)
 {
-    bool has_left_any = false;
+    bool has_left_any = sever_sockets_of(request);
     zend_ulong key = 0;
     for (transaction *left = NULL; open_transactions && (left = find_of(request, &key));) {
         if (key_of(left->kind, left->object) == key &&
@@ -90,6 +146,8 @@ bool php_scope_end_transactions(const php_scope_request *request)
 
 void php_scope_forget_transactions(void)
 {
+    while (php_scope_list_take(&open_sockets)) {
+    }
     zend_ulong key = 0;
     for (transaction *left = NULL; open_transactions && (left = find_of(NULL, &key));) {
         forget(key, left);

@@ -8,6 +8,8 @@
 #include "ext/standard/file.h"
 #include "php_network.h"
 
+struct php_scope_dependent_streams php_scope_dependent_streams;
+
 bool php_scope_uses_turn(php_scope_call_guard *guard, zend_ulong key)
 {
     if (guard->is_claiming) {
@@ -75,18 +77,23 @@ php_stream *php_scope_stream_in(const zval *value)
     return type == stream_type || type == php_file_le_pstream() ? Z_RES_VAL_P(value) : NULL;
 }
 
-/* The operations of TLS are not exported, but every kind of socket has the word in its label. A
- * standard stream may be a socket too, and then has the wrapper of php://. */
+/* The operations of TLS are not exported, but every kind of socket has the word in its label. */
 int php_scope_socket_of(const php_stream *stream)
 {
     const php_stream_ops *ops = stream->ops;
     if (ops != last_socket_ops && ops != &php_stream_stdio_ops && strstr(ops->label, "_socket")) {
         last_socket_ops = ops;
     }
-    return ops == last_socket_ops && (!stream->wrapper || stream->wrapper->is_url) &&
-                   stream->abstract
-               ? ((const php_netstream_data_t *)stream->abstract)->socket
-               : -1;
+    if (ops != last_socket_ops || !stream->abstract) {
+        return -1;
+    }
+    int number = ((const php_netstream_data_t *)stream->abstract)->socket;
+    if (!stream->wrapper || stream->wrapper->is_url) {
+        return number;
+    }
+    /* php:// is the wrapper of a standard stream that is a socket, and of php://filter's too. */
+    const php_scope_descriptor *descriptor = php_scope_find_descriptor(number);
+    return descriptor && descriptor->use == PHP_SCOPE_SOCKET ? number : -1;
 }
 
 static zend_ulong key_of_stream(const php_stream *stream)
@@ -98,7 +105,15 @@ static zend_ulong key_of_stream(const php_stream *stream)
 bool php_scope_may_use_socket(int number)
 {
     const php_scope_descriptor *descriptor = php_scope_find_descriptor(number);
-    return may_use(descriptor && descriptor->use == PHP_SCOPE_SOCKET ? descriptor->owner : 0);
+    return may_use(descriptor && descriptor->use == PHP_SCOPE_SOCKET ? descriptor->owner : 0) &&
+           (!descriptor || !descriptor->redis_state || php_scope_admit_to_socket(descriptor));
+}
+
+bool php_scope_may_use_driver_socket(int number)
+{
+    const php_scope_descriptor *descriptor = php_scope_find_descriptor(number);
+    return !descriptor || descriptor->use != PHP_SCOPE_DRIVER_SOCKET || !descriptor->list ||
+           may_use(PHP_SCOPE_LINKED(descriptor->list, php_scope_connection, sockets)->instance);
 }
 
 bool php_scope_uses_socket(php_scope_call_guard *guard, int number)
@@ -123,6 +138,18 @@ void php_scope_shares_stream(php_scope_call_guard *guard, php_stream *stream)
     }
 }
 
+static bool uses_connection_of(php_scope_call_guard *guard, const php_scope_kind *kind,
+                               zend_object *object, bool is_primary);
+
+static bool uses_what_is_beneath(php_scope_call_guard *guard, const php_stream *stream)
+{
+    const struct php_scope_dependent_streams *known = &php_scope_dependent_streams;
+    zend_object *object = known->label && strcmp(stream->ops->label, known->label) == 0
+                              ? known->connection_of(stream)
+                              : NULL;
+    return !object || uses_connection_of(guard, known->kind, object, true);
+}
+
 bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream)
 {
     if (!stream) {
@@ -131,7 +158,8 @@ bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream)
     php_scope_shares_stream(guard, stream);
     int number = php_scope_socket_of(stream);
     return (number >= 0 ? php_scope_uses_socket(guard, number)
-                        : php_scope_uses_turn(guard, php_scope_key_of(stream))) &&
+                        : uses_what_is_beneath(guard, stream) &&
+                              php_scope_uses_turn(guard, php_scope_key_of(stream))) &&
            (!stream->is_persistent || php_scope_uses_persistent(guard));
 }
 
@@ -145,7 +173,7 @@ static zend_always_inline bool is_plainly_free(const php_scope_call_guard *guard
     }
     const php_scope_descriptor *descriptor =
         php_scope_find_descriptor(((const php_netstream_data_t *)stream->abstract)->socket);
-    return descriptor && !descriptor->turn && !stream->is_persistent &&
+    return descriptor && !descriptor->turn && !descriptor->redis_state && !stream->is_persistent &&
            (guard->instance ? descriptor->owner == guard->instance->number
                             : !php_scope_current_request);
 }
@@ -161,6 +189,33 @@ bool php_scope_uses_first_stream(php_scope_call_guard *guard)
     return (Z_TYPE_P(first) == IS_RESOURCE && Z_RES_TYPE_P(first) == stream_type &&
             !guard->is_claiming && is_plainly_free(guard, Z_RES_VAL_P(first))) ||
            uses_stream_in(guard, first);
+}
+
+bool php_scope_uses_streams_in(php_scope_call_guard *guard, zval *value)
+{
+    ZVAL_DEREF(value);
+    if (Z_TYPE_P(value) != IS_ARRAY) {
+        return Z_TYPE_P(value) != IS_RESOURCE || uses_stream_in(guard, value);
+    }
+    zval *element = NULL;
+    ZEND_HASH_FOREACH_VAL (Z_ARRVAL_P(value), element) {
+        ZVAL_DEREF(element);
+        if (Z_TYPE_P(element) == IS_RESOURCE && !uses_stream_in(guard, element)) {
+            return false;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return true;
+}
+
+bool php_scope_uses_any_stream(php_scope_call_guard *guard)
+{
+    for (uint32_t i = 1; i <= ZEND_CALL_NUM_ARGS(guard->frame); i++) {
+        if (!php_scope_uses_streams_in(guard, ZEND_CALL_ARG(guard->frame, i))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* ---- Objects ---- */
@@ -189,15 +244,16 @@ bool php_scope_uses_persistent(php_scope_call_guard *guard)
     return php_scope_uses_turn(guard, php_scope_key_of(owner));
 }
 
-static bool uses_root_connection(php_scope_call_guard *guard, zend_object *object)
+static bool uses_root_connection(php_scope_call_guard *guard, const php_scope_kind *kind,
+                                 zend_object *object)
 {
     php_scope_touch_root();
     guard->uses_root = true;
-    if (!guard->rule->kind->is_in_transaction) {
+    if (!kind->is_in_transaction) {
         return true;
     }
     guard->object = guard->object ? guard->object : object;
-    return php_scope_admit_to_transaction(guard, object);
+    return php_scope_admit_to_transaction(guard, kind, object);
 }
 
 static bool uses_own_connection(php_scope_call_guard *guard, php_scope_connection *connection)
@@ -205,7 +261,7 @@ static bool uses_own_connection(php_scope_call_guard *guard, php_scope_connectio
     const php_scope_kind *kind = connection->kind;
     if (!php_scope_current_request && connection->in_used.next && kind->is_in_transaction &&
         kind->is_in_transaction(connection->object)) {
-        zend_throw_error(NULL, "Cannot use a connection inside another request's open transaction");
+        php_scope_refuse_transaction();
         return false;
     }
     if (guard->instance && !connection->in_used.next) {
@@ -226,9 +282,9 @@ static bool takes_turns(php_scope_call_guard *guard, zend_object *primary, const
            (!connection || !connection->in_persistent.next || php_scope_uses_persistent(guard));
 }
 
-bool php_scope_uses_connection(php_scope_call_guard *guard, zend_object *object, bool is_primary)
+static bool uses_connection_of(php_scope_call_guard *guard, const php_scope_kind *kind,
+                               zend_object *object, bool is_primary)
 {
-    const php_scope_kind *kind = guard->rule->kind;
     void *handle = php_scope_handle_of(kind, object);
     php_scope_connection *connection =
         is_primary ? php_scope_connection_in(object) : php_scope_connection_with(handle);
@@ -248,7 +304,12 @@ bool php_scope_uses_connection(php_scope_call_guard *guard, zend_object *object,
         return false;
     }
     return connection ? uses_own_connection(guard, connection)
-                      : !handle || uses_root_connection(guard, object);
+                      : !handle || uses_root_connection(guard, kind, object);
+}
+
+bool php_scope_uses_connection(php_scope_call_guard *guard, zend_object *object, bool is_primary)
+{
+    return uses_connection_of(guard, guard->rule->kind, object, is_primary);
 }
 
 bool php_scope_uses_new_connection(php_scope_call_guard *guard, bool is_persistent)

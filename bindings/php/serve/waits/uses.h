@@ -22,6 +22,7 @@ php_stream *php_scope_stream_in(const zval *value);
 int php_scope_socket_of(const php_stream *stream);
 /* False, after throwing, if the socket is not for the running code. */
 bool php_scope_may_use_socket(int number);
+bool php_scope_may_use_driver_socket(int number);
 void php_scope_refuse_busy(void);
 
 bool php_scope_uses_turn(php_scope_call_guard *guard, zend_ulong key);
@@ -30,12 +31,22 @@ bool php_scope_uses_socket(php_scope_call_guard *guard, int number);
 bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream);
 /* A `uses`: the first argument, if it is a stream. */
 bool php_scope_uses_first_stream(php_scope_call_guard *guard);
+/* Every stream in a value, or directly in an array. */
+bool php_scope_uses_streams_in(php_scope_call_guard *guard, zval *value);
+/* A `uses`: the same for each argument. */
+bool php_scope_uses_any_stream(php_scope_call_guard *guard);
 /* One that only has to stay open, and that others may use meanwhile. */
 void php_scope_shares_stream(php_scope_call_guard *guard, php_stream *stream);
 void php_scope_shares_context(php_scope_call_guard *guard, php_stream_context *context);
 /* An object of the rule's kind. `is_primary` if the connection is its own, as a statement's is not.
  */
 bool php_scope_uses_connection(php_scope_call_guard *guard, zend_object *object, bool is_primary);
+/* Set for an extension whose streams work through a connection. Such a stream has `label`. */
+extern struct php_scope_dependent_streams {
+    const char *label;
+    const php_scope_kind *kind;
+    zend_object *(*connection_of)(const php_stream *stream);
+} php_scope_dependent_streams;
 /* Any of the instance's persistent connections. */
 bool php_scope_uses_persistent(php_scope_call_guard *guard);
 /* A connection that the call is about to open, unless it has named one. */

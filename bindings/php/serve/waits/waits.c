@@ -22,6 +22,7 @@ static struct extension {
 } extensions[] = {
     {"standard", php_scope_guard_streams, "streams, flock()", false},
     {"standard", php_scope_guard_standard, "sleeps, name look-ups, child processes", false},
+    {"standard", php_scope_guard_stream_users, NULL, false},
     {"curl", php_scope_guard_curl, "curl", false},
     {"memcached", php_scope_guard_memcached, "memcached", false},
     {"mysqli", php_scope_guard_mysqli, "mysqli", false},
@@ -93,7 +94,10 @@ static void wake_cancelled(scope_t *scope, zval *reason, zval *fibers)
 
 static void count_request(php_scope_request *request)
 {
-    php_scope_live_requests += !php_scope_is_boot(request);
+    if (!php_scope_is_boot(request)) {
+        php_scope_live_requests++;
+        php_scope_note_serving_fiber();
+    }
 }
 
 /* A request without an instance can leave a transaction on the root's connection too. */
@@ -120,9 +124,11 @@ static void add_request_state(void)
 
 static void hook_process(void)
 {
-    static const php_scope_import *const hooks[] = {
-        php_scope_polling_hooks, php_scope_opening_hooks, php_scope_transfer_hooks,
-        php_scope_lookup_hooks,  php_scope_process_hooks, NULL,
+    const php_scope_import *const hooks[] = {
+        php_scope_polling_hooks,        php_scope_opening_hooks,
+        php_scope_transfer_hooks,       php_scope_lookup_hooks,
+        php_scope_process_hooks,        php_scope_tls_hooks(),
+        php_scope_large_object_hooks(), NULL,
     };
 #ifndef ZTS
     php_scope_hooked_thread = php_scope_own_thread();

@@ -10,8 +10,9 @@ namespace Scope {
      * resume_waits() whenever it is readable. $watch gets true when that is to begin and false when
      * it is to end, and runs in the root scope.
      *
-     * Only a fiber that has called serve() is suspended, unless $ownsFiber is given. That is told
-     * whether the running fiber has, and returns whether the loop may suspend and resume it.
+     * By default only a fiber that has called serve() is suspended, and its holder can still drop
+     * it. $ownsFiber is told whether the running fiber has. It returns true if the fiber is
+     * the loop's, which a waiting call keeps alive; false if it must block; or null for the default.
      *
      * @return resource
      */

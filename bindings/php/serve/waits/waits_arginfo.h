@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 23a0aaa001ed667c0458627c8aa694fe2d4186ed */
+ * Stub hash: bed7ec29df9947eaab5f59ffd5b5137b9e8ec3a6 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_Scope_enable_waits, 0, 0, 1)
 	ZEND_ARG_OBJ_INFO(0, watch, Closure, 0)

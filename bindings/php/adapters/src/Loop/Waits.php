@@ -58,24 +58,25 @@ final class Waits
         }
     }
 
-    /** Besides the server's fibers, those of Revolt, and so of Amp, and those of React\Async\async(). */
-    private function ownsFiber(bool $hasCalledServe): bool
+    /**
+     * The fibers of our own server, those of Revolt, and so of Amp, and those of React\Async\async().
+     * Null leaves any other to whoever started it.
+     */
+    private function ownsFiber(bool $hasCalledServe): ?bool
     {
         $fiber = Fiber::getCurrent();
         if ($fiber === null || $this->react?->canSuspend() === false) {
             return false;
         }
-        if ($hasCalledServe) {
-            return true;
-        }
         $body = (new ReflectionFiber($fiber))->getCallable();
         if (!$body instanceof Closure) {
-            return false;
+            return null;
         }
         $function = new ReflectionFunction($body);
-        return $function->getClosureThis() instanceof Driver || (
+        $isOurs = $hasCalledServe && str_starts_with($function->getClosureScopeClass()->name ?? '', 'Scope\\Adapters\\Http\\');
+        return $isOurs || $function->getClosureThis() instanceof Driver || (
             function_exists('React\Async\async')
             && $function->getFileName() === (new ReflectionFunction('React\Async\async'))->getFileName()
-        );
+        ) ?: null;
     }
 }

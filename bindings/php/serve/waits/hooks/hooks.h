@@ -1,4 +1,5 @@
-/* The stand-ins for the C library's functions. Any thread may call them. */
+/* The stand-ins for the functions of the C library, and a few of others. Any thread may call them.
+ */
 #ifndef PHP_SCOPE_SERVE_WAITS_HOOKS_HOOKS_H
 #define PHP_SCOPE_SERVE_WAITS_HOOKS_HOOKS_H
 
@@ -15,6 +16,9 @@ extern const php_scope_import php_scope_opening_hooks[];
 extern const php_scope_import php_scope_transfer_hooks[];
 extern const php_scope_import php_scope_lookup_hooks[];
 extern const php_scope_import php_scope_process_hooks[];
+/* These look for their libraries, and are empty without them. */
+const php_scope_import *php_scope_tls_hooks(void);
+const php_scope_import *php_scope_large_object_hooks(void);
 
 #ifndef ZTS
 extern uintptr_t php_scope_hooked_thread;
@@ -50,6 +54,9 @@ static zend_always_inline php_scope_call_guard *php_scope_hooked_guard(void)
 /* Waits until a call on a socket or pipe would not block. False, with errno set, if that call
  * should fail instead. */
 bool php_scope_await_transfer(int number, short event);
+
+/* False, after throwing, if the socket is not for the running code now. */
+bool php_scope_may_transfer(int number);
 
 /* ---- opening.c ---- */
 

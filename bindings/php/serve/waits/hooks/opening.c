@@ -111,6 +111,7 @@ void php_scope_note_closing(int number)
     if (known) {
         php_scope_assign_descriptor(number, PHP_SCOPE_UNKNOWN_DESCRIPTOR, 0, NULL);
         php_scope_lose_descriptor(known);
+        php_scope_detach_turn(known);
     }
 }
 

@@ -11,8 +11,11 @@ static php_scope_time milliseconds(int count)
 
 static zend_never_inline int await_poll(struct pollfd *fds, nfds_t count, int timeout)
 {
-    int ready =
-        php_scope_await_unready(php_scope_direct_guard(), fds, count, milliseconds(timeout));
+    php_scope_call_guard *guard = php_scope_direct_guard();
+    if (!guard && count == 1 && !php_scope_may_transfer(fds->fd)) {
+        return -1;
+    }
+    int ready = php_scope_await_unready(guard, fds, count, milliseconds(timeout));
     return ready == PHP_SCOPE_UNATTENDED ? poll(fds, count, timeout) : ready;
 }
 

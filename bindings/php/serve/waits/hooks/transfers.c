@@ -73,7 +73,7 @@ static bool is_refused(int number)
     return true;
 }
 
-static zend_always_inline bool may_transfer(int number)
+bool php_scope_may_transfer(int number)
 {
     const php_scope_call_guard *guard = php_scope_direct_guard();
     if (guard && guard->rule->has_driver) {
@@ -95,7 +95,7 @@ static zend_always_inline bool may_receive(int number, int flags)
 {
     /* A peek is how PHP finds out whether a socket in a pool is alive. */
     return !php_scope_is_hooked() ||
-           (((flags & MSG_PEEK) || may_transfer(number)) &&
+           (((flags & MSG_PEEK) || php_scope_may_transfer(number)) &&
             ((flags & (MSG_DONTWAIT | MSG_OOB)) || php_scope_await_transfer(number, POLLIN)));
 }
 
@@ -208,7 +208,7 @@ static zend_never_inline ssize_t hook_sendto(int number, const void *bytes, size
                                              const struct sockaddr *address, socklen_t address_size)
 {
     bool is_hooked = php_scope_is_hooked();
-    if (is_hooked && !may_transfer(number)) {
+    if (is_hooked && !php_scope_may_transfer(number)) {
         return -1;
     }
     return is_hooked && !(flags & MSG_DONTWAIT) && php_scope_current_request

@@ -63,22 +63,71 @@ static php_scope_known_class redis_classes[] = {
     {0},
 };
 
-/* Those on which multi() or pipeline() was called, weakly. Only they are asked, since getMode()
- * connects an object that is not connected. */
+/* The php_scope_redis_state of each object that may have one, weakly. Only they are asked, since
+ * getMode() connects an object that is not connected. */
 ZEND_TLS HashTable *suspects;
 
-static void note_suspect(php_scope_call_guard *guard, zval *result)
+static zval *find_suspect(zend_object *object)
 {
-    (void)guard;
-    if (Z_TYPE_P(result) == IS_OBJECT) {
-        suspects = suspects ? suspects : zend_new_array(0);
-        zend_weakrefs_hash_add(suspects, Z_OBJ_P(result), &EG(uninitialized_zval));
+    return suspects ? zend_hash_index_find(suspects, zend_object_to_weakref_key(object)) : NULL;
+}
+
+static zval *make_suspect(zend_object *object)
+{
+    zval none;
+    ZVAL_LONG(&none, 0);
+    suspects = suspects ? suspects : zend_new_array(0);
+    zval *known = find_suspect(object);
+    return known ? known : zend_weakrefs_hash_add(suspects, object, &none);
+}
+
+static void follow(const php_scope_call_guard *guard, const zend_string *command,
+                   bool has_arguments)
+{
+    zval *state = make_suspect(Z_OBJ(guard->frame->This));
+    Z_LVAL_P(state) =
+        php_scope_redis_after_command((php_scope_redis_state)Z_LVAL_P(state), ZSTR_VAL(command),
+                                      ZSTR_LEN(command), has_arguments);
+}
+
+/* These methods have the names of their commands. */
+static void follow_method(php_scope_call_guard *guard, zval *result)
+{
+    (void)result;
+    follow(guard, guard->frame->func->common.function_name, false);
+}
+
+static void follow_raw_command(php_scope_call_guard *guard, zval *result)
+{
+    (void)result;
+    const zval *command = php_scope_argument(guard, 1);
+    if (Z_TYPE_P(command) == IS_STRING) {
+        follow(guard, Z_STR_P(command), ZEND_CALL_NUM_ARGS(guard->frame) > 1);
     }
 }
 
-static bool is_suspect(zend_object *object)
+/* They return true only once the callback has unsubscribed. */
+static void follow_subscription(php_scope_call_guard *guard, zval *result)
 {
-    return suspects && zend_hash_index_exists(suspects, zend_object_to_weakref_key(object));
+    if (Z_TYPE_P(result) != IS_TRUE) {
+        follow_method(guard, result);
+    }
+}
+
+/* The extension knows of its own pipeline. */
+static void note_pipeline(php_scope_call_guard *guard, zval *result)
+{
+    (void)result;
+    make_suspect(Z_OBJ(guard->frame->This));
+}
+
+static void note_closing(php_scope_call_guard *guard, zval *result)
+{
+    (void)result;
+    zval *state = find_suspect(Z_OBJ(guard->frame->This));
+    if (state) {
+        Z_LVAL_P(state) = 0;
+    }
 }
 
 void php_scope_forget_redis(void)
@@ -91,44 +140,71 @@ void php_scope_forget_redis(void)
 
 static bool is_queueing(zend_object *object)
 {
-    if (!is_suspect(object)) {
-        return false;
-    }
     question asked = {.object = object, .method = "getmode"};
     php_scope_despite_exception(ask, &asked);
-    if (Z_TYPE(asked.answer) == IS_LONG && Z_LVAL(asked.answer) != 0) { /* Redis::ATOMIC */
+    return Z_TYPE(asked.answer) == IS_LONG && Z_LVAL(asked.answer) != 0; /* Redis::ATOMIC */
+}
+
+static bool is_in_transaction(zend_object *object)
+{
+    const zval *state = find_suspect(object);
+    if (!state) {
+        return false;
+    }
+    if (Z_LVAL_P(state) || is_queueing(object)) {
         return true;
     }
     zend_weakrefs_hash_del(suspects, object);
     return false;
 }
 
+/* Its destructor would throw, on finding a transaction and no connection. */
+static void close_redis(zend_object *object)
+{
+    if (find_suspect(object)) {
+        call_method(object, "close");
+        Z_LVAL_P(make_suspect(object)) = 0;
+    }
+}
+
+static void send_command(zend_object *object, const char *command)
+{
+    call_method(object, command);
+    zval *state = make_suspect(object);
+    Z_LVAL_P(state) = php_scope_redis_after_command((php_scope_redis_state)Z_LVAL_P(state), command,
+                                                    strlen(command), false);
+}
+
+/* Only closing ends a subscription, or a MULTI that the extension knows nothing of. */
 static void discard(zend_object *object)
 {
     /* A pipeline may have a transaction in it. */
     for (int depth = 0; depth < 2 && is_queueing(object); depth++) {
-        call_method(object, "discard");
+        send_command(object, "discard");
     }
-}
-
-/* Its destructor would throw, on finding a transaction and no connection. */
-static void close_redis(zend_object *object)
-{
-    if (is_suspect(object)) {
-        call_method(object, "close");
+    if (is_in_transaction(object)) {
+        send_command(object, "unwatch");
+    }
+    if (is_in_transaction(object)) {
+        close_redis(object);
     }
 }
 
 static const php_scope_kind redis = {
     .classes = redis_classes,
-    .is_in_transaction = is_queueing,
+    .is_in_transaction = is_in_transaction,
     .roll_back = discard,
     .close = close_redis,
 };
 
 #define REDIS_RULE .kind = &redis, .has_driver = true, .avoids_select = true
 PHP_SCOPE_DEFINE_RULE(using_redis, REDIS_RULE, .uses = php_scope_uses_arguments)
-PHP_SCOPE_DEFINE_RULE(queueing, REDIS_RULE, .uses = php_scope_uses_arguments, .after = note_suspect)
+#define FOLLOWED_BY(function) REDIS_RULE, .uses = php_scope_uses_arguments, .after = function
+PHP_SCOPE_DEFINE_RULE(transacting, FOLLOWED_BY(follow_method))
+PHP_SCOPE_DEFINE_RULE(commanding, FOLLOWED_BY(follow_raw_command))
+PHP_SCOPE_DEFINE_RULE(subscribing, FOLLOWED_BY(follow_subscription))
+PHP_SCOPE_DEFINE_RULE(pipelining, FOLLOWED_BY(note_pipeline))
+PHP_SCOPE_DEFINE_RULE(closing_redis, FOLLOWED_BY(note_closing))
 PHP_SCOPE_DEFINE_RULE(making_redis, REDIS_RULE, .uses = uses_this_with_options)
 PHP_SCOPE_DEFINE_RULE(borrowing_redis, REDIS_RULE, .uses = uses_this_persistently)
 /* Whoever drops it runs this, and nobody else can reach it any more. */
@@ -145,7 +221,13 @@ bool php_scope_guard_redis(const zend_module_entry *module)
         if (redis_classes[i].ce) {
             php_scope_list_names(redis_classes[i].ce, "__construct", making_redis);
             php_scope_list_names(redis_classes[i].ce, "__destruct", destructing);
-            php_scope_list_names(redis_classes[i].ce, "multi pipeline", queueing);
+            php_scope_list_names(redis_classes[i].ce, "multi exec discard watch unwatch reset",
+                                 transacting);
+            php_scope_list_names(redis_classes[i].ce, "rawcommand", commanding);
+            php_scope_list_names(redis_classes[i].ce, "subscribe psubscribe ssubscribe",
+                                 subscribing);
+            php_scope_list_names(redis_classes[i].ce, "pipeline", pipelining);
+            php_scope_list_names(redis_classes[i].ce, "close", closing_redis);
             php_scope_list_names(redis_classes[i].ce, "pconnect popen", borrowing_redis);
             php_scope_list_methods(redis_classes[i].ce, using_redis);
         }

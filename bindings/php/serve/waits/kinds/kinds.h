@@ -18,6 +18,7 @@ bool php_scope_guard_session(const zend_module_entry *module);
 bool php_scope_guard_sockets(const zend_module_entry *module);
 bool php_scope_guard_sqlite3(const zend_module_entry *module);
 bool php_scope_guard_standard(const zend_module_entry *module);
+bool php_scope_guard_stream_users(const zend_module_entry *module);
 bool php_scope_guard_streams(const zend_module_entry *module);
 
 /* A `uses` for a call that selects among the objects in its first three arguments. */

@@ -2,6 +2,7 @@
 #include "kinds.h"
 
 #if __has_include("ext/pdo/php_pdo_driver.h")
+#include "../../../engine/private/pdo_pgsql.h"
 #include "../../../engine/private/pdo_sqlite.h"
 
 #include "ext/pdo/php_pdo_driver.h"
@@ -166,6 +167,31 @@ static const php_scope_kind pdo = {
     .keep = keep_parameters,
 };
 
+/* pgsql_lob_read() and its like use the database's connection. */
+static zend_object *database_of(const php_stream *stream)
+{
+    const engine_pdo_pgsql_large_object *object = stream->abstract;
+    return object && php_scope_class_of(&pdo, &object->database) ? Z_OBJ(object->database) : NULL;
+}
+
+/* A stream that is bound as a large object is read. */
+static bool uses_parameters(php_scope_call_guard *guard)
+{
+    if (!php_scope_uses_arguments(guard)) {
+        return false;
+    }
+    HashTable *parameters = statement_of(Z_OBJ(guard->frame->This))->bound_params;
+    struct pdo_bound_param_data *bound = NULL;
+    ZEND_HASH_FOREACH_PTR (parameters ? parameters : (HashTable *)&zend_empty_array, bound) {
+        if (PDO_PARAM_TYPE(bound->param_type) == PDO_PARAM_LOB &&
+            !php_scope_uses_streams_in(guard, &bound->parameter)) {
+            return false;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return true;
+}
+
 static bool uses_new(php_scope_call_guard *guard)
 {
     const zval *options = php_scope_argument(guard, 4);
@@ -180,6 +206,7 @@ static bool uses_new(php_scope_call_guard *guard)
 static const php_scope_rule reading = {PDO_RULE, .uses = php_scope_uses_own_object};
 PHP_SCOPE_DEFINE_RULE(using_pdo, PDO_RULE, .uses = php_scope_uses_arguments,
                       .around = bury_and_call)
+PHP_SCOPE_DEFINE_RULE(executing, PDO_RULE, .uses = uses_parameters, .around = bury_and_call)
 PHP_SCOPE_DEFINE_RULE(connecting, PDO_RULE, .uses = uses_new, .after = php_scope_after_opening)
 
 /* pdo_hash_methods() makes a driver's own methods for each connection. */
@@ -216,7 +243,12 @@ bool php_scope_guard_pdo(const zend_module_entry *module)
     for (size_t i = 0; i < sizeof(subclasses) / sizeof(subclasses[0]); i++) {
         list_database_class(php_scope_find_class(subclasses[i]));
     }
-    php_scope_list_methods(classes[STATEMENT].ce, using_pdo);
+    if (classes[STATEMENT].ce) {
+        php_scope_list_names(classes[STATEMENT].ce, "execute", executing);
+        php_scope_list_methods(classes[STATEMENT].ce, using_pdo);
+    }
+    php_scope_dependent_streams =
+        (struct php_scope_dependent_streams){"pdo_pgsql lob stream", &pdo, database_of};
     return true;
 }
 

@@ -1,8 +1,10 @@
 /* The functions that open, use and close streams. */
+#include "../transactions.h"
 #include "kinds.h"
 
 #include "ext/standard/file.h"
 #include "ext/standard/streamsfuncs.h"
+#include "php_network.h"
 
 static php_stream *stream_at(const php_scope_call_guard *guard, uint32_t position)
 {
@@ -12,6 +14,36 @@ static php_stream *stream_at(const php_scope_call_guard *guard, uint32_t positio
 static bool uses_second(php_scope_call_guard *guard)
 {
     return php_scope_uses_stream(guard, stream_at(guard, 2));
+}
+
+/* A client that does not block shares its socket on purpose, and keeps track by itself. */
+static zend_never_inline void note_commands(const php_stream *stream, const zend_string *bytes)
+{
+    int socket = stream ? php_scope_socket_of(stream) : -1;
+    if (socket >= 0 && ((const php_netstream_data_t *)stream->abstract)->is_blocked) {
+        php_scope_note_commands(socket, bytes);
+    }
+}
+
+/* Predis and its like send each command with fwrite(). */
+static ZEND_NAMED_FUNCTION(write_and_note)
+{
+    const zval *bytes = ZEND_CALL_ARG(execute_data, 2);
+    if (ZEND_NUM_ARGS() >= 2 && Z_TYPE_P(bytes) == IS_STRING && Z_STRVAL_P(bytes)[0] == '*') {
+        note_commands(php_scope_stream_in(ZEND_CALL_ARG(execute_data, 1)), Z_STR_P(bytes));
+    }
+    php_scope_own_handler(EX(func))(execute_data, return_value);
+}
+
+/* It flushes the filter, which writes to its stream. */
+static bool uses_filtered(php_scope_call_guard *guard)
+{
+    const zval *value = php_scope_argument(guard, 1);
+    const php_stream_filter *filter =
+        Z_TYPE_P(value) == IS_RESOURCE && Z_RES_TYPE_P(value) == php_file_le_stream_filter()
+            ? Z_RES_VAL_P(value)
+            : NULL;
+    return !filter || !filter->chain || php_scope_uses_stream(guard, filter->chain->stream);
 }
 
 /* The server may log to the file or standard stream that a request is copying to. */
@@ -89,13 +121,15 @@ static void close_if_pinned(php_scope_call_guard *guard, zval *result)
 }
 
 PHP_SCOPE_DEFINE_RULE(using_stream, .uses = php_scope_uses_first_stream)
+PHP_SCOPE_DEFINE_RULE(writing, .uses = php_scope_uses_first_stream, .around = write_and_note)
+PHP_SCOPE_DEFINE_RULE(unfiltering, .uses = uses_filtered, .never_suspends = true)
 PHP_SCOPE_DEFINE_RULE(using_second, .uses = uses_second)
 PHP_SCOPE_DEFINE_RULE(copying, .uses = uses_both)
 PHP_SCOPE_DEFINE_RULE(locking, .uses = shares_first)
-PHP_SCOPE_DEFINE_RULE(opening, .uses = uses_contexts)
-PHP_SCOPE_DEFINE_RULE(describing, .uses = uses_contexts,
+PHP_SCOPE_DEFINE_RULE(opening, .uses = uses_contexts, .opens = true)
+PHP_SCOPE_DEFINE_RULE(describing, .uses = uses_contexts, .opens = true,
                       .around = php_scope_call_with_own_references)
-PHP_SCOPE_DEFINE_RULE(putting, .uses = uses_contexts_and_data)
+PHP_SCOPE_DEFINE_RULE(putting, .uses = uses_contexts_and_data, .opens = true)
 PHP_SCOPE_DEFINE_RULE(borrowing, .uses = uses_pool, .after = own_if_borrowed)
 PHP_SCOPE_DEFINE_RULE(connecting, .uses = uses_pool_if_asked, .after = own_if_borrowed)
 PHP_SCOPE_DEFINE_RULE(closing, .uses = php_scope_uses_first_stream, .after = close_if_pinned)
@@ -106,13 +140,15 @@ bool php_scope_guard_streams(const zend_module_entry *module)
     (void)module;
     php_scope_list_names(NULL,
                          "fread fgets fgetc fgetcsv fscanf feof fpassthru fseek rewind "
-                         "fwrite fputs fputcsv fprintf vfprintf fflush "
+                         "fputcsv fprintf vfprintf fflush "
                          "stream_get_contents stream_get_line stream_get_meta_data "
-                         "stream_set_blocking socket_set_blocking "
+                         "stream_set_blocking socket_set_blocking stream_set_chunk_size "
                          "stream_filter_append stream_filter_prepend "
                          "stream_socket_accept stream_socket_enable_crypto "
                          "stream_socket_recvfrom stream_socket_sendto stream_socket_shutdown",
                          using_stream);
+    php_scope_list_names(NULL, "fwrite fputs", writing);
+    php_scope_list_names(NULL, "stream_filter_remove", unfiltering);
     php_scope_list_names(NULL, "hash_update_stream", using_second);
     php_scope_list_names(NULL, "stream_copy_to_stream", copying);
     php_scope_list_names(NULL, "flock", locking);

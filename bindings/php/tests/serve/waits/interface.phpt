@@ -21,12 +21,46 @@ check('what is thrown in comes out of the call', $request->result, 'Exception: T
 Loop::turn();
 check('the watch ends with the last wait', Loop::$isWatching, false);
 
-$fiber = WeakReference::create((new Request(function () use (&$has_woken) {
-    $has_woken = usleep(1000) === null;
-}))->fiber);
+$lost = function (Closure $keep) use (&$has_unwound) {
+    [$near, $far] = ($instance = new Scope\Instance())->run(fn () => stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0));
+    $has_unwound = false;
+    $fiber = new Fiber(Scope\serve(...));
+    $fiber->start(function () use ($keep, $near, &$has_unwound) {
+        try {
+            $kept = $keep();
+            fgets($near);
+        } finally {
+            $has_unwound = true;
+        }
+    }, [], new PatientClient(), $instance);
+    $outcome = [$has_unwound];
+    $fiber = null;
+    $outcome[] = $has_unwound;
+    gc_collect_cycles();
+    return [...$outcome, $has_unwound, $instance->isReusable(), fgets($far)];
+};
+check('a fiber that is dropped gets its call out at once', $lost(fn () => null), [false, true, true, false, false]);
+check('so does one that is collected', $lost(Fiber::getCurrent(...)), [false, false, true, false, false]);
+Loop::until(fn () => !Loop::$isWatching);
+
+(new Fiber(Scope\serve(...)))->start(fn () => print(usleep(1000) ?? 'woken'), [], $client = new PatientClient(), new Scope\Instance());
 gc_collect_cycles();
 Loop::until(fn () => !Loop::$isWatching);
-check('a fiber that nobody holds finishes its wait', $has_woken);
+check('one that was never held is meant to run', $client->body, 'woken');
+
+check("a fiber of the loop's is kept while it waits", request(function () {
+    new Child(function () use (&$has_woken) {
+        $has_woken = usleep(1000) === null;
+    });
+    gc_collect_cycles();
+    usleep(2000);
+    return $has_woken;
+}));
+
+$script = 'require $argv[1]; $fiber = new Fiber(Scope\serve(...)); $fiber->start(fn () => usleep(1000), [], new PatientClient(), new Scope\Instance());'
+    . 'register_shutdown_function(function () use (&$fiber) { $fiber = null; Loop::until(fn () => !Loop::$isWatching); echo "done"; });'
+    . 'eval("function outcome() {}");';
+check('one that is dropped after a fatal error is forgotten', php(with_scope(), ['-r', $script, __DIR__ . '/waits.inc'], ['ASAN_OPTIONS' => 'detect_leaks=0']), '~Cannot redeclare.*doneexit status 255~s');
 
 request(function () {
     Loop::$owned[$fiber = new Fiber(fn () => usleep(0) ?? throw new Exception('From a fiber'))] = true;
@@ -75,4 +109,4 @@ check('phpinfo() says what is covered', ob_get_clean(), '~Blocking calls that su
 report('interface');
 ?>
 --EXPECT--
-interface: 13 checks
+interface: 17 checks

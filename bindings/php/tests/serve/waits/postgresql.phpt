@@ -88,6 +88,33 @@ check('and says why', file_get_contents($log), '~gave up on a call in .*postgres
 $holder->fiber->resume();
 check('the holder goes on', $holder->finish(), [0, null, true]);
 
+$instance = new Scope\Instance();
+check('large objects suspend and take turns', request(function () use ($source, $server, &$stream) {
+    ($database = new PDO($source))->beginTransaction();
+    $open = function (string $text) use ($database) {
+        fwrite($stream = @$database->pgsqlLOBOpen(@$database->pgsqlLOBCreate(), 'w+'), $text);
+        rewind($stream);
+        return $stream;
+    };
+    [$stream, $other, $dropped] = array_map($open, ['first', 'second', 'third']);
+    $server->freeze();
+    $children = array_map(fn ($body) => new Child($body), [
+        fn () => fread($stream, 2),
+        fn () => fread($other, 100),
+        fn () => $database->query("SELECT 'query'")->fetchColumn(),
+    ]);
+    $dropped = null;
+    $server->thaw();
+    $foreign = Scope::getRootScope()->run(fn () => new Request(fn () => fread($stream, 1)))->result;
+    return [$children[0]->result, ...array_map(fn ($child) => $child->join(), $children), $foreign];
+}, $instance), ['none', 'fi', 'second', 'query', FOREIGN]);
+
+[$near, $far] = request(fn () => stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0), $instance = new Scope\Instance());
+check("another instance's stream is refused as a parameter", request(function () use ($source, $near) {
+    ($statement = (new PDO($source))->prepare('SELECT ?::bytea'))->bindValue(1, $near, PDO::PARAM_LOB);
+    return $statement->execute();
+}), FOREIGN);
+
 compare_with_cgi(__DIR__ . '/postgresql-calls.inc', $server->address, ...$extensions);
 try_ending($server, "\$statement = (new PDO('$source'))->prepare('SELECT 1'); return fn () => \$statement->execute();", ...$extensions);
 try_ending($server, "\$link = pg_connect('$server->address'); return fn () => pg_query(\$link, 'SELECT 1');", ...$extensions);
@@ -99,5 +126,5 @@ error_reporting(0);
 --EXPECT--
 PDO: 39 checks
 pgsql: 40 checks
-PostgreSQL: 18 checks
+PostgreSQL: 20 checks
 killed: 3 checks

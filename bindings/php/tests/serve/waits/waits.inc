@@ -20,7 +20,7 @@ final class Loop
         self::$owned = new WeakMap();
         self::$stream = Scope\enable_waits(
             fn (bool $watch) => self::$isWatching = $watch,
-            fn (bool $hasCalledServe) => $hasCalledServe || isset(self::$owned[Fiber::getCurrent()]),
+            fn () => self::$owned[Fiber::getCurrent()] ?? null,
         );
     }
 

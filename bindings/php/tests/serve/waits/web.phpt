@@ -4,6 +4,7 @@ curl, http:// and streams with and without TLS suspend, and no answer crosses
 posix
 curl
 openssl
+simplexml
 --FILE--
 <?php
 require __DIR__ . '/drivers.inc';
@@ -74,6 +75,54 @@ check('a callback may wait, and the transfer still suspends after it', request(f
     return [suspends(fn () => curl_exec($handle)), $waited, curl_errno($handle)];
 }), [[true, false], true, CURLE_OPERATION_TIMEDOUT]);
 
+check("get_resources() leaves out a waiting call's own stream", $curl->stalled(function () use ($tcp) {
+    $before = get_resources('stream');
+    $child = new Child(fn () => file_get_contents("http://127.0.0.1:$tcp/page"));
+    return [array_map(fclose(...), array_diff_key(get_resources('stream'), $before)), $child->join()];
+})->finish(), [[], 'page']);
+
+final class Telltale extends php_user_filter
+{
+    public static $seen;
+
+    public function filter($in, $out, &$consumed, bool $closing): int
+    {
+        self::$seen = $this->stream;
+        while ($bucket = stream_bucket_make_writeable($in)) {
+            stream_bucket_append($out, $bucket);
+        }
+        return PSFS_PASS_ON;
+    }
+}
+check('one that a filter gives away is closed in turn', request(function () {
+    stream_filter_register('telltale', Telltale::class);
+    $name = stream_socket_get_name($listener = stream_socket_server('tcp://127.0.0.1:0'), false);
+    $reader = new Child(fn () => file_get_contents("php://filter/read=telltale/resource=http://$name/"));
+    stream_get_line($peer = stream_socket_accept($listener), 1000, "\r\n\r\n");
+    fwrite($peer, "HTTP/1.0 200 OK\r\n\r\nfirst");
+    while (!Telltale::$seen) {
+        usleep(500);
+    }
+    $closer = new Child(fn () => fclose(Telltale::$seen));
+    fwrite($peer, ' last');
+    fclose($peer);
+    return [$reader->join(), $closer->join()];
+}), ['first last', '~^TypeError: fclose~']);
+
+// libxml reads the stream that an entity loader returns, with no guard.
+$parse = fn ($stream) => [libxml_set_external_entity_loader(fn () => $stream), @simplexml_load_string('<!DOCTYPE a SYSTEM "a"><a/>', options: LIBXML_DTDLOAD)];
+foreach ([$drivers[0], $drivers[1]] as $driver) {
+    [$instance, $stream] = $driver->connected();
+    request(fn () => fwrite($stream, "GET /secret HTTP/1.1\r\n\r\n"), $instance);
+    check("$driver->name: code without a guard is refused", request(fn () => $parse($stream)), FOREIGN);
+    [$instance, $stream] = $driver->connected();
+    check("$driver->name: and does not take a waiting call's answer", $driver->stalled(function () use ($parse, $stream) {
+        fwrite($stream, "GET /secret HTTP/1.1\r\n\r\n");
+        $reader = new Child(fn () => fread($stream, 1000));
+        return [outcome(fn () => $parse($stream)), $reader->join()];
+    }, $instance)->finish(), [BUSY, '~^HTTP/1.1 200~']);
+}
+
 compare_with_cgi(__DIR__ . '/web-calls.inc', $folder, 'curl');
 try_ending($server, "\$curl = curl_init('http://127.0.0.1:$tcp/'); curl_setopt_array(\$curl, [CURLOPT_PROXY => '', CURLOPT_RETURNTRANSFER => true]); return fn () => curl_exec(\$curl);", 'posix', 'curl');
 report('web');
@@ -83,5 +132,5 @@ try_killing(...$drivers);
 TCP: 34 checks
 TLS: 34 checks
 curl: 33 checks
-web: 11 checks
+web: 17 checks
 killed: 4 checks

@@ -29,6 +29,9 @@ final class Napper
 
 file_put_contents("$folder/once.php", '<?php return nap();');
 $shared = new Napper();
+// The file has the loader's class as its scope.
+file_put_contents("$folder/loaded.php", '<?php return fn () => [$pair = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0), nap()][1];');
+eval('namespace Scope\Adapters; final class Loader { static function load($file) { return require $file; } }');
 $places = [
     'the handler' => [nap(...), true],
     'array_map()' => [fn () => array_map(nap(...), [1])[0], true],
@@ -37,6 +40,7 @@ $places = [
     'include' => [fn () => include "$folder/once.php", true],
     "__get() of the instance's object" => [fn () => (new Napper())->nap, true],
     "__get() of the root's" => [fn () => $shared->nap, false],
+    "a closure from a shared loader's file, which connects" => [Scope\Adapters\Loader::load("$folder/loaded.php"), true],
     'require_once' => [fn () => [copy("$folder/once.php", "$folder/2.php"), require_once "$folder/2.php"][1], false],
     'usort()' => [function () {
         $list = [1, 2];
@@ -68,4 +72,4 @@ check('{main}', Loop::$isWatching && Loop::turn(0) && Loop::$isWatching, false);
 report('places');
 ?>
 --EXPECT--
-places: 15 checks
+places: 16 checks
