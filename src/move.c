@@ -40,36 +40,28 @@ SCOPE_INLINE void swap_slots(scope_t *from, scope_t *to, const scope_runtime_t *
     } while (++move != end);
 }
 
-static SCOPE_NOINLINE void move_with_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+SCOPE_INLINE void swap_any_cells(const scope_t *from, const scope_t *to)
 {
-    runtime->mode = SCOPE_MODE_SWAPPING;
     if (from->moving != to->moving) {
         swap_cells(from->moving, to->moving);
     }
-    if (runtime->moves != runtime->moves_end) {
-        swap_slots(from, to, runtime);
-    }
-    runtime->mode = SCOPE_MODE_MOVING;
 }
 
 /* ---- The runtime's `move` is the one of these that does no more than its slots need. ---- */
 
 static void move_everything(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
-    if (from->moving != to->moving) {
-        move_with_cells(from, to, runtime);
-        return;
-    }
     runtime->mode = SCOPE_MODE_SWAPPING;
+    swap_any_cells(from, to);
     swap_slots(from, to, runtime);
     runtime->mode = SCOPE_MODE_MOVING;
 }
 
 static void move_any_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
-    if (from->moving != to->moving) {
-        move_with_cells(from, to, runtime);
-    }
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    swap_any_cells(from, to);
+    runtime->mode = SCOPE_MODE_MOVING;
 }
 
 static void move_only_slot(scope_t *from, scope_t *to, scope_runtime_t *runtime)
@@ -81,8 +73,11 @@ static void move_only_slot(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 
 static void move_and_tell(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
-    move_with_cells(from, to, runtime);
     runtime->mode = SCOPE_MODE_SWAPPING;
+    swap_any_cells(from, to);
+    if (runtime->moves != runtime->moves_end) {
+        swap_slots(from, to, runtime);
+    }
     for (scope_observer_t *observer = runtime->tables->observers; observer;
          observer = observer->next) {
         observer->switched(observer, from, to);
