@@ -54,6 +54,7 @@
     X(instance_autoload)                                                                           \
     X(instance_class)                                                                              \
     X(variables)                                                                                   \
+    X(derived_variables)                                                                           \
     X(input)                                                                                       \
     X(input_stream)                                                                                \
     X(response)                                                                                    \

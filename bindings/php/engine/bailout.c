@@ -44,7 +44,7 @@ static void add_switch_blocks(uint32_t count)
     }
 }
 
-uint32_t php_scope_count_switch_blocks(void)
+zend_never_inline uint32_t php_scope_count_switch_blocks(void)
 {
     uint32_t count = remove_switch_blocks();
     add_switch_blocks(count);
@@ -53,6 +53,7 @@ uint32_t php_scope_count_switch_blocks(void)
 
 void php_scope_mark_engine(php_scope_engine_mark *mark)
 {
+    uint32_t switch_blocks = zend_fiber_switch_blocked() ? php_scope_count_switch_blocks() : 0;
     *mark = (php_scope_engine_mark){
         .frame = EG(current_execute_data),
         .stack = EG(vm_stack),
@@ -60,7 +61,7 @@ void php_scope_mark_engine(php_scope_engine_mark *mark)
         .fiber = EG(active_fiber),
         .fake_scope = EG(fake_scope),
         .jit_trace = EG(jit_trace_num),
-        .switch_blocks = php_scope_count_switch_blocks(),
+        .switch_blocks = switch_blocks,
         .error_reporting = EG(error_reporting),
     };
 }

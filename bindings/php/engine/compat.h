@@ -74,6 +74,14 @@ static zend_always_inline bool php_scope_is_collecting_openly(void)
 #define PHP_SCOPE_HAS_PARSE_BODY_OPTIONS (PHP_VERSION_ID >= 80400)
 /* EG(last_fatal_error_backtrace), which error_get_last() returns. */
 #define PHP_SCOPE_HAS_FATAL_BACKTRACE (PHP_VERSION_ID >= 80500)
+/* What php_auto_globals_create_server() says before it builds `argv` for a web request. */
+static inline void php_scope_deprecate_argv_from_query(void)
+{
+#if PHP_VERSION_ID >= 80500
+    zend_error(E_DEPRECATED, "Deriving $_SERVER['argv'] from the query string is deprecated. "
+                             "Configure register_argc_argv=0 to turn this message off");
+#endif
+}
 /* The state of one of ext/random's global generators. */
 #if PHP_VERSION_ID >= 80400
 #define PHP_SCOPE_RANDOM_STATE(name) (&RANDOM_G(name))

@@ -22,6 +22,13 @@ static zend_always_inline bool php_scope_is_on(zend_string *setting)
                                    : zend_ini_parse_bool(setting));
 }
 
+/* ZEND_ATOL(), which is slow to read plain digits. */
+static zend_always_inline zend_long php_scope_ini_number(const zend_string *setting)
+{
+    zend_ulong number = 0;
+    return ZEND_HANDLE_NUMERIC(setting, number) ? (zend_long)number : ZEND_ATOL(ZSTR_VAL(setting));
+}
+
 #pragma GCC visibility pop
 
 #endif

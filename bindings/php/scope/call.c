@@ -8,8 +8,6 @@
 #include "fiber.h"
 #include "vm_stack.h"
 
-#include "zend_observer.h"
-
 zend_object_handlers php_scope_bound_handlers;
 
 typedef struct closure_call {
@@ -141,13 +139,7 @@ static zend_never_inline void forward_any_call(INTERNAL_FUNCTION_PARAMETERS,
 static inline void execute_closure(void *argument)
 {
     const closure_call *call = argument;
-    zend_execute_data *callee = call->callee;
-    uint32_t jit_trace = EG(jit_trace_num);
-    zend_init_func_execute_data(callee, &callee->func->op_array, call->call.result);
-    ZEND_OBSERVER_FCALL_BEGIN(callee);
-    zend_execute_ex(callee);
-    EG(jit_trace_num) = jit_trace;
-    zend_vm_stack_free_call_frame(callee);
+    php_scope_execute_call(call->callee, call->call.result);
 }
 
 ZEND_METHOD(Scope, run)

@@ -1,5 +1,7 @@
 #include "leftovers.h"
 
+#include "../state/superglobals.h"
+
 enum { FROM_BOOT = -2 };
 
 /* clang-format off */
@@ -15,7 +17,7 @@ static struct superglobal {
 };
 /* clang-format on */
 
-enum { SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
+enum { INPUT_COUNT = 5, SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
 
 /* A reference that a variable shares leads out of the superglobal, or round in a circle. */
 static zend_always_inline zval *own_value(zval *element)
@@ -57,7 +59,8 @@ static bool is_input(const zval *value, int input)
 static HashTable *search_superglobals(void (*action)(zval *value, HashTable *objects))
 {
     HashTable *objects = NULL;
-    for (size_t i = 0; i < SUPERGLOBAL_COUNT; i++) {
+    size_t first = php_scope_superglobals_hold_input() ? INPUT_COUNT : 0;
+    for (size_t i = first; i < SUPERGLOBAL_COUNT; i++) {
         zval *value = zend_hash_find_ex_ind(&EG(symbol_table), superglobals[i].name, true);
         value = value && Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
         if (value && !is_input(value, superglobals[i].input) && UNEXPECTED(has_objects(value))) {

@@ -121,18 +121,18 @@ static void free_sapi(php_scope_globals *parked)
     free_block(parked->request_info.auth_digest);
     free_block(parked->request_info.content_type_dup);
     free_block(parked->request_info.current_user);
-    zval_ptr_dtor(&parked->callback_func);
-    zval_ptr_dtor(&parked->env_variable);
+    i_zval_ptr_dtor(&parked->callback_func);
+    i_zval_ptr_dtor(&parked->env_variable);
 }
 
 static void free_handlers(php_scope_globals *parked)
 {
-    zval_ptr_dtor(&parked->user_error_handler);
-    zval_ptr_dtor(&parked->user_exception_handler);
+    i_zval_ptr_dtor(&parked->user_error_handler);
+    i_zval_ptr_dtor(&parked->user_exception_handler);
     free_block(parked->user_error_handlers_error_reporting.elements);
     php_scope_free_handler_stack(&parked->user_error_handlers);
     php_scope_free_handler_stack(&parked->user_exception_handlers);
-    zval_ptr_dtor(&parked->last_fatal_error_backtrace);
+    i_zval_ptr_dtor(&parked->last_fatal_error_backtrace);
     free_string(parked->last_error_message);
     free_string(parked->last_error_file);
     if (parked->user_shutdown_function_names) {
@@ -160,10 +160,10 @@ void php_scope_destroy_request(void *state, void *context)
     php_scope_backlog_clear(&request->backlog);
     php_scope_release_object(&request->failure);
     php_scope_release_object(&request->courier);
-    zval_ptr_dtor(&request->boot_error_handler);
-    zval_ptr_dtor(&request->boot_exception_handler);
+    i_zval_ptr_dtor(&request->boot_error_handler);
+    i_zval_ptr_dtor(&request->boot_exception_handler);
     php_scope_drop_body(request);
-    zval_ptr_dtor(&request->header_callback);
+    i_zval_ptr_dtor(&request->header_callback);
     if (request->old_buffers) {
         zend_hash_release(request->old_buffers);
     }

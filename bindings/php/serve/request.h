@@ -63,6 +63,8 @@ typedef struct php_scope_parser_globals {
 #endif
 } php_scope_parser_globals;
 
+enum { PHP_SCOPE_ALL_GROUPS = 3 };
+
 /* A request's share of PHP's globals, or the server's, while it is not the current one. Fields that
  * are neighbours there are neighbours here. */
 typedef struct php_scope_globals {

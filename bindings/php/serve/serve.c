@@ -1,6 +1,7 @@
 /* Scope\serve(): gives a request its scope, and calls its handler. */
 #include "serve.h"
 
+#include "../engine/closure_call.h"
 #include "../scope/vm_stack.h"
 #include "../state/swoole.h"
 #include "callbacks.h"
@@ -31,6 +32,20 @@ typedef struct serve_call {
     zend_object *instance; /* or NULL */
 } serve_call;
 
+static void call_handler(zend_object *handler)
+{
+    engine_closure *closure = (engine_closure *)handler;
+    if (EXPECTED(php_scope_is_plain(closure, 0))) {
+        php_scope_execute_call(php_scope_push_closure(closure, NULL, 0, false), NULL);
+        return;
+    }
+    zend_fcall_info_cache target;
+    handler->handlers->get_closure(handler, &target.called_scope, &target.function_handler,
+                                   &target.object, false);
+    zend_call_known_function(target.function_handler, target.object, target.called_scope, NULL, 0,
+                             NULL, NULL);
+}
+
 static void handle_request(void *argument)
 {
     const serve_call *call = argument;
@@ -39,11 +54,7 @@ static void handle_request(void *argument)
     php_scope_start_request(request);
     /* A handler must not take part of a body for the whole. */
     if (!request->failure && !EG(exception)) {
-        zend_fcall_info_cache handler;
-        call->handler->handlers->get_closure(call->handler, &handler.called_scope,
-                                             &handler.function_handler, &handler.object, false);
-        zend_call_known_function(handler.function_handler, handler.object, handler.called_scope,
-                                 NULL, 0, NULL, NULL);
+        call_handler(call->handler);
     }
 }
 
@@ -79,6 +90,7 @@ php_scope_request *php_scope_new_request(scope_t *scope, php_scope_request *orig
     php_scope_request *request = state;
     request->self = request;
     request->number = request_count;
+    request->parked.idle_groups = PHP_SCOPE_ALL_GROUPS;
     request->scope = scope;
     request->origin = origin ? origin : php_scope_server();
     if (php_scope_current_request) {

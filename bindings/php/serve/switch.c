@@ -49,6 +49,7 @@ IN_STEP(zend_executor_globals, user_error_handler, user_exception_handlers);
  */
 
 enum { HANDLERS = 1, RARE_FIELDS = 2 };
+_Static_assert((HANDLERS | RARE_FIELDS) == PHP_SCOPE_ALL_GROUPS, "a new request has none in use");
 
 static zend_always_inline void note_idle(php_scope_globals *parked, uint8_t group, bool is_idle)
 {
@@ -59,8 +60,7 @@ static zend_always_inline bool has_handlers(void)
 {
     return ((uintptr_t)EG(user_error_handlers_error_reporting).elements |
             (uintptr_t)EG(user_error_handlers).elements |
-            (uintptr_t)EG(user_exception_handlers).elements |
-            (uintptr_t)*php_scope_shutdown_functions) ||
+            (uintptr_t)EG(user_exception_handlers).elements) ||
            (Z_TYPE_INFO(EG(user_error_handler)) | Z_TYPE_INFO(EG(user_exception_handler)));
 }
 
@@ -70,8 +70,6 @@ static zend_never_inline void move_handlers(php_scope_globals *restrict out,
     note_idle(out, HANDLERS, !has_handlers());
     MOVE(EG, user_error_handler_error_reporting);
     MOVE_RANGE(EG, user_error_handler, user_exception_handlers);
-    HashTable **shutdown_functions = php_scope_shutdown_functions;
-    MOVE_AS(user_shutdown_function_names, *shutdown_functions);
 }
 
 /* The other fields of the group are only read while one of these is set. */
@@ -133,6 +131,8 @@ static zend_always_inline void move_fields(php_scope_globals *restrict out,
     MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
     MOVE_RANGE(SG, request_info, headers_sent);
     MOVE(SG, global_request_time);
+    HashTable **shutdown_functions = php_scope_shutdown_functions;
+    MOVE_AS(user_shutdown_function_names, *shutdown_functions);
     if (out->ini.pinned_version != in->ini.pinned_version) {
         move_common_values(out, in);
     }

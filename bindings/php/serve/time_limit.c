@@ -30,7 +30,7 @@ static void allow_seconds(php_scope_request *request, zend_long seconds)
 
 static void set_limit(php_scope_request *request, const zend_string *setting)
 {
-    request->cpu_time.seconds = setting ? ZEND_ATOL(ZSTR_VAL(setting)) : 0;
+    request->cpu_time.seconds = setting ? php_scope_ini_number(setting) : 0;
     allow_seconds(request, request->cpu_time.seconds);
 }
 

@@ -15,6 +15,13 @@ ZEND_TLS struct {
     bool is_returned;
 } variable;
 
+static zend_string *interned_name(void)
+{
+    const zend_auto_global *global =
+        zend_hash_str_find_ptr(CG(auto_globals), ZEND_STRL("_SESSION"));
+    return global->name;
+}
+
 static zval *find_entry(void)
 {
     return zend_hash_str_find(&EG(symbol_table), ZEND_STRL("_SESSION"));
@@ -38,7 +45,7 @@ static void link_entry(void)
     }
     if (!entry) {
         ZVAL_UNDEF(&variable.value);
-        entry = zend_hash_str_add_empty_element(&EG(symbol_table), ZEND_STRL("_SESSION"));
+        entry = zend_hash_add_empty_element(&EG(symbol_table), interned_name());
     } else if (Z_TYPE_P(entry) != IS_INDIRECT) {
         ZVAL_COPY_VALUE(&variable.value, entry);
     } else if (Z_INDIRECT_P(entry) != &variable.value) {
@@ -143,9 +150,7 @@ static zend_never_inline void link_new_table(void)
 {
     zval *entry = find_entry();
     if (!entry) {
-        const zend_auto_global *global =
-            zend_hash_str_find_ptr(CG(auto_globals), ZEND_STRL("_SESSION"));
-        entry = php_scope_add_global(global->name, &EG(uninitialized_zval));
+        entry = php_scope_add_global(interned_name(), &EG(uninitialized_zval));
     }
     ZVAL_INDIRECT(entry, &variable.value);
     variable.link = (php_scope_session_link){entry, EG(symbol_table).arData};

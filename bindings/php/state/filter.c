@@ -11,6 +11,8 @@
 
 enum { INPUT_COUNT = 4, ENV_INDEX = 3, UNSAFE_RAW = 0x0204 };
 
+zend_array *(*php_scope_given_variables)(void);
+
 static scope_key_t key;
 ZEND_TLS engine_filter_globals *globals;
 ZEND_TLS bool is_sharing;
@@ -41,12 +43,43 @@ static void load_inputs(void)
     }
 }
 
+static void share(zval *input, zend_array *variables)
+{
+    if (zend_hash_num_elements(variables)) {
+        zval_ptr_dtor(input);
+        ZVAL_ARR(input, variables);
+        Z_TYPE_INFO_P(input) = GC_FLAGS(variables) & GC_IMMUTABLE ? IS_ARRAY : IS_ARRAY_EX;
+        Z_TRY_ADDREF_P(input);
+    }
+}
+
+/* By default ext/filter would build the same arrays as PHP does, so it can read those. */
+static bool can_share_parsed_input(void)
+{
+    return globals && globals->default_filter == UNSAFE_RAW;
+}
+
+/* Few requests call ext/filter, so it gets their input only when they do. */
+static void prepare_to_read(void)
+{
+    load_inputs();
+    zend_array *variables = php_scope_given_variables ? php_scope_given_variables() : NULL;
+    if (!variables) {
+        return;
+    }
+    share(&globals->arrays[ENV_INDEX + 1], variables);
+    if (can_share_parsed_input()) {
+        share(&globals->arrays[TRACK_VARS_GET], Z_ARR(PG(http_globals)[TRACK_VARS_GET]));
+        share(&globals->arrays[TRACK_VARS_COOKIE], Z_ARR(PG(http_globals)[TRACK_VARS_COOKIE]));
+    }
+}
+
 #define READERS(X) X(filter_input) X(filter_input_array) X(filter_has_var)
 #define DEFINE_READER(name)                                                                        \
     static zif_handler engine_##name;                                                              \
     static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
     {                                                                                              \
-        load_inputs();                                                                             \
+        prepare_to_read();                                                                         \
         engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
     }
 READERS(DEFINE_READER)
@@ -54,13 +87,9 @@ READERS(DEFINE_READER)
 static unsigned int (*engine_record)(int, const char *, char **, size_t, size_t *);
 static unsigned int (*engine_reset)(void);
 
-static unsigned int record_input(int source, const char *name, char **value, size_t length,
-                                 size_t *new_length)
+static zend_never_inline unsigned int record_copy(int source, const char *name, char **value,
+                                                  size_t length, size_t *new_length)
 {
-    if (is_sharing && source != PARSE_STRING) {
-        *new_length = length;
-        return true;
-    }
     load_inputs();
     /* Upload progress has PHP parse these again, and ext/filter writes to its arrays in place. */
     if (globals && (source == PARSE_GET || source == PARSE_COOKIE)) {
@@ -72,22 +101,24 @@ static unsigned int record_input(int source, const char *name, char **value, siz
     return engine_record(source, name, value, length, new_length);
 }
 
-static unsigned int reset_inputs(void)
+static unsigned int record_input(int source, const char *name, char **value, size_t length,
+                                 size_t *new_length)
 {
-    load_inputs();
-    return engine_reset();
+    if (is_sharing && source != PARSE_STRING) {
+        *new_length = length;
+        return true;
+    }
+    return record_copy(source, name, value, length, new_length);
 }
 
-void php_scope_filter_set(int track, zend_array *variables)
+static unsigned int reset_inputs(void)
 {
-    if (globals && zend_hash_num_elements(variables)) {
-        load_inputs();
-        zval *input = &globals->arrays[track == TRACK_VARS_SERVER ? ENV_INDEX + 1 : track];
-        zval_ptr_dtor(input);
-        ZVAL_ARR(input, variables);
-        Z_TYPE_INFO_P(input) = GC_FLAGS(variables) & GC_IMMUTABLE ? IS_ARRAY : IS_ARRAY_EX;
-        Z_TRY_ADDREF_P(input);
+    /* A request that starts inside a script does so in a new scope, which has none. */
+    if (php_scope_in_use && PG(during_request_startup)) {
+        return SUCCESS;
     }
+    load_inputs();
+    return engine_reset();
 }
 
 void php_scope_filter_forget_post(void)
@@ -99,16 +130,11 @@ void php_scope_filter_forget_post(void)
     }
 }
 
-void php_scope_filter_parse(int track, const zend_auto_global *global)
+void php_scope_filter_parse(const zend_auto_global *global)
 {
-    /* By default ext/filter would build the same array a second time. */
-    bool shares = globals && globals->default_filter == UNSAFE_RAW;
-    is_sharing = shares;
+    is_sharing = can_share_parsed_input();
     global->auto_global_callback(global->name);
     is_sharing = false;
-    if (shares) {
-        php_scope_filter_set(track, Z_ARR(PG(http_globals)[track]));
-    }
 }
 
 static bool register_filter(void)

@@ -6,11 +6,13 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Makes `variables` what filter_input() reads in the current scope. `track` is a TRACK_VARS_. */
-void php_scope_filter_set(int track, zend_array *variables);
+/* A layer that gives scopes input sets it. It returns the server's variables that the current scope
+ * was given, or NULL. */
+extern zend_array *(*php_scope_given_variables)(void);
+
 void php_scope_filter_forget_post(void);
-/* Builds $_GET or $_COOKIE, and ext/filter's copy. */
-void php_scope_filter_parse(int track, const zend_auto_global *global);
+/* Builds $_GET or $_COOKIE for such a scope. */
+void php_scope_filter_parse(const zend_auto_global *global);
 
 #pragma GCC visibility pop
 

@@ -6,9 +6,9 @@
 
 enum { VARIABLE_COUNT = PHP_SCOPE_SUPERGLOBAL_COUNT, INPUT_COUNT = 5 };
 
-static const char *const variable_names[VARIABLE_COUNT] = {"_GET",   "_POST",    "_COOKIE",
-                                                           "_FILES", "_REQUEST", "_SERVER"};
-/* $_ENV is the process's, and the engine keeps no copy of $_REQUEST. */
+static const char *const variable_names[VARIABLE_COUNT] = {"_POST",   "_GET",   "_COOKIE",
+                                                           "_SERVER", "_FILES", "_REQUEST"};
+/* In the same order. $_ENV is the process's, and the engine keeps no copy of $_REQUEST. */
 static const int input_indexes[INPUT_COUNT] = {TRACK_VARS_POST, TRACK_VARS_GET, TRACK_VARS_COOKIE,
                                                TRACK_VARS_SERVER, TRACK_VARS_FILES};
 
@@ -130,6 +130,23 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
     }
 }
 
+bool php_scope_superglobals_hold_input(void)
+{
+    Bucket *buckets[VARIABLE_COUNT];
+    if (!recall_buckets(&EG(symbol_table), buckets)) {
+        return false;
+    }
+#pragma GCC unroll 5
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        const zval *value = &buckets[i]->val;
+        const zval *input = &PG(http_globals)[input_indexes[i]];
+        if (Z_TYPE_P(value) != IS_ARRAY || Z_ARR_P(value) != Z_ARR_P(input)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void carry_by_name(HashTable *left, zend_string *name)
 {
     zval *from = zend_hash_find_known_hash(left, name);
@@ -182,24 +199,18 @@ static void visit_superglobals(void *state, scope_visitor_t *visitor, void *cont
     }
 }
 
-static zend_always_inline void release_value(zval *value)
-{
-    if (Z_REFCOUNTED_P(value)) {
-        zval_ptr_dtor(value);
-    }
-}
-
 static void destroy_superglobals(void *state, void *context)
 {
     (void)context;
     superglobals *own = state;
-#pragma GCC unroll 6
-    for (int i = 0; i < VARIABLE_COUNT; i++) {
-        release_value(&own->variables[i]);
-    }
+    /* First, and unknown to the collector: most are also a variable's value, and die with that. */
 #pragma GCC unroll 5
     for (int i = 0; i < INPUT_COUNT; i++) {
-        release_value(&own->inputs[i]);
+        zval_ptr_dtor_nogc(&own->inputs[i]);
+    }
+#pragma GCC unroll 6
+    for (int i = 0; i < VARIABLE_COUNT; i++) {
+        i_zval_ptr_dtor(&own->variables[i]);
     }
 }
 

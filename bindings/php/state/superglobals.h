@@ -1,4 +1,4 @@
-/* For a layer that replaces the symbol table: the superglobals must go along. */
+/* What the layers above need of the superglobals. */
 #ifndef PHP_SCOPE_STATE_SUPERGLOBALS_H
 #define PHP_SCOPE_STATE_SUPERGLOBALS_H
 
@@ -7,6 +7,11 @@
 #pragma GCC visibility push(hidden)
 
 enum { PHP_SCOPE_SUPERGLOBAL_COUNT = 6 };
+
+/* True proves that all but $_REQUEST still hold the arrays of PG(http_globals). */
+bool php_scope_superglobals_hold_input(void);
+
+/* ---- For a layer that replaces the symbol table: the superglobals must go along. ---- */
 
 /* Where they were last found in one symbol table. Zeroes are valid. */
 typedef struct php_scope_superglobal_places {

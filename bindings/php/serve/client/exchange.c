@@ -1,6 +1,7 @@
 /* Calls to the server's Exchange, in the scope that called serve(). */
 #include "exchange.h"
 
+#include "../../engine/closure_call.h"
 #include "backlog.h"
 
 enum { READ, START, WRITE, SLEEP, FLUSH, FINISH, ABORT, METHOD_COUNT };
@@ -55,10 +56,10 @@ static void invoke(void *argument)
     zend_object *exchange = Z_OBJ(call->exchange);
     for (size_t i = 0; i < call->message_count && !EG(exception) && !call->request->failure; i++) {
         message *next = &call->messages[i];
-        zend_call_known_function(
+        php_scope_call_method(
             zend_hash_find_ptr(&exchange->ce->function_table, method_names[next->method]), exchange,
-            exchange->ce, i + 1 == call->message_count ? call->result : NULL, next->argument_count,
-            next->arguments, NULL);
+            i + 1 == call->message_count ? call->result : NULL, next->argument_count,
+            next->arguments);
     }
     /* Here, as the boundary may throw an exit in its place. */
     if (EG(exception) && instanceof_function(EG(exception)->ce, zend_ce_throwable)) {

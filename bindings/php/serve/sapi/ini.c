@@ -34,7 +34,7 @@ static zend_ini_entry *level_entry(void)
 int php_scope_standing_error_level(void)
 {
     const zend_string *level = level_entry()->value;
-    return level ? (int)strtol(ZSTR_VAL(level), NULL, 10) : E_ALL;
+    return level ? (int)php_scope_ini_number(level) : E_ALL;
 }
 
 /* Each scope has its own value of these, which a file in state/ moves and restores. */
@@ -291,6 +291,12 @@ static zend_ulong version_of(zend_string *const pinned[PHP_SCOPE_PINNED_COUNT])
     return ini.last_version;
 }
 
+static zend_always_inline zend_string *server_value(int setting)
+{
+    bool is_overridden = ini.without_cli[setting] && !ini.is_set_at_boot[setting];
+    return is_overridden ? ini.without_cli[setting] : php_scope_pinned_entries[setting]->value;
+}
+
 void php_scope_prepare_ini(php_scope_request *request)
 {
     if (UNEXPECTED(!ini.is_ready)) {
@@ -299,10 +305,10 @@ void php_scope_prepare_ini(php_scope_request *request)
         keep_server_changes();
     }
     zend_string **pinned = request->parked.ini.pinned;
+    const php_scope_request *boot = request->origin->self;
+#pragma GCC unroll 8
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
-        bool is_overridden = ini.without_cli[i] && !ini.is_set_at_boot[i];
-        pinned[i] = is_overridden ? ini.without_cli[i] : php_scope_pinned_entries[i]->value;
-        pinned[i] = request->origin->self ? request->origin->parked.ini.pinned[i] : pinned[i];
+        pinned[i] = boot ? boot->parked.ini.pinned[i] : server_value(i);
         if (is_counted(i, pinned[i])) {
             zend_string_addref(pinned[i]);
         }
@@ -331,6 +337,7 @@ void php_scope_inherit_ini(php_scope_request *request)
 
 void php_scope_free_ini(php_scope_ini *own)
 {
+#pragma GCC unroll 8
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         if (is_counted(i, own->pinned[i])) {
             zend_string_release(own->pinned[i]);

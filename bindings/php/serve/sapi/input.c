@@ -9,7 +9,7 @@
 #include "php_variables.h"
 #include "rfc1867.h"
 
-enum { GET, POST, COOKIE, SERVER, REQUEST, FILES, SUPERGLOBAL_COUNT };
+enum { GET, POST, COOKIE, FILES, SUPERGLOBAL_COUNT };
 
 static sapi_module_struct engine;
 static zif_handler engine_request_parse_body;
@@ -166,35 +166,6 @@ static int activate(void)
     return php_scope_current_request ? SUCCESS : engine.activate();
 }
 
-static void add_php_self(const php_scope_request *request, zval *variables)
-{
-    if (PHP_SCOPE_VARIABLE(request, PHP_SELF)) {
-        return;
-    }
-    const char *script = SG(request_info).request_uri;
-    const char *rest = VARIABLE(request, PATH_INFO);
-    if (script) {
-        zval self;
-        ZVAL_STR(&self, zend_string_concat2(script, strlen(script), rest ? rest : "",
-                                            rest ? strlen(rest) : 0));
-        zend_hash_add_new(Z_ARR_P(variables), php_scope_variable_names.PHP_SELF, &self);
-    }
-}
-
-static void register_server_variables(zval *variables)
-{
-    const php_scope_request *request = php_scope_current_request;
-    if (!request) {
-        if (engine.register_server_variables) {
-            engine.register_server_variables(variables);
-        }
-        return;
-    }
-    zval_ptr_dtor(variables);
-    ZVAL_ARR(variables, zend_array_dup(request->variables));
-    add_php_self(request, variables);
-}
-
 static void note_given_time(const php_scope_request *request)
 {
     zval *time = PHP_SCOPE_VARIABLE(request, REQUEST_TIME_FLOAT);
@@ -244,33 +215,35 @@ static void build(int superglobal)
     superglobals[superglobal].auto_global_callback(superglobals[superglobal].name);
 }
 
-/* In the order in which PHP builds them. */
+/* In the order in which PHP builds them. Those with no input stay a new scope's empty arrays. */
 void php_scope_build_superglobals(php_scope_request *request)
 {
-    /* The parsers fill an array that is there, and this one is immutable. */
-    ZVAL_UNDEF(&PG(http_globals)[TRACK_VARS_FILES]);
-    php_scope_filter_parse(TRACK_VARS_GET, &superglobals[GET]);
-    build(POST);
+    if (SG(request_info).query_string) {
+        php_scope_filter_parse(&superglobals[GET]);
+    }
+    /* sapi_handle_post() parses nothing without it. */
+    bool has_form = SG(request_info).post_entry;
+    if (has_form) {
+        /* The parsers fill an array that is there, and this one is immutable. */
+        ZVAL_UNDEF(&PG(http_globals)[TRACK_VARS_FILES]);
+        build(POST);
+    }
     if (UNEXPECTED(request->passed_limit)) {
         php_scope_discard_long_form(request);
     }
-    php_scope_filter_parse(TRACK_VARS_COOKIE, &superglobals[COOKIE]);
-
-    zend_string *argv_setting = php_scope_pinned_entries[PHP_SCOPE_REGISTER_ARGC_ARGV]->value;
-    bool cli_setting = PG(register_argc_argv);
-    PG(register_argc_argv) = php_scope_is_on(argv_setting);
-    build(SERVER);
-    PG(register_argc_argv) = cli_setting;
-    php_scope_filter_set(TRACK_VARS_SERVER, request->variables);
-    build(REQUEST);
-    build(FILES);
+    if (SG(request_info).cookie_data) {
+        php_scope_filter_parse(&superglobals[COOKIE]);
+    }
+    php_scope_build_derived_variables(request);
+    if (has_form) {
+        build(FILES);
+    }
     set_parsing(request, false);
 }
 
 static bool hook_input(void)
 {
-    static const char *const names[SUPERGLOBAL_COUNT] = {"_GET",    "_POST",    "_COOKIE",
-                                                         "_SERVER", "_REQUEST", "_FILES"};
+    static const char *const names[SUPERGLOBAL_COUNT] = {"_GET", "_POST", "_COOKIE", "_FILES"};
     for (int i = 0; i < SUPERGLOBAL_COUNT; i++) {
         superglobals[i] = *(zend_auto_global *)zend_hash_str_find_ptr(CG(auto_globals), names[i],
                                                                       strlen(names[i]));
@@ -278,7 +251,6 @@ static bool hook_input(void)
     engine = sapi_module;
     sapi_module.read_post = read_post;
     sapi_module.read_cookies = read_cookies;
-    sapi_module.register_server_variables = register_server_variables;
     sapi_module.activate = engine.activate ? activate : NULL;
     php_scope_wrap(NULL, "request_parse_body", wrap_request_parse_body, &engine_request_parse_body);
     return true;
@@ -288,7 +260,6 @@ static void unhook_input(void)
 {
     sapi_module.read_post = engine.read_post;
     sapi_module.read_cookies = engine.read_cookies;
-    sapi_module.register_server_variables = engine.register_server_variables;
     sapi_module.activate = engine.activate;
 }
 

@@ -22,8 +22,9 @@ static zend_string *pinned_value(int setting)
 void php_scope_start_output(void)
 {
     if (PG(expose_php) && !SG(headers_sent)) {
-        sapi_header_struct header = {estrdup(SAPI_PHP_VERSION_HEADER),
-                                     sizeof(SAPI_PHP_VERSION_HEADER) - 1};
+        static const char line[] = SAPI_PHP_VERSION_HEADER;
+        sapi_header_struct header = {memcpy(emalloc(sizeof(line)), line, sizeof(line)),
+                                     sizeof(line) - 1};
         zend_llist_add_element(&SG(sapi_headers).headers, &header);
     }
     zend_string *buffering = pinned_value(PHP_SCOPE_OUTPUT_BUFFERING);
@@ -147,6 +148,29 @@ static int find_status(sapi_headers_struct *headers)
     return status;
 }
 
+static bool is_for_client(const sapi_header_struct *header, int status)
+{
+    return header->header_len && !has_name(header, ZEND_STRL("Status:")) &&
+           !(status == STATUS_NOT_MODIFIED && has_name(header, ZEND_STRL("Content-Type:")));
+}
+
+static zend_array *list_lines(const sapi_headers_struct *headers)
+{
+    zend_array *lines = zend_new_array(headers->headers.count);
+    zend_hash_real_init_packed(lines);
+    ZEND_HASH_FILL_PACKED (lines) {
+        for (zend_llist_element *item = headers->headers.head; item; item = item->next) {
+            const sapi_header_struct *header = (sapi_header_struct *)item->data;
+            if (is_for_client(header, headers->http_response_code)) {
+                ZEND_HASH_FILL_SET_STR(zend_string_init(header->header, header->header_len, false));
+                ZEND_HASH_FILL_NEXT();
+            }
+        }
+    }
+    ZEND_HASH_FILL_END();
+    return lines;
+}
+
 static int send_headers(sapi_headers_struct *headers)
 {
     php_scope_request *request = php_scope_current_request;
@@ -159,17 +183,7 @@ static int send_headers(sapi_headers_struct *headers)
     }
     int status = find_status(headers);
     request->status = status ? status : STATUS_OK;
-    request->headers = zend_new_array(headers->headers.count);
-    for (zend_llist_element *item = headers->headers.head; item; item = item->next) {
-        const sapi_header_struct *header = (sapi_header_struct *)item->data;
-        if (header->header_len && !has_name(header, ZEND_STRL("Status:")) &&
-            !(headers->http_response_code == STATUS_NOT_MODIFIED &&
-              has_name(header, ZEND_STRL("Content-Type:")))) {
-            zval line;
-            ZVAL_STRINGL(&line, header->header, header->header_len);
-            zend_hash_next_index_insert_new(request->headers, &line);
-        }
-    }
+    request->headers = list_lines(headers);
     return SAPI_HEADER_SENT_SUCCESSFULLY;
 }
 

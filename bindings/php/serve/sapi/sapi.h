@@ -16,7 +16,11 @@ zend_array *php_scope_check_variables(zend_array *server);
     X(CONTENT_TYPE)                                                                                \
     X(HTTP_AUTHORIZATION)                                                                          \
     X(HTTP_COOKIE)                                                                                 \
+    X(HTTP_PROXY)                                                                                  \
     X(PATH_INFO)                                                                                   \
+    X(PHP_AUTH_DIGEST)                                                                             \
+    X(PHP_AUTH_PW)                                                                                 \
+    X(PHP_AUTH_USER)                                                                               \
     X(PHP_SELF)                                                                                    \
     X(QUERY_STRING)                                                                                \
     X(REQUEST_METHOD)                                                                              \
@@ -74,6 +78,11 @@ void php_scope_drop_body(php_scope_request *request);
 void php_scope_release_input(php_scope_request *request);
 
 void php_scope_swap_parser_globals(php_scope_request *request);
+
+/* ---- derived_variables.c ---- */
+
+/* Call once $_GET, $_POST and $_COOKIE are built. */
+void php_scope_build_derived_variables(const php_scope_request *request);
 
 /* ---- response.c ---- */
 

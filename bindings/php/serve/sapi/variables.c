@@ -1,6 +1,10 @@
 /* The CGI variables that serve() is given: checking them, and reading them back. */
 #include "sapi.h"
 
+#include "../../state/filter.h"
+
+#define NAME_RULE "must be a variable's name"
+
 struct php_scope_variable_names php_scope_variable_names;
 
 static char *(*engine_getenv)(const char *name, size_t length);
@@ -45,10 +49,16 @@ static const char *unmet_rule(const zend_string *name, const zval *value)
     return (is_number && may_be_number(name)) || is_argv ? NULL : "must be a string";
 }
 
-static zend_array *refuse(const zend_string *name, const char *rule)
+static bool refuse(const zend_string *name, const char *rule)
 {
     zend_argument_value_error(2, "key \"%s\" %s", ZSTR_VAL(name), rule);
-    return NULL;
+    return false;
+}
+
+static bool refuse_index(zend_ulong index)
+{
+    zend_argument_value_error(2, "key " ZEND_LONG_FMT " " NAME_RULE, (zend_long)index);
+    return false;
 }
 
 static bool is_length(const zval *value)
@@ -57,29 +67,52 @@ static bool is_length(const zval *value)
                                         : Z_TYPE_P(value) == IS_LONG && Z_LVAL_P(value) >= 0;
 }
 
-zend_array *php_scope_check_variables(zend_array *server)
+static zend_always_inline bool is_usual(const Bucket *variable)
 {
-    bool has_references = false;
-    zend_ulong index = 0;
-    zend_string *name = NULL;
-    zval *value = NULL;
-    ZEND_HASH_FOREACH_KEY_VAL (server, index, name, value) {
-        if (UNEXPECTED(!name)) {
-            zend_argument_value_error(2, "key " ZEND_LONG_FMT " must be a variable's name",
-                                      (zend_long)index);
-            return NULL;
+    return variable->key && ZSTR_LEN(variable->key) && Z_TYPE(variable->val) == IS_STRING &&
+           !zend_str_has_nul_byte(Z_STR(variable->val));
+}
+
+/* False after throwing. */
+static zend_never_inline bool check_unusual(Bucket *variable)
+{
+    if (!variable->key) {
+        return refuse_index(variable->h);
+    }
+    zval *value = &variable->val;
+    ZVAL_DEREF(value);
+    const char *rule = ZSTR_LEN(variable->key) ? unmet_rule(variable->key, value) : NAME_RULE;
+    return !rule || refuse(variable->key, rule);
+}
+
+static bool check_each(zend_array *server, bool *has_references)
+{
+    if (UNEXPECTED(HT_IS_PACKED(server))) {
+        zend_ulong index = 0;
+        ZEND_HASH_FOREACH_NUM_KEY (server, index) {
+            return refuse_index(index);
         }
-        if (UNEXPECTED(Z_ISREF_P(value))) {
-            has_references = true;
-            value = Z_REFVAL_P(value);
-        }
-        const char *rule = ZSTR_LEN(name) ? unmet_rule(name, value) : "must be a variable's name";
-        if (UNEXPECTED(rule)) {
-            return refuse(name, rule);
+        ZEND_HASH_FOREACH_END();
+        return true;
+    }
+    Bucket *variable = NULL;
+    ZEND_HASH_MAP_FOREACH_BUCKET (server, variable) {
+        if (UNEXPECTED(!is_usual(variable))) {
+            *has_references |= Z_ISREF(variable->val);
+            if (!check_unusual(variable)) {
+                return false;
+            }
         }
     }
     ZEND_HASH_FOREACH_END();
-    name = php_scope_variable_names.REQUEST_METHOD;
+    return true;
+}
+
+/* Call once each is known to have a fitting type. */
+static bool check_method_and_length(zend_array *server)
+{
+    zval *value = NULL;
+    zend_string *name = php_scope_variable_names.REQUEST_METHOD;
     if ((value = zend_hash_find_deref(server, name)) && !is_token(Z_STR_P(value))) {
         return refuse(name, "must be an HTTP method");
     }
@@ -87,13 +120,22 @@ zend_array *php_scope_check_variables(zend_array *server)
     if ((value = zend_hash_find_deref(server, name)) && !is_length(value)) {
         return refuse(name, "must be a number of bytes");
     }
+    return true;
+}
 
+zend_array *php_scope_check_variables(zend_array *server)
+{
+    bool has_references = false;
+    if (!check_each(server, &has_references) || !check_method_and_length(server)) {
+        return NULL;
+    }
     if (EXPECTED(!has_references)) {
         GC_TRY_ADDREF(server);
         return server;
     }
     /* PHP keeps pointers into the strings, so the caller must not be able to replace them. */
     zend_array *copy = zend_array_dup(server);
+    zval *value = NULL;
     ZEND_HASH_FOREACH_VAL (copy, value) {
         if (Z_ISREF_P(value)) {
             zend_unwrap_reference(value);
@@ -101,6 +143,14 @@ zend_array *php_scope_check_variables(zend_array *server)
     }
     ZEND_HASH_FOREACH_END();
     return copy;
+}
+
+/* Not those of a request that the scope is only part of. */
+static zend_array *own_variables(void)
+{
+    const php_scope_request *request = php_scope_current_request;
+    return request && scope_peek(php_scope_current(), php_scope_request_key) ? request->variables
+                                                                             : NULL;
 }
 
 static char *get_variable(const char *name, size_t length)
@@ -149,6 +199,7 @@ static bool hook_variables(void)
 #define INTERN(name)                                                                               \
     php_scope_variable_names.name = zend_string_init_interned(ZEND_STRL(#name), true);
     PHP_SCOPE_KNOWN_VARIABLES(INTERN)
+    php_scope_given_variables = own_variables;
     engine_getenv = sapi_module.getenv;
     sapi_module.getenv = get_variable;
     return true;
