@@ -45,6 +45,9 @@
     X(request_scope)                                                                               \
     X(fiber_buffers)                                                                               \
     X(swoole_switches)                                                                             \
+    X(swoole_waking)                                                                               \
+    X(swoole_variables)                                                                            \
+    X(header_variables)                                                                            \
     X(swoole_callbacks)                                                                            \
     X(tenancy)                                                                                     \
     X(boot_scope)                                                                                  \

@@ -19,6 +19,8 @@ typedef struct php_scope_coroutine {
     /* For a layer above, which has it wait in the root scope. */
     scope_frame_t root_frame;
     bool is_in_root_frame;
+    const void *request; /* the one that it waits in */
+    long id;             /* Swoole's */
     int error_level;
     scope_t *cancellable; /* the scope whose callback it runs, until it is told of a cancellation */
 } php_scope_coroutine;

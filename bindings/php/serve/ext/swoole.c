@@ -18,6 +18,7 @@ static const char *const symbols[EVENT_COUNT] = {
     "_ZN6swoole9Coroutine8on_closeE",
 };
 
+static long (*running_id)(void);
 ZEND_TLS swap_callback *callbacks[EVENT_COUNT];
 ZEND_TLS swap_callback swooles[EVENT_COUNT];
 
@@ -29,6 +30,8 @@ static bool step_out(void)
     coroutine->error_level = EG(error_reporting);
     if (php_scope_current_request) {
         coroutine->is_in_root_frame = true;
+        coroutine->request = php_scope_current_request;
+        coroutine->id = running_id();
         scope_enter(&php_scope_runtime, php_scope_root(), &coroutine->root_frame);
     }
     return coroutine->is_in_root_frame;
@@ -151,7 +154,7 @@ static void wrap_exit(void)
 static bool find_callbacks(void)
 {
     const zend_module_entry *swoole = php_scope_module("swoole");
-    bool is_found = true;
+    bool is_found = php_scope_find_export(swoole, "swoole_coroutine_get_id", (void *)&running_id);
     for (int event = 0; event < EVENT_COUNT && is_found; event++) {
         is_found = php_scope_find_export(swoole, symbols[event], (void *)&callbacks[event]);
     }

@@ -99,18 +99,29 @@ typedef struct swoole_call {
     zif_handler function;
 } swoole_call;
 
+/* PHPCoroutine::create_context() keeps the calling frame's function for the coroutine's first
+ * frame. That of `go(...)` is freed with its Closure, and a later backtrace would crash. */
 static void call_swoole(void *argument)
 {
     const swoole_call *call = argument;
+    zend_execute_data *frame = EG(current_execute_data);
+    zend_execute_data lasting = {.prev_execute_data = frame};
+    if (UNEXPECTED(frame->func && (frame->func->common.fn_flags & ZEND_ACC_CLOSURE))) {
+        lasting.func =
+            zend_hash_str_find_ptr(EG(function_table), ZEND_STRL("swoole_coroutine_create"));
+        EG(current_execute_data) = &lasting;
+    }
     call->function(call->call.frame, call->call.result);
+    EG(current_execute_data) = frame;
 }
 
 /* `position` is the callback's, from 1; 0 for a function that only starts coroutines. */
 static void call_in_root(zif_handler function, uint32_t position, callback_kind kind,
                          INTERNAL_FUNCTION_PARAMETERS)
 {
+    swoole_call call = {{.frame = execute_data, .result = return_value}, function};
     if (!php_scope_current_request) {
-        function(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        call_swoole(&call);
         return;
     }
     if (position && position <= ZEND_NUM_ARGS()) {
@@ -118,7 +129,6 @@ static void call_in_root(zif_handler function, uint32_t position, callback_kind 
     }
     if (!EG(exception)) {
         int error_level = EG(error_reporting);
-        swoole_call call = {{.frame = execute_data, .result = return_value}, function};
         php_scope_run_call(php_scope_root(), call_swoole, &call.call);
         EG(error_reporting) = error_level;
     }

@@ -6,8 +6,6 @@ namespace Scope\Adapters\Http;
 
 use React\Socket\ConnectionInterface;
 
-use function implode;
-
 /**
  * What a web server would pass to php-fpm for a request.
  *
@@ -16,11 +14,6 @@ use function implode;
 final class CgiVariables
 {
     private const REQUEST_NAME = '/^(HTTP_|CONTENT_|PHP_AUTH_|REQUEST_(METHOD|TIME)|\d*$)/';
-    private const REMEMBERED_NAMES = 256;
-    private const REMEMBERED_LENGTH = 64;
-
-    /** @var array<string> by header, as most requests have the same ones */
-    private static array $names = [];
 
     /** @return array<string, string> those that are the same for each request of a connection */
     public static function ofConnection(ConnectionInterface $connection): array
@@ -52,46 +45,5 @@ final class CgiVariables
     {
         $isOwn = static fn (string|int $name): bool => preg_match(self::REQUEST_NAME, "$name") !== 1;
         return array_filter($environment, $isOwn, ARRAY_FILTER_USE_KEY);
-    }
-
-    /**
-     * @param array<string, string> $variables
-     * @param array<string|list<string>> $headers
-     * @return array<string, string>|null null if one name has several spellings
-     */
-    public static function withHeaders(array $variables, array $headers): ?array
-    {
-        foreach ($headers as $header => $values) {
-            $name = self::$names[$header] ?? self::nameOf((string) $header);
-            if (isset($variables[$name])) {
-                return null;
-            }
-            if ($name !== '') {
-                $variables[$name] = \is_string($values)
-                    ? $values
-                    : implode($name === 'HTTP_COOKIE' ? '; ' : ', ', $values);
-            }
-        }
-        if (isset($variables['HTTP_CONTENT_TYPE'])) {
-            $variables['CONTENT_TYPE'] = $variables['HTTP_CONTENT_TYPE'];
-        }
-        if (isset($variables['HTTP_CONTENT_LENGTH'])) {
-            $variables['CONTENT_LENGTH'] = $variables['HTTP_CONTENT_LENGTH'];
-        }
-        return $variables;
-    }
-
-    /**
-     * '' for a header that is dropped. X_User or X.User would pass for the X-User that a proxy vouches for,
-     * and HTTP clients take HTTP_PROXY for their configuration.
-     */
-    private static function nameOf(string $header): string
-    {
-        $isSafe = preg_match('/^(?!proxy$)[a-z0-9-]++$/iD', $header) === 1;
-        $name = $isSafe ? 'HTTP_' . strtr(strtoupper($header), '-', '_') : '';
-        if (count(self::$names) === self::REMEMBERED_NAMES) {
-            self::$names = [];
-        }
-        return strlen($header) > self::REMEMBERED_LENGTH ? $name : self::$names[$header] = $name;
     }
 }

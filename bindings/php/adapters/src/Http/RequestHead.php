@@ -8,6 +8,7 @@ use GuzzleHttp\Psr7\Message;
 
 use function count;
 use function preg_match;
+use function Scope\with_headers;
 
 /**
  * Turns a request's head into CGI variables. Guzzle parses it, and what a server must refuse is refused here.
@@ -103,7 +104,7 @@ final class RequestHead
         if (count($message['headers']) > self::MOST_HEADERS) {
             throw new BrokenRequest('The request has more than ' . self::MOST_HEADERS . ' headers', 431);
         }
-        return CgiVariables::withHeaders($variables, $message['headers'])
+        return with_headers($variables, $message['headers'])
             ?? self::withHeaders($variables, self::withNamesInCapitals($head));
     }
 

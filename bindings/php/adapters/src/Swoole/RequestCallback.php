@@ -6,13 +6,14 @@ namespace Scope\Adapters\Swoole;
 
 use Closure;
 use Scope;
-use Scope\Adapters\Http\CgiVariables;
 use Scope\Instance;
-use Swoole\Coroutine;
 use Swoole\Event;
 use Swoole\Http\Request;
 use Swoole\Http\Response;
 use Swoole\Http\Server;
+
+use function Scope\serve;
+use function Scope\swoole_variables;
 
 /** The "request" callback of a Swoole\Http\Server, which answers each request with Scope\serve(). */
 final class RequestCallback
@@ -36,13 +37,7 @@ final class RequestCallback
 
     /** @var array<string, string> */
     private readonly array $variables;
-
-    /** @var array<int, int> each handler's coroutine, by its scope's object id. Swoole never reuses an id. */
-    private array $coroutines = [];
-    private readonly ?Closure $handler;
     private bool $isRetiring = false;
-    private string $host = '';
-    private string $hostName = '';
 
     /**
      * Construct it before the server starts, as it changes the server's settings.
@@ -62,10 +57,11 @@ final class RequestCallback
         }
         $server->set(self::REQUIRED + array_diff_key($defaults, $server->setting ?? []));
         $isSecure = $server->ssl || isset($variables['HTTPS']);
-        $this->variables = $variables + ($isSecure ? ['HTTPS' => 'on', 'REQUEST_SCHEME' => 'https'] : []);
-        $this->handler = $application instanceof Closure ? $this->wakeable($application) : null;
-        Scope\on_cancel($this->wake(...));
-        Scope\on_stop($this->wake(...));
+        $this->variables = $variables + ($isSecure ? ['HTTPS' => 'on', 'REQUEST_SCHEME' => 'https'] : []) + [
+            'GATEWAY_INTERFACE' => 'CGI/1.1',
+            'SERVER_SOFTWARE' => 'swoole',
+            'REQUEST_SCHEME' => 'http',
+        ];
         Scope\on_retire($this->retire(...));
     }
 
@@ -73,13 +69,14 @@ final class RequestCallback
     {
         $exchange = new SwooleExchange($this->server, $request, $response);
         try {
+            $variables = swoole_variables($request->server, $request->header ?? [], $this->variables);
             if ($this->isRetiring) {
                 $exchange->fail(503);
-            } elseif ($this->handler !== null) {
-                Scope\serve($this->handler, $this->variablesOf($request), $exchange);
+            } elseif ($this->application instanceof Closure) {
+                serve($this->application, $variables, $exchange);
                 $exchange->finish();
             } else {
-                $this->serveInInstance($request, $exchange);
+                $this->serveInInstance($this->application, $variables, $exchange);
             }
         } catch (\Throwable $error) {
             error_log("Scope\\serve() failed: $error");
@@ -87,66 +84,16 @@ final class RequestCallback
         }
     }
 
-    private function serveInInstance(Request $request, SwooleExchange $exchange): void
+    /** @param array<string, string> $variables */
+    private function serveInInstance(InstancePool $pool, array $variables, SwooleExchange $exchange): void
     {
-        assert($this->application instanceof InstancePool);
-        $this->application->lend(function (Closure $handler, Instance $instance) use ($request, $exchange): void {
+        $pool->lend(function (Closure $handler, Instance $instance) use ($variables, $exchange): void {
             if (!$this->isRetiring) {
-                Scope\serve($this->wakeable($handler), $this->variablesOf($request), $exchange, $instance);
+                serve($handler, $variables, $exchange, $instance);
                 $exchange->finish();
             }
         });
         $exchange->fail(503);
-    }
-
-    /** @return array<string, string> */
-    private function variablesOf(Request $request): array
-    {
-        $given = $request->server;
-        $query = $given['query_string'] ?? '';
-        $host = $request->header['host'] ?? '';
-        if ($host !== $this->host) {
-            [$this->host, $this->hostName] = [$host, strtolower((string) preg_replace('/:\d*$/D', '', $host))];
-        }
-        $variables = [
-            'GATEWAY_INTERFACE' => 'CGI/1.1',
-            'SERVER_SOFTWARE' => 'swoole',
-            'REQUEST_SCHEME' => 'http',
-            'SERVER_PROTOCOL' => $given['server_protocol'],
-            'SERVER_NAME' => $this->hostName,
-            'SERVER_ADDR' => $given['server_addr'] ?? '127.0.0.1',
-            'SERVER_PORT' => (string) $given['server_port'],
-            'REMOTE_ADDR' => $given['remote_addr'],
-            'REMOTE_PORT' => (string) $given['remote_port'],
-            'REQUEST_METHOD' => $given['request_method'],
-            'REQUEST_URI' => $query === '' ? $given['request_uri'] : "{$given['request_uri']}?$query",
-            'QUERY_STRING' => $query,
-        ];
-        // Swoole has put the names in lower case, so none has several spellings.
-        $variables = CgiVariables::withHeaders($variables, $request->header) ?? [];
-        foreach ($this->variables as $name => $value) {
-            $variables[$name] = $value;
-        }
-        return $variables;
-    }
-
-    private function wakeable(Closure $handler): Closure
-    {
-        return function () use ($handler): void {
-            $this->coroutines[$scope = \spl_object_id(Scope::getCurrent())] = Coroutine::getCid();
-            $handler();
-            // What is cancelled from here on must not cut the response's writes short.
-            unset($this->coroutines[$scope]);
-        };
-    }
-
-    /** The extension then throws into the handler. */
-    private function wake(Scope $scope): void
-    {
-        $coroutine = $this->coroutines[spl_object_id($scope)] ?? null;
-        if ($coroutine !== null) {
-            Event::defer(static fn () => Coroutine::cancel($coroutine));
-        }
     }
 
     private function retire(): void

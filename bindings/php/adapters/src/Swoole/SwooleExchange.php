@@ -117,8 +117,9 @@ final class SwooleExchange implements AbortableExchange, FinishableExchange, Flu
     {
         if ($this->isStreaming && !$this->isOver) {
             $this->isOver = true;
-            // A body without chunks ends with its connection, so only a reset shows that it is cut.
-            $this->server->close($this->response->fd, !$this->response->isWritable());
+            // Otherwise Swoole sends the last chunk when the response is freed.
+            $this->response->isWritable() && $this->response->detach();
+            $this->server->close($this->response->fd);
         }
     }
 

@@ -67,6 +67,16 @@ final class SwooleTest extends TestCase
         $this->assertSame(500, Swarm::fetch("$this->url/woken?cancel")->status);
     }
 
+    #[TestWith(['throw'])]
+    #[TestWith(['fatal'])]
+    public function testAClientCanTellThatAStreamIsCut(string $stop): void
+    {
+        $this->start(self::PAGES, 0, ['output_buffering=0']);
+        $reply = Swarm::fetch("$this->url/cut?$stop");
+        $this->assertSame([200, 'one '], [$reply->status, $reply->body]);
+        $this->assertStringContainsString('outstanding read data', $reply->error);
+    }
+
     public function testInstancesOverlapInBlockingCallsAndTheQueueHasABound(): void
     {
         $this->start(self::PAGES, 3);

@@ -43,6 +43,18 @@ with_swoole(<<<'PHP'
             Scope\cancel(Scope::getCurrent());
             try { nap(); } catch (Scope\Cancelled) { until(function () use (&$done) { return $done; }); echo 'told'; }
         },
+        'sleepers' => function () {
+            $unwound = 0;
+            $sleep = function () use (&$unwound) { try { Co::sleep(3600); } catch (Scope\Cancelled) { $unwound++; } };
+            go($sleep);
+            go(fn () => [go($sleep), (new Co\Channel())->pop()]);
+            (new Scope())->run(go(...), $sleep);
+            Swoole\Timer::after(1, fn () => Scope\cancel(Scope::getCurrent()));
+            $sleep();
+            until(function () use (&$unwound) { return $unwound === 4; });
+            echo 'all woken';
+        },
+        'stopped asleep' => function () { Swoole\Timer::after(1, fn () => exit('bye')); Co::sleep(3600); },
         'quiet' => function () { error_reporting(E_ERROR); @nap(); echo error_reporting(); },
         'loud' => function () { error_reporting(E_NOTICE); nap(); nap(); echo error_reporting(); },
         'serialize' => fn () => print(serialize(new Sleeper())),
@@ -76,6 +88,8 @@ child exits: 200 [] from the child
 child throws: 500 [] 
 timer: 200 [] own
 cancelled: 500 [] child unwound, told
+sleepers: 500 [] all woken
+stopped asleep: 200 [] bye
 quiet: 200 [] 1
 loud: 200 [] 8
 serialize: 200 [] O:7:"Sleeper":2:{i:0;O:8:"stdClass":0:{}i:1;r:2;}

@@ -28,12 +28,13 @@ static coroutine coroutines[MOST_COROUTINES];
 static coroutine *running = coroutines;
 static zend_long count;
 static bool reports;
+static bool is_silenced;
 
 static void switch_to(coroutine *to)
 {
     coroutine *from = running;
     coroutines[0].mock = EG(main_fiber_context);
-    if (from->mock && to->mock) {
+    if (from->mock && to->mock && !is_silenced) {
         zend_observer_fiber_switch_notify(from->mock, to->mock);
     }
     if (from->has_ended && from->mock) {
@@ -109,6 +110,14 @@ static ZEND_FUNCTION(coroutine_resume)
     resume(&coroutines[Z_LVAL_P(ZEND_CALL_ARG(execute_data, 1))]);
 }
 
+/* As a runtime would that reports only some of its switches. */
+static ZEND_FUNCTION(coroutine_yield_unreported)
+{
+    (void)execute_data, (void)return_value;
+    is_silenced = true;
+    switch_to(running->origin);
+}
+
 static PHP_INI_MH(set_reports)
 {
     (void)entry, (void)mh_arg1, (void)mh_arg2, (void)mh_arg3, (void)stage;
@@ -124,6 +133,7 @@ PHP_INI_END()
 static const zend_function_entry functions[] = {
     ZEND_FE(coroutine_create, any_arguments)
     ZEND_FE(coroutine_yield, any_arguments)
+    ZEND_FE(coroutine_yield_unreported, any_arguments)
     ZEND_FE(coroutine_resume, any_arguments)
     ZEND_FE_END
 };

@@ -34,6 +34,12 @@ return static function () use ($stop): void {
             flush();
             echo str_repeat('x', 200_000);
             break;
+        case '/cut':
+            echo 'one ';
+            flush();
+            Swoole\Coroutine::sleep(0.05);
+            eval(isset($_GET['throw']) ? 'throw new Exception();' : 'function once() {} function once() {}');
+            break;
         case '/early':
             echo 'done';
             fastcgi_finish_request();
