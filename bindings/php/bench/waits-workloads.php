@@ -39,7 +39,7 @@ $isWatching = false;
 $poller = Scope\enable_waits(function (bool $watch) use (&$isWatching): void {
     $isWatching = $watch;
 });
-$peers = new ArrayObject();
+$peers = [];
 $each = intdiv($count, $requests);
 $handlers = [
     'no_io' => function () use ($count): void {
@@ -55,7 +55,7 @@ $handlers = [
             fread($near, 1);
         }
     },
-    'wait' => function () use ($each, $peers): void {
+    'wait' => function () use ($each, &$peers): void {
         [$near, $peers[]] = pair();
         for ($i = 0; $i < $each; $i++) {
             fread($near, 1);

@@ -175,17 +175,20 @@ void php_scope_carry_superglobals(HashTable *left, php_scope_superglobal_places 
                                   const php_scope_superglobal_places *in)
 {
     Bucket *from[VARIABLE_COUNT];
-    Bucket *to[VARIABLE_COUNT];
-    bool are_known = recall_buckets(left, from);
-    *out = known.places;
-    known.places = *in;
-    if (UNEXPECTED(!are_known || !recall_buckets(&EG(symbol_table), to))) {
+    if (UNEXPECTED(!recall_buckets(left, from))) {
+        out->data = NULL;
         carry_all_by_name(left);
         return;
     }
+    *out = known.places;
+    if (UNEXPECTED(!in->data)) {
+        carry_all_by_name(left);
+        return;
+    }
+    known.places = *in;
 #pragma GCC unroll 6
     for (int i = 0; i < VARIABLE_COUNT; i++) {
-        ZVAL_COPY_VALUE(&to[i]->val, &from[i]->val);
+        ZVAL_COPY_VALUE(&in->buckets[i]->val, &from[i]->val);
         ZVAL_NULL(&from[i]->val);
     }
 }

@@ -21,7 +21,8 @@ typedef struct php_scope_superglobal_places {
 } php_scope_superglobal_places;
 
 /* Moves them from `left`, which was the symbol table, to the new one, and leaves null. `out` gets
- * their places in `left`; `in` has those in the new one. */
+ * their places in `left`; `in` has those in the new one, and must be zeroed if that has changed
+ * since it was left. */
 void php_scope_carry_superglobals(HashTable *left, php_scope_superglobal_places *out,
                                   const php_scope_superglobal_places *in);
 

@@ -20,19 +20,16 @@ ZEND_TLS snapshot watched;
 
 /* ---- Taking a snapshot ---- */
 
-static zval *root_static(uint32_t index)
-{
-    return php_scope_static_value(&php_scope_root_record()->statics, index);
-}
-
 static void note_statics(uint32_t first)
 {
     php_scope_stop_watching();
     php_scope_find_new_statics();
+    php_scope_statics *root = &php_scope_root_record()->statics;
     uint32_t count = php_scope_static_count() - first;
     zval *values = safe_emalloc(count, sizeof(zval), 0);
+    zval *const *live = root->is_live ? php_scope_live_statics() + first : NULL;
     for (uint32_t i = 0; i < count; i++) {
-        ZVAL_COPY_DEREF(&values[i], root_static(first + i));
+        ZVAL_COPY_DEREF(&values[i], live ? live[i] : php_scope_static_value(root, first + i));
     }
     watched = (snapshot){.is_taken = true, .first = first, .count = count, .statics = values};
 }
@@ -45,7 +42,9 @@ static zend_array *ordinary_globals(void)
     ZEND_HASH_FOREACH_STR_KEY_VAL (&EG(symbol_table), name, entry) {
         zval *value = php_scope_ordinary_global(name, entry);
         if (value && name) {
-            ZVAL_COPY_DEREF(zend_hash_add_empty_element(globals, name), value);
+            ZVAL_DEREF(value);
+            Z_TRY_ADDREF_P(value);
+            zend_hash_add_new(globals, name, value);
         }
     }
     ZEND_HASH_FOREACH_END();
@@ -86,9 +85,7 @@ void php_scope_stop_watching(void)
         snapshot old = watched;
         watched = (snapshot){0};
         for (uint32_t i = 0; i < old.count; i++) {
-            if (Z_REFCOUNTED(old.statics[i])) {
-                zval_ptr_dtor(&old.statics[i]);
-            }
+            i_zval_ptr_dtor(&old.statics[i]);
         }
         efree(old.statics);
         php_scope_release_string(&old.class_name);
@@ -135,6 +132,12 @@ static void publish_static(uint32_t index, const zval *before, const zval *after
         (only && details->ce != only)) {
         return;
     }
+    /* The usual case, a class's own: each instance takes it when it next runs. */
+    zval *unclaimed = php_scope_unclaimed_static(index);
+    if (unclaimed) {
+        merge_static(unclaimed, details, before, after);
+        return;
+    }
     for (php_scope_record *record = first_open(php_scope_records); record;
          record = first_open(record->next)) {
         merge_static(php_scope_static_value(&record->statics, index), details, before, after);
@@ -145,9 +148,10 @@ static void publish_statics(const zend_class_entry *only)
 {
     php_scope_find_new_statics();
     uint32_t count = php_scope_static_count() - watched.first;
+    zval *const *live = php_scope_live_statics() + watched.first;
     for (uint32_t i = 0; i < count; i++) {
         const zval *before = i < watched.count ? &watched.statics[i] : NULL;
-        const zval *after = root_static(watched.first + i);
+        const zval *after = live[i];
         ZVAL_DEREF(after);
         if (!before || !php_scope_is_unchanged(before, after)) {
             publish_static(watched.first + i, before, after, only);
@@ -162,12 +166,37 @@ static void publish_global(zend_string *name, const zval *before, const zval *af
     }
     for (php_scope_record *record = first_open(php_scope_records); record;
          record = first_open(record->next)) {
+        record->symbols.places = (php_scope_superglobal_places){0};
         php_scope_merge_entry(&record->symbols.parked, name, 0, before, after);
     }
 }
 
+/* Entries keep their order, so this needs no look-up. */
+static bool are_globals_unchanged(void)
+{
+    const Bucket *before = watched.globals->arData;
+    const Bucket *end = before + watched.globals->nNumUsed;
+    zend_string *name = NULL;
+    zval *entry = NULL;
+    ZEND_HASH_FOREACH_STR_KEY_VAL (&EG(symbol_table), name, entry) {
+        const zval *value = entry;
+        ZVAL_DEINDIRECT(value);
+        ZVAL_DEREF(value);
+        if (before < end && before->key == name && php_scope_is_unchanged(&before->val, value)) {
+            before++;
+        } else if (name && php_scope_ordinary_global(name, entry)) {
+            return false;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return before == end;
+}
+
 static void publish_globals(void)
 {
+    if (are_globals_unchanged()) {
+        return;
+    }
     zend_array *now = ordinary_globals();
     zend_string *name = NULL;
     const zval *value = NULL;

@@ -3,6 +3,7 @@
 #include "../tracking.h"
 #include "boot.h"
 #include "discovery.h"
+#include "pacing.h"
 #include "root_files.h"
 #include "serving.h"
 #include "shared.h"
@@ -14,6 +15,7 @@
 
 typedef struct instance_object {
     php_scope_record *record; /* NULL until it is constructed */
+    php_scope_skipped note;
     zend_object std;
 } instance_object;
 
@@ -82,6 +84,7 @@ static void destruct(zend_object *object)
 static void free_object(zend_object *object)
 {
     php_scope_record *record = instance_of(object)->record;
+    php_scope_list_remove(&instance_of(object)->note.in_skipped);
     zend_object_std_dtor(object);
     if (record) {
         record->instance.is_closed = true;
@@ -103,7 +106,7 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
 {
     php_scope_record *record = instance_of(object)->record;
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
-    if (record && is_at_rest(record)) {
+    if (record && is_at_rest(record) && !php_scope_is_skipped(&instance_of(object)->note, object)) {
         zend_get_gc_buffer_add_obj(buffer, record->boot_scope);
         php_scope_report_record(record, buffer);
     }

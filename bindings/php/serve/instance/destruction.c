@@ -46,7 +46,7 @@ static void call_destructors(php_scope_record *record)
     zend_object_std_init(&own->std, zend_standard_class_def);
     own->std.handlers = &handlers;
     gc_check_possible_root((zend_refcounted *)&own->std);
-    php_scope_collect_now();
+    php_scope_collect_closed();
     own->record = NULL;
     OBJ_RELEASE(&own->std);
 }
@@ -62,6 +62,6 @@ void php_scope_destruct_live_record(void)
     }
     php_scope_empty_live_record();
     if (collects) {
-        php_scope_collect_now();
+        php_scope_collect_closed();
     }
 }

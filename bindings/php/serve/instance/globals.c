@@ -6,7 +6,7 @@
 
 static bool is_superglobal(zend_string *name)
 {
-    return name && zend_hash_exists(CG(auto_globals), name);
+    return name && zend_hash_find_known_hash(CG(auto_globals), name);
 }
 
 zval *php_scope_ordinary_global(zend_string *name, zval *entry)

@@ -2,12 +2,6 @@
 
 #include "copy.h"
 
-bool php_scope_is_unchanged(const zval *before, const zval *after)
-{
-    return Z_TYPE_P(before) == Z_TYPE_P(after) &&
-           (Z_TYPE_P(before) <= IS_TRUE || Z_LVAL_P(before) == Z_LVAL_P(after));
-}
-
 static bool is_same(const zval *own, const zval *before)
 {
     return Z_TYPE_P(own) == IS_STRING && Z_TYPE_P(before) == IS_STRING

@@ -7,7 +7,12 @@
 #pragma GCC visibility push(hidden)
 
 /* Whether nothing was assigned in between, given that `before` has been held all the while. */
-bool php_scope_is_unchanged(const zval *before, const zval *after);
+static zend_always_inline bool php_scope_is_unchanged(const zval *before, const zval *after)
+{
+    return Z_TYPE_P(before) == Z_TYPE_P(after) &&
+           (Z_TYPE_P(before) <= IS_TRUE || Z_LVAL_P(before) == Z_LVAL_P(after));
+}
+
 /* Changes `own` as the root's value has changed, except where the instance has changed it itself.
  * None of the three is a reference. An undefined one is unset. */
 void php_scope_merge(zval *own, const zval *before, const zval *after);

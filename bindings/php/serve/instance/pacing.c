@@ -21,6 +21,9 @@ ZEND_TLS struct {
     uint32_t closed;     /* instances, since the last one */
 } last;
 
+ZEND_TLS bool is_skipping;
+ZEND_TLS php_scope_link skipped;
+
 static zend_gc_status gc_status(void)
 {
     zend_gc_status status;
@@ -45,6 +48,27 @@ static int collect_and_note(void)
     return count;
 }
 
+/* Whoever lists the instances leads to all of them, so that closing each would walk every one. */
+bool php_scope_is_skipped(php_scope_skipped *note, zend_object *object)
+{
+    if (is_skipping && !note->in_skipped.next) {
+        note->object = object;
+        php_scope_list_append(&skipped, &note->in_skipped);
+    }
+    return is_skipping;
+}
+
+/* A cycle through one that was skipped has lost its possible root. */
+static int collect_everything(void)
+{
+    is_skipping = false;
+    for (php_scope_link *link = NULL; !gc_protected() && (link = php_scope_list_take(&skipped));) {
+        gc_check_possible_root(
+            (zend_refcounted *)PHP_SCOPE_LINKED(link, php_scope_skipped, in_skipped)->object);
+    }
+    return collect_and_note();
+}
+
 static bool was_asked_for(void)
 {
     const zend_execute_data *frame = EG(current_execute_data);
@@ -61,34 +85,37 @@ static int collect(void)
     }
     zend_gc_status status = gc_status();
     if (status.num_roots + 1 < status.threshold || was_asked_for()) {
-        return collect_and_note();
+        return collect_everything();
     }
     size_t wanted =
         MAX((size_t)php_scope_open_count * ROOTS_FOR_AN_INSTANCE, (size_t)last.idle_roots * 2);
     if (status.num_roots < wanted && !has_heap_grown()) {
         return 0;
     }
-    int count = collect_and_note();
+    int count = collect_everything();
     last.idle_roots = (uint32_t)count < status.num_roots / 2 ? status.num_roots : 0;
     return count;
 }
 
-void php_scope_collect_now(void)
+void php_scope_collect_closed(void)
 {
+    bool was_skipping = is_skipping;
+    is_skipping = true;
     collect_and_note();
+    is_skipping = was_skipping;
 }
 
 void php_scope_collect_if_due(void)
 {
     if (UNEXPECTED(has_heap_grown()) && gc_enabled()) {
-        collect_and_note();
+        collect_everything();
     }
 }
 
 bool php_scope_should_collect_closed(void)
 {
     return ++last.closed * OPEN_FOR_EACH_CLOSED >= php_scope_open_count ||
-           gc_status().num_roots <= FEW_ROOTS;
+           gc_status().num_roots <= FEW_ROOTS || (EG(flags) & EG_FLAGS_IN_SHUTDOWN);
 }
 
 static bool hook_collector(void)
@@ -101,6 +128,8 @@ static bool hook_collector(void)
 static void forget_collections(void)
 {
     memset(&last, 0, sizeof(last));
+    is_skipping = false;
+    skipped = (php_scope_link){0};
 }
 
 static void unhook_collector(void)

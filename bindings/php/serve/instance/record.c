@@ -7,7 +7,8 @@ TSRM_TLS php_scope_record *php_scope_records;
 TSRM_TLS uint32_t php_scope_open_count;
 TSRM_TLS bool php_scope_instances_are_over;
 
-ZEND_TLS php_scope_record root = {.statics.is_live = true, .symbols.is_live = true};
+ZEND_TLS php_scope_record root = {.statics = {.is_live = true, .is_roots = true},
+                                  .symbols.is_live = true};
 ZEND_TLS zend_ulong record_count;
 
 php_scope_record *php_scope_root_record(void)

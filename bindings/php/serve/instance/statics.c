@@ -13,6 +13,7 @@ ZEND_TLS struct {
     /* Properties whose initial value is a constant expression, before and after its evaluation. */
     PHP_SCOPE_LIST(uint32_t) unevaluated;
     PHP_SCOPE_LIST(uint32_t) evaluated;
+    uint32_t claimed; /* no instance has those from this index on */
 } all;
 
 void php_scope_add_static(zval *address, php_scope_static details)
@@ -91,11 +92,47 @@ static void put_initial(zval *value, uint32_t index)
     Z_TRY_ADDREF_P(value);
 }
 
+static void put_published(zval *value, const php_scope_static *details)
+{
+    php_scope_copier copier;
+    php_scope_init_copier(&copier);
+    php_scope_lift_memory_limit();
+    value->u2 = details->initial.u2;
+    php_scope_copy_apart(&copier, value, &details->published);
+    php_scope_restore_memory_limit();
+    php_scope_free_copier(&copier);
+}
+
+static void note_claims(const php_scope_statics *owner)
+{
+    if (!owner->is_roots) {
+        all.claimed = all.addresses.count;
+    }
+}
+
+zval *php_scope_unclaimed_static(uint32_t index)
+{
+    php_scope_static *details = &all.details.items[index];
+    if (index < all.claimed || Z_TYPE(details->initial) == IS_CONSTANT_AST) {
+        return NULL;
+    }
+    if (Z_ISUNDEF(details->published)) {
+        ZVAL_COPY(&details->published, &details->initial);
+    }
+    return &details->published;
+}
+
 static zend_never_inline void add_missing(php_scope_statics *statics)
 {
+    note_claims(statics);
     PHP_SCOPE_RESERVE(statics->values, all.addresses.count);
     for (; statics->values.count < all.addresses.count; statics->values.count++) {
-        put_initial(&statics->values.items[statics->values.count], statics->values.count);
+        uint32_t index = statics->values.count;
+        if (Z_ISUNDEF(all.details.items[index].published)) {
+            put_initial(&statics->values.items[index], index);
+        } else {
+            put_published(&statics->values.items[index], &all.details.items[index]);
+        }
     }
     for (; statics->evaluations_seen < all.evaluated.count; statics->evaluations_seen++) {
         uint32_t index = all.evaluated.items[statics->evaluations_seen];
@@ -119,10 +156,11 @@ void php_scope_swap_statics(php_scope_statics *out, php_scope_statics *in)
 {
     size_t count = all.addresses.count;
     catch_up(in);
-    if (UNEXPECTED(out->values.capacity < count)) {
+    if (UNEXPECTED(out->values.count != count)) {
         PHP_SCOPE_RESERVE(out->values, count);
+        out->values.count = count;
+        note_claims(out);
     }
-    out->values.count = count;
     out->evaluations_seen = all.evaluated.count;
     out->is_live = false;
     in->is_live = true;
@@ -136,6 +174,11 @@ void php_scope_swap_statics(php_scope_statics *out, php_scope_statics *in)
         leaving[i] = *live;
         *live = coming[i];
     }
+}
+
+zval *const *php_scope_live_statics(void)
+{
+    return all.addresses.items;
 }
 
 zval *php_scope_static_value(php_scope_statics *statics, uint32_t index)
@@ -169,6 +212,7 @@ void php_scope_copy_statics(php_scope_statics *to, php_scope_statics *from,
         }
     }
     to->evaluations_seen = all.evaluated.count;
+    note_claims(to);
 }
 
 static void release(zval value, uint32_t index)
@@ -233,6 +277,7 @@ void php_scope_forget_statics(void)
 {
     for (uint32_t i = 0; i < all.details.count; i++) {
         zval_ptr_dtor_nogc(&all.details.items[i].initial);
+        zval_ptr_dtor(&all.details.items[i].published);
         if (all.details.items[i].is_unlisted) {
             pefree(all.addresses.items[i], true);
         }
@@ -241,4 +286,5 @@ void php_scope_forget_statics(void)
     PHP_SCOPE_FREE_LIST(all.details);
     PHP_SCOPE_FREE_LIST(all.unevaluated);
     PHP_SCOPE_FREE_LIST(all.evaluated);
+    all.claimed = 0;
 }

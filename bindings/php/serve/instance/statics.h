@@ -13,10 +13,12 @@ typedef struct php_scope_statics {
     PHP_SCOPE_LIST(zval) values;
     uint32_t evaluations_seen;
     bool is_live;
+    bool is_roots;
 } php_scope_statics;
 
 typedef struct php_scope_static {
     zval initial;
+    zval published;               /* for those that get it later, if not `initial`; or undefined */
     zend_class_entry *ce;         /* NULL in a function */
     zend_string *function_name;   /* NULL for a property */
     zend_property_info *property; /* NULL for a variable */
@@ -31,8 +33,13 @@ const php_scope_static *php_scope_static_details(uint32_t index);
 void php_scope_share_evaluations(void);
 
 void php_scope_swap_statics(php_scope_statics *out, php_scope_statics *in);
+/* The value that every instance will get for a static that none has yet, for the caller to change.
+ * NULL if one may have it. */
+zval *php_scope_unclaimed_static(uint32_t index);
 /* Where an owner's value is now. */
 zval *php_scope_static_value(php_scope_statics *statics, uint32_t index);
+/* Where the live owner's values are, by index, until the next static is added. */
+zval *const *php_scope_live_statics(void);
 void php_scope_copy_statics(php_scope_statics *to, php_scope_statics *from,
                             php_scope_copier *copier);
 /* Stops moving the statics that Scope\share() has come to cover, and leaves the root's there. */

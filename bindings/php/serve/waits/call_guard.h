@@ -30,6 +30,7 @@ typedef struct php_scope_rule {
 struct php_scope_call_guard {
     const php_scope_rule *rule;
     zend_execute_data *frame;
+    zval *result;                /* NULL once it is refused */
     php_scope_call_guard *outer; /* in the same fiber, when this call comes from a callback */
     php_scope_instance *instance;
     zend_object *object; /* that it uses although it is no argument */
@@ -38,7 +39,6 @@ struct php_scope_call_guard {
     struct php_scope_turn *obstacle;  /* why `uses` said no, unless it threw */
     php_scope_time gives_up_at;       /* from when it first blocks beside other requests */
     bool is_claiming;                 /* `uses` is being asked for the second time */
-    bool is_admitted;
     bool must_block;
     bool is_aborted; /* every wait of it ends at once */
     bool uses_root;  /* a connection of the root's */

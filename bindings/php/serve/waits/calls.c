@@ -32,13 +32,15 @@ static zend_never_inline bool admit_in_turn(php_scope_call_guard *guard)
             return true;
         }
     }
+    guard->result = NULL;
     return false;
 }
 
 /* ---- After it ---- */
 
-static zend_never_inline void let_go(php_scope_call_guard *guard, zval *result)
+static zend_never_inline void let_go(php_scope_call_guard *guard)
 {
+    zval *result = guard->result;
     php_scope_connection *connection = guard->connection;
     zend_object *kept = connection ? connection->object : NULL;
     if (guard->hold) {
@@ -69,21 +71,23 @@ static void let_go_after_fatal_error(php_scope_call_guard *guard)
 
 /* ---- The call ---- */
 
-/* `object` is only for work that is no function call. */
-static bool run(const php_scope_rule *rule, zend_execute_data *frame, zval *result,
-                zif_handler body, zend_object *object)
+void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule,
+                          zend_object *object)
 {
     php_scope_call_guard guard = {.rule = rule,
                                   .frame = frame,
+                                  .result = result,
                                   .outer = php_scope_current_guard,
                                   .instance = php_scope_current_instance,
                                   .object = object};
     zend_try
     {
-        if (EXPECTED(!rule->uses || rule->uses(&guard)) || admit_in_turn(&guard)) {
-            guard.is_admitted = true;
+        if (EXPECTED(UNEXPECTED(!guard.rule->uses) || guard.rule->uses(&guard)) ||
+            admit_in_turn(&guard)) {
+            zif_handler around = guard.rule->around;
             php_scope_current_guard = &guard;
-            body(frame, result);
+            (UNEXPECTED(around) ? around : php_scope_own_handler(guard.frame->func))(guard.frame,
+                                                                                     guard.result);
             php_scope_current_guard = guard.outer;
         }
     }
@@ -93,10 +97,10 @@ static bool run(const php_scope_rule *rule, zend_execute_data *frame, zval *resu
         zend_bailout();
     }
     zend_end_try();
-    if (guard.hold || guard.connection || guard.rule->kind || guard.rule->after) {
-        let_go(&guard, guard.is_admitted ? result : NULL);
+    if (UNEXPECTED(guard.hold || guard.connection || guard.may_change_transaction ||
+                   guard.rule->after)) {
+        let_go(&guard);
     }
-    return guard.is_admitted;
 }
 
 void php_scope_call_apart(INTERNAL_FUNCTION_PARAMETERS, zif_handler handler)
@@ -126,23 +130,19 @@ ZEND_NAMED_FUNCTION(php_scope_call_with_own_references)
     php_scope_call_apart(execute_data, return_value, php_scope_own_handler(EX(func)));
 }
 
-void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule)
-{
-    run(rule, frame, result, rule->around ? rule->around : php_scope_own_handler(frame->func),
-        NULL);
-}
-
 /* It stands in for the result, of which there is none. */
 typedef struct work {
     zval result;
     void (*body)(void *argument);
     void *argument;
+    bool is_admitted;
 } work;
 
 static ZEND_NAMED_FUNCTION(do_work)
 {
     (void)execute_data;
-    const work *own = (const work *)return_value;
+    work *own = (work *)return_value;
+    own->is_admitted = true;
     if (own->body) {
         own->body(own->argument);
     }
@@ -152,7 +152,10 @@ bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (
                          void *argument)
 {
     work own = {.body = body, .argument = argument};
-    return run(rule, EG(current_execute_data), &own.result, do_work, object);
+    php_scope_rule for_work = *rule;
+    for_work.around = do_work;
+    php_scope_call_under(EG(current_execute_data), &own.result, &for_work, object);
+    return own.is_admitted;
 }
 
 /* ---- Switches ---- */

@@ -9,7 +9,9 @@
 /* Where a listed function keeps its own handler, and a suspended fiber its guard. */
 extern int php_scope_guard_slot;
 
-void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule);
+/* `object` is only for work that is no function call. */
+void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule,
+                          zend_object *object);
 /* For work that is no function call. `object` and `body` may be NULL. False if it was refused. */
 bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (*body)(void *),
                          void *argument);
@@ -31,7 +33,7 @@ static zend_always_inline zif_handler php_scope_own_handler(const zend_function 
     static ZEND_NAMED_FUNCTION(name)                                                               \
     {                                                                                              \
         if (php_scope_guards_are_on) {                                                             \
-            php_scope_call_under(execute_data, return_value, &name##_rule);                        \
+            php_scope_call_under(execute_data, return_value, &name##_rule, NULL);                        \
         } else {                                                                                   \
             php_scope_own_handler(EX(func))(execute_data, return_value);                           \
         }                                                                                          \

@@ -7,7 +7,7 @@
 TSRM_TLS struct php_scope_descriptors php_scope_descriptors;
 unsigned php_scope_forks;
 
-php_scope_descriptor *php_scope_descriptor_of(int number)
+php_scope_descriptor *php_scope_add_descriptor(int number)
 {
     struct php_scope_descriptors *table = &php_scope_descriptors;
     if ((size_t)number >= table->count) {
@@ -17,10 +17,8 @@ php_scope_descriptor *php_scope_descriptor_of(int number)
                (count - table->count) * sizeof(void *));
         table->count = count;
     }
-    if (!table->by_number[number]) {
-        table->by_number[number] = pecalloc(1, sizeof(php_scope_descriptor), true);
-        table->by_number[number]->number = number;
-    }
+    table->by_number[number] = pecalloc(1, sizeof(php_scope_descriptor), true);
+    table->by_number[number]->number = number;
     return table->by_number[number];
 }
 

@@ -50,7 +50,15 @@ static zend_always_inline php_scope_descriptor *php_scope_find_descriptor(int nu
                                                         : NULL;
 }
 
-php_scope_descriptor *php_scope_descriptor_of(int number);
+/* For one of which nothing is known. */
+php_scope_descriptor *php_scope_add_descriptor(int number);
+
+static zend_always_inline php_scope_descriptor *php_scope_descriptor_of(int number)
+{
+    php_scope_descriptor *known = php_scope_find_descriptor(number);
+    return EXPECTED(known) ? known : php_scope_add_descriptor(number);
+}
+
 /* `list` may be NULL. */
 void php_scope_assign_descriptor(int number, php_scope_descriptor_use use, zend_ulong owner,
                                  php_scope_link *list);

@@ -75,13 +75,9 @@ void php_scope_keep_object(php_scope_call_hold *hold, zend_object *object)
 
 /* ---- Turns ---- */
 
-static php_scope_turn *turn_of(zend_ulong key)
+static php_scope_turn *new_turn(zend_ulong key)
 {
-    php_scope_turn *turn = php_scope_find_turn(key);
-    if (turn) {
-        return turn;
-    }
-    turn = emalloc(sizeof(*turn));
+    php_scope_turn *turn = emalloc(sizeof(*turn));
     *turn = (php_scope_turn){.key = key};
     if (php_scope_is_key_of_socket(key)) {
         php_scope_descriptor_of((int)~key)->turn = turn;
@@ -98,7 +94,7 @@ static void free_turn(php_scope_turn *turn)
     } else if (turn->key != DETACHED) {
         zend_hash_index_del(&php_scope_turns, turn->key);
     }
-    efree(turn);
+    efree_size(turn, sizeof(*turn));
 }
 
 void php_scope_detach_turn(php_scope_descriptor *descriptor)
@@ -118,7 +114,8 @@ static void note_claim(php_scope_call_hold *hold, php_scope_turn *turn, uint32_t
 
 void php_scope_claim_turn(php_scope_call_hold *hold, zend_ulong key)
 {
-    php_scope_turn *turn = turn_of(key);
+    php_scope_turn *turn = php_scope_find_turn(key);
+    turn = turn ? turn : new_turn(key);
     if (!turn->holder) {
         turn->holder = hold;
         note_claim(hold, turn, HOLDS);
@@ -164,12 +161,12 @@ bool php_scope_is_pinned(const php_stream *stream)
 
 void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key)
 {
-    const php_scope_turn *known = php_scope_find_turn(key);
+    php_scope_turn *known = php_scope_find_turn(key);
     /* The call itself may be closing it. */
     if (known && known->pins ? known->stream != stream : stream->in_free) {
         return;
     }
-    php_scope_turn *turn = turn_of(key);
+    php_scope_turn *turn = known ? known : new_turn(key);
     if (!turn->pins++) {
         turn->stream = stream;
         turn->resource = stream->res;
@@ -221,7 +218,7 @@ void php_scope_release_hold(php_scope_call_hold *hold, bool releases_values)
     if (hold->claims != hold->usual_claims) {
         efree(hold->claims);
     }
-    efree(hold);
+    efree_size(hold, sizeof(*hold));
 }
 
 /* pgsql_stmt_execute() frees its last result and then waits, before it forgets it. */

@@ -210,8 +210,13 @@ void php_scope_settle_connection(const php_scope_kind *kind, php_scope_connectio
 void php_scope_check_used_connections(php_scope_instance *instance)
 {
     php_scope_holdings *owner = instance->connections;
+    if (!owner || !php_scope_list_first(&owner->used)) {
+        return;
+    }
+    /* A kind may call a method, and a collection in that could free the object. */
+    bool was_collecting = gc_enable(false);
     bool has_transaction = false;
-    for (php_scope_link *link = NULL; owner && (link = php_scope_list_take(&owner->used));) {
+    for (php_scope_link *link = NULL; (link = php_scope_list_take(&owner->used));) {
         php_scope_connection *connection = CONNECTION(link, in_used);
         const php_scope_kind *kind = connection->kind;
         if (connection->object && kind->is_in_transaction) {
@@ -222,6 +227,7 @@ void php_scope_check_used_connections(php_scope_instance *instance)
             php_scope_bury_orphans(connection, NULL);
         }
     }
+    gc_enable(was_collecting);
     if (has_transaction) {
         php_scope_spoil_instance(instance);
     }
@@ -234,6 +240,7 @@ void php_scope_disconnect(php_scope_instance *instance)
     if (!owner) {
         return;
     }
+    bool was_collecting = gc_enable(false);
     php_scope_sever_descriptors(&owner->sockets);
     PHP_SCOPE_EACH_LINK(link, &owner->connections)
     {
@@ -245,6 +252,7 @@ void php_scope_disconnect(php_scope_instance *instance)
             connection->kind->close(connection->object);
         }
     }
+    gc_enable(was_collecting);
 }
 
 void php_scope_free_holdings(php_scope_instance *instance)

@@ -13,6 +13,7 @@ ZEND_TLS struct {
     int epoll;
     int timer;
     php_scope_time alarm;     /* what the timer is set to; it may be earlier than any deadline */
+    php_scope_link unsorted;  /* most waits end before the timer next rings, and stay here */
     php_scope_sleeper **heap; /* by deadline, from 1 */
     size_t heap_count;
     size_t heap_capacity;
@@ -92,7 +93,7 @@ static void settle(php_scope_sleeper *sleeper, size_t timer)
     place(sleeper, timer);
 }
 
-static void add_timer(php_scope_sleeper *sleeper)
+static void add_to_heap(php_scope_sleeper *sleeper)
 {
     if (poller.heap_count + 1 >= poller.heap_capacity) {
         poller.heap_capacity = 2 * poller.heap_capacity + 16;
@@ -100,11 +101,11 @@ static void add_timer(php_scope_sleeper *sleeper)
             safe_perealloc((void *)poller.heap, poller.heap_capacity, sizeof(void *), 0, true);
     }
     settle(sleeper, ++poller.heap_count);
-    ring_by(sleeper->deadline);
 }
 
 static void remove_timer(php_scope_sleeper *sleeper)
 {
+    php_scope_list_remove(&sleeper->in_unsorted);
     if (sleeper->timer) {
         php_scope_sleeper *last = poller.heap[poller.heap_count--];
         if (last != sleeper) {
@@ -155,7 +156,8 @@ bool php_scope_begin_sleep(php_scope_sleeper *sleeper, const struct pollfd *fds,
     }
     if (deadline != PHP_SCOPE_NEVER) {
         sleeper->deadline = deadline;
-        add_timer(sleeper);
+        php_scope_list_append(&poller.unsorted, &sleeper->in_unsorted);
+        ring_by(deadline);
     }
     return true;
 }
@@ -210,6 +212,9 @@ void php_scope_lose_descriptor(php_scope_descriptor *descriptor)
 static void collect_timers(void)
 {
     php_scope_time now = php_scope_clock();
+    for (php_scope_link *link = NULL; (link = php_scope_list_take(&poller.unsorted));) {
+        add_to_heap(PHP_SCOPE_LINKED(link, php_scope_sleeper, in_unsorted));
+    }
     while (poller.heap_count && poller.heap[1]->deadline <= now) {
         make_ready(poller.heap[1]);
         remove_timer(poller.heap[1]);

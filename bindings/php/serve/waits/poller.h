@@ -23,6 +23,7 @@ typedef struct php_scope_fd_watch {
 typedef struct php_scope_sleeper {
     php_scope_link in_ready;
     php_scope_time deadline;
+    php_scope_link in_unsorted;
     size_t timer; /* its place in the heap, from 1 */
     php_scope_fd_watch *watches;
     nfds_t watch_count;

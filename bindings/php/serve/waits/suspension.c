@@ -36,6 +36,27 @@ static void call_closure(zend_object *closure, bool argument, zval *result)
                              &value, NULL);
 }
 
+/* As ZEND_DO_FCALL. Beneath a frame of zend_call_function()'s, callbacks.c would have to look for
+ * work that the C caller has left half done. `fiber` is NULL for a static method. */
+static zend_always_inline void call_fiber_method(const zend_function *method, zend_object *fiber)
+{
+    zend_execute_data *caller = EG(current_execute_data);
+    zend_execute_data *frame = zend_vm_stack_push_call_frame_ex(
+        ZEND_CALL_FRAME_SLOT * sizeof(zval), fiber ? ZEND_CALL_HAS_THIS : 0, (zend_function *)method,
+        0, fiber ? (void *)fiber : zend_ce_fiber);
+    zval result;
+    ZVAL_NULL(&result);
+    frame->prev_execute_data = caller;
+    EG(current_execute_data) = frame;
+    method->internal_function.handler(frame, &result);
+    EG(current_execute_data) = caller;
+    zend_vm_stack_free_call_frame(frame);
+    i_zval_ptr_dtor(&result);
+    if (UNEXPECTED(EG(exception)) && caller->func && ZEND_USER_CODE(caller->func->type)) {
+        zend_rethrow_exception(caller);
+    }
+}
+
 static void tell_loop(void *argument)
 {
     (void)argument;
@@ -269,8 +290,9 @@ bool php_scope_suspend(php_scope_call_guard *guard, const struct pollfd *fds, nf
         fall_asleep(hold);
         mark_waiting(true);
         set_watching(true);
-        zend_call_known_function((zend_function *)loop.suspend, NULL, zend_ce_fiber, NULL, 0, NULL,
-                                 NULL);
+        if (EXPECTED(!EG(exception))) {
+            call_fiber_method(loop.suspend, NULL);
+        }
         mark_waiting(false);
         get_up(hold);
         tell_if_cancelled(hold);
@@ -313,8 +335,7 @@ static void resume(php_scope_call_hold *hold)
         GC_ADDREF(fiber);
     }
     hold->fiber = NULL;
-    zend_call_known_function((zend_function *)loop.resume, fiber, zend_ce_fiber, NULL, 0, NULL,
-                             NULL);
+    call_fiber_method(loop.resume, fiber);
     OBJ_RELEASE(fiber);
 }
 

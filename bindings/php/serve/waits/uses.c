@@ -64,7 +64,7 @@ static bool may_use(zend_ulong instance)
 /* ---- Sockets and streams ---- */
 
 /* What the last look found, since asking again would be much of what a guard costs. */
-ZEND_TLS int stream_type;
+ZEND_TLS int stream_type; /* 0 is no resource's */
 ZEND_TLS const php_stream_ops *last_socket_ops;
 
 php_stream *php_scope_stream_in(const zval *value)
@@ -73,7 +73,9 @@ php_stream *php_scope_stream_in(const zval *value)
         return NULL;
     }
     int type = Z_RES_TYPE_P(value);
-    stream_type = php_file_le_stream();
+    if (UNEXPECTED(!stream_type)) {
+        stream_type = php_file_le_stream();
+    }
     return type == stream_type || type == php_file_le_pstream() ? Z_RES_VAL_P(value) : NULL;
 }
 
@@ -94,12 +96,6 @@ int php_scope_socket_of(const php_stream *stream)
     /* php:// is the wrapper of a standard stream that is a socket, and of php://filter's too. */
     const php_scope_descriptor *descriptor = php_scope_find_descriptor(number);
     return descriptor && descriptor->use == PHP_SCOPE_SOCKET ? number : -1;
-}
-
-static zend_ulong key_of_stream(const php_stream *stream)
-{
-    int number = php_scope_socket_of(stream);
-    return number >= 0 ? php_scope_key_of_socket(number) : php_scope_key_of(stream);
 }
 
 bool php_scope_may_use_socket(int number)
@@ -130,11 +126,20 @@ void php_scope_shares_context(php_scope_call_guard *guard, php_stream_context *c
     }
 }
 
+/* `number` is its socket, or -1. */
+static void share(php_scope_call_guard *guard, php_stream *stream, int number)
+{
+    if (guard->is_claiming) {
+        php_scope_pin(guard->hold, stream,
+                      number >= 0 ? php_scope_key_of_socket(number) : php_scope_key_of(stream));
+        php_scope_shares_context(guard, PHP_STREAM_CONTEXT(stream));
+    }
+}
+
 void php_scope_shares_stream(php_scope_call_guard *guard, php_stream *stream)
 {
-    if (stream && guard->is_claiming) {
-        php_scope_pin(guard->hold, stream, key_of_stream(stream));
-        php_scope_shares_context(guard, PHP_STREAM_CONTEXT(stream));
+    if (stream) {
+        share(guard, stream, php_scope_socket_of(stream));
     }
 }
 
@@ -155,8 +160,8 @@ bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream)
     if (!stream) {
         return true;
     }
-    php_scope_shares_stream(guard, stream);
     int number = php_scope_socket_of(stream);
+    share(guard, stream, number);
     return (number >= 0 ? php_scope_uses_socket(guard, number)
                         : uses_what_is_beneath(guard, stream) &&
                               php_scope_uses_turn(guard, php_scope_key_of(stream))) &&
@@ -164,18 +169,18 @@ bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream)
 }
 
 /* The usual cases, in which the checks above have nothing to say: a socket of one's own that
- * nobody else is using, and a plain file while no call is suspended on any. */
+ * nobody else is using, and a plain file while no call is suspended on any. It is not persistent. */
 static zend_always_inline bool is_plainly_free(const php_scope_call_guard *guard,
                                                const php_stream *stream)
 {
-    if (stream->ops != last_socket_ops || !stream->abstract) {
+    if (stream->ops != last_socket_ops) {
         return stream->ops == &php_stream_stdio_ops && !zend_hash_num_elements(&php_scope_turns);
     }
     const php_scope_descriptor *descriptor =
         php_scope_find_descriptor(((const php_netstream_data_t *)stream->abstract)->socket);
-    return descriptor && !descriptor->turn && !descriptor->redis_state && !stream->is_persistent &&
+    return descriptor && !descriptor->turn &&
            (guard->instance ? descriptor->owner == guard->instance->number
-                            : !php_scope_current_request);
+                            : !php_scope_current_request && !descriptor->redis_state);
 }
 
 static zend_never_inline bool uses_stream_in(php_scope_call_guard *guard, const zval *value)

@@ -34,19 +34,23 @@ static zend_always_inline uintptr_t php_scope_own_thread(void)
 }
 
 /* Ask before touching anything of PHP's: curl resolves names on threads of its own. */
+static zend_always_inline bool php_scope_is_on_own_thread(void)
+{
+#ifdef ZTS
+    return true; /* what follows is then the thread's own */
+#else
+    return php_scope_own_thread() == php_scope_hooked_thread;
+#endif
+}
+
 static zend_always_inline bool php_scope_is_hooked(void)
 {
-#ifndef ZTS
-    if (php_scope_own_thread() != php_scope_hooked_thread) {
-        return false;
-    }
-#endif
-    return php_scope_guards_are_on;
+    return php_scope_is_on_own_thread() && php_scope_guards_are_on;
 }
 
 static zend_always_inline php_scope_call_guard *php_scope_hooked_guard(void)
 {
-    return php_scope_is_hooked() ? php_scope_direct_guard() : NULL;
+    return php_scope_is_on_own_thread() ? php_scope_direct_guard() : NULL;
 }
 
 /* ---- transfers.c ---- */

@@ -19,14 +19,14 @@ static zend_never_inline int await_poll(struct pollfd *fds, nfds_t count, int ti
     return ready == PHP_SCOPE_UNATTENDED ? poll(fds, count, timeout) : ready;
 }
 
-/* Returns whether the call is aborted. */
-static zend_never_inline bool notice_sockets(const struct pollfd *fds, nfds_t count)
+static zend_never_inline int poll_for_driver_or_aborted(struct pollfd *fds, nfds_t count, int timeout)
 {
     const php_scope_call_guard *guard = php_scope_direct_guard();
     for (nfds_t i = 0; guard && guard->rule->has_driver && i < count; i++) {
         php_scope_notice_driver_socket(guard, fds[i].fd);
     }
-    return guard && guard->is_aborted;
+    int ready = guard && guard->is_aborted && timeout ? 0 : poll(fds, count, 0);
+    return ready || !timeout ? ready : await_poll(fds, count, timeout);
 }
 
 static int hook_poll(struct pollfd *fds, nfds_t count, int timeout)
@@ -35,9 +35,10 @@ static int hook_poll(struct pollfd *fds, nfds_t count, int timeout)
         return poll(fds, count, timeout);
     }
     const php_scope_call_guard *guard = php_scope_current_guard;
-    bool is_aborted =
-        guard && (guard->rule->has_driver || guard->is_aborted) && notice_sockets(fds, count);
-    int ready = is_aborted && timeout ? 0 : poll(fds, count, 0);
+    if (guard && (guard->rule->has_driver || guard->is_aborted)) {
+        return poll_for_driver_or_aborted(fds, count, timeout);
+    }
+    int ready = poll(fds, count, 0);
     return ready || !timeout ? ready : await_poll(fds, count, timeout);
 }
 

@@ -205,6 +205,9 @@ PHP_SCOPE_DEFINE_RULE(commanding, FOLLOWED_BY(follow_raw_command))
 PHP_SCOPE_DEFINE_RULE(subscribing, FOLLOWED_BY(follow_subscription))
 PHP_SCOPE_DEFINE_RULE(pipelining, FOLLOWED_BY(note_pipeline))
 PHP_SCOPE_DEFINE_RULE(closing_redis, FOLLOWED_BY(note_closing))
+/* They write to their cursor after the wait, and take it for an integer still. */
+PHP_SCOPE_DEFINE_RULE(scanning, REDIS_RULE, .uses = php_scope_uses_arguments,
+                      .around = php_scope_call_with_own_references)
 PHP_SCOPE_DEFINE_RULE(making_redis, REDIS_RULE, .uses = uses_this_with_options)
 PHP_SCOPE_DEFINE_RULE(borrowing_redis, REDIS_RULE, .uses = uses_this_persistently)
 /* Whoever drops it runs this, and nobody else can reach it any more. */
@@ -226,6 +229,7 @@ bool php_scope_guard_redis(const zend_module_entry *module)
             php_scope_list_names(redis_classes[i].ce, "rawcommand", commanding);
             php_scope_list_names(redis_classes[i].ce, "subscribe psubscribe ssubscribe",
                                  subscribing);
+            php_scope_list_names(redis_classes[i].ce, "scan hscan sscan zscan", scanning);
             php_scope_list_names(redis_classes[i].ce, "pipeline", pipelining);
             php_scope_list_names(redis_classes[i].ce, "close", closing_redis);
             php_scope_list_names(redis_classes[i].ce, "pconnect popen", borrowing_redis);

@@ -17,22 +17,27 @@ static bool uses_second(php_scope_call_guard *guard)
 }
 
 /* A client that does not block shares its socket on purpose, and keeps track by itself. */
-static zend_never_inline void note_commands(const php_stream *stream, const zend_string *bytes)
+static zend_never_inline bool uses_for_commands(php_scope_call_guard *guard,
+                                                const zend_string *bytes)
 {
+    if (!php_scope_uses_first_stream(guard)) {
+        return false;
+    }
+    const php_stream *stream = guard->is_claiming ? NULL : stream_at(guard, 1);
     int socket = stream ? php_scope_socket_of(stream) : -1;
     if (socket >= 0 && ((const php_netstream_data_t *)stream->abstract)->is_blocked) {
         php_scope_note_commands(socket, bytes);
     }
+    return true;
 }
 
 /* Predis and its like send each command with fwrite(). */
-static ZEND_NAMED_FUNCTION(write_and_note)
+static bool uses_for_writing(php_scope_call_guard *guard)
 {
-    const zval *bytes = ZEND_CALL_ARG(execute_data, 2);
-    if (ZEND_NUM_ARGS() >= 2 && Z_TYPE_P(bytes) == IS_STRING && Z_STRVAL_P(bytes)[0] == '*') {
-        note_commands(php_scope_stream_in(ZEND_CALL_ARG(execute_data, 1)), Z_STR_P(bytes));
-    }
-    php_scope_own_handler(EX(func))(execute_data, return_value);
+    const zval *bytes = php_scope_argument(guard, 2);
+    return Z_TYPE_P(bytes) == IS_STRING && Z_STRVAL_P(bytes)[0] == '*'
+               ? uses_for_commands(guard, Z_STR_P(bytes))
+               : php_scope_uses_first_stream(guard);
 }
 
 /* It flushes the filter, which writes to its stream. */
@@ -80,8 +85,18 @@ static bool uses_contexts(php_scope_call_guard *guard)
     return true;
 }
 
+/* It points into each string of an array while it writes that, and another fiber could assign to
+ * one that is a reference. */
 static bool uses_contexts_and_data(php_scope_call_guard *guard)
 {
+    const zval *data = php_scope_argument(guard, 2);
+    const zval *element = NULL;
+    if (Z_TYPE_P(data) == IS_ARRAY) {
+        ZEND_HASH_FOREACH_VAL (Z_ARRVAL_P(data), element) {
+            guard->must_block |= Z_ISREF_P(element) && Z_REFCOUNT_P(element) > 1;
+        }
+        ZEND_HASH_FOREACH_END();
+    }
     return uses_contexts(guard) && uses_second(guard);
 }
 
@@ -121,7 +136,7 @@ static void close_if_pinned(php_scope_call_guard *guard, zval *result)
 }
 
 PHP_SCOPE_DEFINE_RULE(using_stream, .uses = php_scope_uses_first_stream)
-PHP_SCOPE_DEFINE_RULE(writing, .uses = php_scope_uses_first_stream, .around = write_and_note)
+PHP_SCOPE_DEFINE_RULE(writing, .uses = uses_for_writing)
 PHP_SCOPE_DEFINE_RULE(unfiltering, .uses = uses_filtered, .never_suspends = true)
 PHP_SCOPE_DEFINE_RULE(using_second, .uses = uses_second)
 PHP_SCOPE_DEFINE_RULE(copying, .uses = uses_both)

@@ -62,9 +62,24 @@ function main(): void
 }
 
 main();
+
+// Closing one looks at no other's values, so it takes the possible root of this cycle and finds nothing.
+(function () {
+    $instance = new Scope\Instance();
+    $instance->run(function () use ($instance) {
+        App::$services = [$instance];
+        register_shutdown_function(fn () => fwrite(STDOUT, "one that held itself is closed\n"));
+    });
+})();
+(new Scope\Instance())->close();
+echo "by the next collection: ";
+gc_collect_cycles();
+echo "end\n";
 ?>
 --EXPECT--
 for live objects: 0
 large garbage with few roots: collected
 for closing one of many busy ones: 0
 left after closing all: 0
+by the next collection: one that held itself is closed
+end

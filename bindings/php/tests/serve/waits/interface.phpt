@@ -100,6 +100,10 @@ pcntl_waitpid(pcntl_fork() ?: exit, $status);
 fwrite($far, "still there\n");
 check("a forked child leaves its parent's waits and connections alone", $request->finish(), "still there\n");
 Loop::until(fn () => !Loop::$isWatching);
+// The thread that waited for that child may not have gone yet, and LeakSanitizer would miss it in the next.
+while (count(glob('/proc/self/task/*')) > 1) {
+    usleep(1000);
+}
 pcntl_waitpid(pcntl_fork() ?: exit(request(fn () => suspends(fn () => usleep(1000))[0]) ? 7 : 1), $status);
 check('a worker that is forked while nothing waits has waits of its own', pcntl_wexitstatus($status), 7);
 

@@ -92,6 +92,15 @@ try_sessions($server, $settings + ['redis.session.locking_enabled' => '0']);
 $holder = new Request(fn () => $redis->connect()->blPop('news', 30));
 check('one request wakes another', [request(fn () => $redis->connect()->lPush('news', 'hi')), $holder->finish()], [1, ['news', 'hi']]);
 
+[$instance, $connection] = $redis->connected();
+check("a sibling may assign to a waiting scan's cursor", $redis->stalled(function () use ($connection) {
+    $child = new Child(function () use ($connection, &$cursor) {
+        return is_array($connection->scan($cursor));
+    });
+    $cursor = str_repeat('x', mt_rand(10, 20));
+    return [$child->join(), is_int($cursor)];
+}, $instance)->finish(), [true, true]);
+
 compare_with_cgi(__DIR__ . '/redis-calls.inc', $server->address, ...$extensions);
 try_ending($server, "(\$redis = new Redis())->connect('$server->address'); return fn () => \$redis->ping();", ...$extensions);
 report('server');
@@ -102,5 +111,5 @@ Redis: 40 checks
 Predis: 33 checks
 transactions: 26 checks
 sessions: 8 checks
-server: 7 checks
+server: 8 checks
 killed: 3 checks
