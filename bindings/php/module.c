@@ -201,11 +201,12 @@ static PHP_MINIT_FUNCTION(scope)
     return started ? SUCCESS : FAILURE;
 }
 
+/* The settings are left to zend_ini_shutdown(): unregistering them would search every entry. */
 static PHP_MSHUTDOWN_FUNCTION(scope)
 {
+    (void)type, (void)module_number;
     php_scope_features_call_reversed(offsetof(php_scope_feature, shutdown));
     php_scope_features_free();
-    UNREGISTER_INI_ENTRIES();
     return SUCCESS;
 }
 

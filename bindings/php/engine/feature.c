@@ -15,9 +15,10 @@ static size_t known_count;
 
 static bool is_switched_on(const php_scope_feature *feature)
 {
-    for (size_t i = 0; i < sizeof(feature->settings) / sizeof(feature->settings[0]); i++) {
+    enum { MOST = sizeof(feature->settings) / sizeof(feature->settings[0]) };
+    for (size_t i = 0; i < MOST && feature->settings[i]; i++) {
         const zend_ini_entry *entry = php_scope_ini_entry(feature->settings[i]);
-        if (entry && !zend_ini_parse_bool(entry->value)) {
+        if (entry && !php_scope_is_on(entry->value)) {
             return false;
         }
     }

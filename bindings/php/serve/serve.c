@@ -241,7 +241,7 @@ static void find_missing_setting(void)
     bool has_sessions = php_scope_module("session");
     missing_setting = NULL;
     for (int i = has_sessions ? 2 : 1; i >= 0; i--) {
-        if (!zend_ini_parse_bool(php_scope_ini_entry(needed[i])->value)) {
+        if (!php_scope_is_on(php_scope_ini_entry(needed[i])->value)) {
             missing_setting = needed[i];
         }
     }

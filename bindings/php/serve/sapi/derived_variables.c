@@ -157,12 +157,11 @@ static void read_order(void)
     order.source_count = 0;
     const char *letters = PG(request_order) ? PG(request_order) : PG(variables_order);
     for (; letters && *letters; letters++) {
-        int letter = zend_toupper_ascii(*letters);
-        if (letter == 'G') {
+        if (strchr("Gg", *letters)) {
             add_source(TRACK_VARS_GET);
-        } else if (letter == 'P') {
+        } else if (strchr("Pp", *letters)) {
             add_source(TRACK_VARS_POST);
-        } else if (letter == 'C') {
+        } else if (strchr("Cc", *letters)) {
             add_source(TRACK_VARS_COOKIE);
         }
     }

@@ -30,8 +30,8 @@ zend_array *php_scope_check_variables(zend_array *server);
     X(SCRIPT_NAME)
 #define PHP_SCOPE_DECLARE_NAME(name) zend_string *name;
 
-/* Interned, so that looking them up takes no hashing. */
-extern struct php_scope_variable_names {
+/* Hashed, so that looking them up takes no hashing, and interned where PHP allows. */
+extern TSRM_TLS struct php_scope_variable_names {
     PHP_SCOPE_KNOWN_VARIABLES(PHP_SCOPE_DECLARE_NAME)
 } php_scope_variable_names;
 

@@ -5,9 +5,28 @@
 
 #define NAME_RULE "must be a variable's name"
 
-struct php_scope_variable_names php_scope_variable_names;
+TSRM_TLS struct php_scope_variable_names php_scope_variable_names;
 
 static char *(*engine_getenv)(const char *name, size_t length);
+
+static void make_names(void)
+{
+    if (php_scope_variable_names.REQUEST_METHOD) {
+        return;
+    }
+#define MAKE(name)                                                                                 \
+    php_scope_variable_names.name = zend_string_init_interned(ZEND_STRL(#name), false);            \
+    zend_string_hash_val(php_scope_variable_names.name);
+    PHP_SCOPE_KNOWN_VARIABLES(MAKE)
+}
+
+static void free_names(void)
+{
+    if (php_scope_variable_names.REQUEST_METHOD) {
+#define FREE(name) php_scope_release_string(&php_scope_variable_names.name);
+        PHP_SCOPE_KNOWN_VARIABLES(FREE)
+    }
+}
 
 static bool consists_of(const zend_string *text, const char *characters)
 {
@@ -125,6 +144,7 @@ static bool check_method_and_length(zend_array *server)
 
 zend_array *php_scope_check_variables(zend_array *server)
 {
+    make_names(); /* the first request is checked before it begins */
     bool has_references = false;
     if (!check_each(server, &has_references) || !check_method_and_length(server)) {
         return NULL;
@@ -196,9 +216,6 @@ void php_scope_list_headers(zval *return_value)
 
 static bool hook_variables(void)
 {
-#define INTERN(name)                                                                               \
-    php_scope_variable_names.name = zend_string_init_interned(ZEND_STRL(#name), true);
-    PHP_SCOPE_KNOWN_VARIABLES(INTERN)
     php_scope_given_variables = own_variables;
     engine_getenv = sapi_module.getenv;
     sapi_module.getenv = get_variable;
@@ -212,5 +229,7 @@ static void unhook_variables(void)
 
 const php_scope_feature php_scope_variables_feature = {
     .startup = hook_variables,
+    .first_use = make_names,
+    .post_deactivate = free_names,
     .shutdown = unhook_variables,
 };
