@@ -26,9 +26,11 @@ typedef struct php_scope_boundary_hook {
 } php_scope_boundary_hook;
 
 /* NULL until a layer needs it. */
-extern TSRM_TLS const php_scope_boundary_hook *php_scope_boundary;
+extern PHP_SCOPE_QUICK_TLS const php_scope_boundary_hook *php_scope_boundary_storage;
+#define php_scope_boundary PHP_SCOPE_QUICK(php_scope_boundary_storage)
 /* The hook's owner sets and clears it, so that a crossing costs one test. */
-extern TSRM_TLS bool php_scope_boundary_is_armed;
+extern PHP_SCOPE_QUICK_TLS bool php_scope_boundary_is_armed_storage;
+#define php_scope_boundary_is_armed PHP_SCOPE_QUICK(php_scope_boundary_is_armed_storage)
 
 void php_scope_cross_armed_boundary(zval *result);
 void php_scope_boundary_recovered(void);

@@ -123,8 +123,8 @@ static void mark_members(scope_t *scope, zval *fibers)
             GC_ADDREF(object);
             add_next_index_object(fibers, object);
         }
-        php_scope_switch_hook = throw_if_due;
-        php_scope_has_switch_hooks = true;
+        php_scope_switch_hooks.arriving = throw_if_due;
+        php_scope_switch_hooks.has_any = true;
     }
 }
 
@@ -192,7 +192,7 @@ static void free_listeners(void)
 
 static void forget_cancellations(void)
 {
-    php_scope_switch_hook = NULL;
+    php_scope_switch_hooks.arriving = NULL;
     php_scope_running_generators_to_tell = 0;
     listeners = NULL;
 }

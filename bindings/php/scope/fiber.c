@@ -8,9 +8,7 @@
 
 bool php_scope_fibers_join_at_construction = true;
 bool php_scope_observes_contexts = true;
-TSRM_TLS zend_observer_fiber_switch_handler php_scope_switch_hook;
-TSRM_TLS zend_observer_fiber_switch_handler php_scope_leaving_hook;
-TSRM_TLS bool php_scope_has_switch_hooks;
+PHP_SCOPE_QUICK_TLS php_scope_switch_hook_list php_scope_switch_hooks_storage;
 TSRM_TLS uint32_t php_scope_collector_handle;
 
 ZEND_TLS zend_fiber_coroutine fiber_body;
@@ -118,10 +116,10 @@ void php_scope_on_context_init(zend_fiber_context *context)
     }
 }
 
-static zend_always_inline void transfer_to(const zend_fiber_context *context)
+static zend_always_inline void transfer_to(scope_runtime_t *runtime,
+                                           const zend_fiber_context *context)
 {
-    if (UNEXPECTED(scope_transfer(&php_scope_runtime, context->reserved[member_index]) !=
-                   SCOPE_OK)) {
+    if (UNEXPECTED(scope_transfer(runtime, context->reserved[member_index]) != SCOPE_OK)) {
         /* Going on would run it with another operation's state. */
         zend_error_noreturn(E_CORE_ERROR, "scope: switched to a fiber whose scope is gone");
     }
@@ -129,10 +127,11 @@ static zend_always_inline void transfer_to(const zend_fiber_context *context)
 
 static zend_always_inline void leave_for(zend_fiber_context *from, zend_fiber_context *to)
 {
-    if (UNEXPECTED(php_scope_leaving_hook)) {
-        php_scope_leaving_hook(from, to);
+    scope_runtime_t *runtime = &php_scope_runtime;
+    if (UNEXPECTED(php_scope_switch_hooks.leaving)) {
+        php_scope_switch_hooks.leaving(from, to);
     }
-    transfer_to(to);
+    transfer_to(runtime, to);
 }
 
 void php_scope_transfer_context(zend_fiber_context *from, zend_fiber_context *to)
@@ -140,23 +139,49 @@ void php_scope_transfer_context(zend_fiber_context *from, zend_fiber_context *to
     leave_for(from, to);
 }
 
+void php_scope_observe_switches(php_scope_switch_hook observer)
+{
+    php_scope_switch_hook *entry = php_scope_switch_hooks.observers;
+    while (*entry && *entry != observer) {
+        entry++;
+    }
+    ZEND_ASSERT(entry < php_scope_switch_hooks.observers + PHP_SCOPE_MOST_OBSERVERS);
+    *entry = observer;
+    php_scope_switch_hooks.has_any = true;
+}
+
+static zend_always_inline void call_each(const php_scope_switch_hook *hooks,
+                                         zend_fiber_context *from, zend_fiber_context *to)
+{
+    for (; *hooks; hooks++) {
+        (*hooks)(from, to);
+    }
+}
+
+void php_scope_tell_observers(zend_fiber_context *from, zend_fiber_context *to)
+{
+    call_each(php_scope_switch_hooks.observers, from, to);
+}
+
 static zend_never_inline void switch_with_hooks(zend_fiber_context *from, zend_fiber_context *to)
 {
+    const php_scope_switch_hook_list *hooks = &php_scope_switch_hooks;
     leave_for(from, to);
-    if (UNEXPECTED(php_scope_switch_hook)) {
-        php_scope_switch_hook(from, to);
+    if (UNEXPECTED(hooks->arriving)) {
+        hooks->arriving(from, to);
     }
     if (UNEXPECTED(php_scope_boundary_is_armed)) {
         php_scope_boundary->switched(from, to);
     }
+    call_each(hooks->observers, from, to);
 }
 
 void php_scope_on_context_switch(zend_fiber_context *from, zend_fiber_context *to)
 {
-    if (php_scope_has_switch_hooks) {
+    if (php_scope_switch_hooks.has_any) {
         switch_with_hooks(from, to);
     } else {
-        transfer_to(to);
+        transfer_to(&php_scope_runtime, to);
     }
 }
 
@@ -218,7 +243,7 @@ static bool start_fibers(void)
 
 static void adopt_main_context(void)
 {
-    php_scope_has_switch_hooks = false;
+    php_scope_switch_hooks = (php_scope_switch_hook_list){0};
     EG(main_fiber_context)->reserved[member_index] = scope_main(&php_scope_runtime);
 }
 

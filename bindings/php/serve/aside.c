@@ -17,7 +17,7 @@ typedef struct callback_global {
 enum { MOST_GLOBALS = 32 };
 
 TSRM_TLS bool php_scope_is_serving;
-TSRM_TLS HashTable php_scope_asides;
+PHP_SCOPE_QUICK_TLS HashTable php_scope_asides_storage;
 ZEND_TLS callback_global globals[MOST_GLOBALS];
 ZEND_TLS size_t global_count;
 

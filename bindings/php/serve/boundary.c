@@ -63,7 +63,7 @@ static void set_boundary(void)
         .recovered = php_scope_note_process_end,
     };
     php_scope_boundary = &hook;
-    php_scope_has_switch_hooks = true;
+    php_scope_switch_hooks.has_any = true;
     php_scope_shutdown_functions = &BG(user_shutdown_function_names);
     watch_throws();
 }

@@ -2,9 +2,7 @@
  * callback, what that C code has left half done is set aside until the fiber is back. */
 #include "callbacks.h"
 
-#include "../engine/once.h"
 #include "../engine/private/guards.h"
-#include "../state/swoole.h"
 #include "aside.h"
 #include "autoload.h"
 #include "client/safe_points.h"
@@ -184,26 +182,20 @@ static void add_engine_globals(void)
     ADD_ZERO(EG(errors));
 }
 
-static bool observe_before_threads(void)
+static bool note_own_module(void)
 {
     own_module = EG(current_module);
-    if (PHP_SCOPE_OBSERVES_FROM_STARTUP) {
-        php_scope_observe_switches(on_switch);
-    }
     return true;
 }
 
 static void begin_serving(void)
 {
-    static bool is_observing;
-    if (!PHP_SCOPE_OBSERVES_FROM_STARTUP && php_scope_is_first_time(&is_observing)) {
-        php_scope_observe_switches(on_switch);
-    }
+    php_scope_observe_switches(on_switch);
     add_engine_globals();
 }
 
 const php_scope_feature php_scope_callbacks_feature = {
     .probe = php_scope_probe_guards,
-    .startup = observe_before_threads,
+    .startup = note_own_module,
     .first_use = begin_serving,
 };

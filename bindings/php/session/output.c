@@ -5,7 +5,7 @@
 
 #include "ext/standard/basic_functions.h"
 
-TSRM_TLS zval *php_scope_sid;
+PHP_SCOPE_QUICK_TLS zval *php_scope_sid_storage;
 
 ZEND_TLS bool stopped_substitution;
 ZEND_TLS php_output_handler_context_func_t engine_rewrite;

@@ -163,8 +163,8 @@ void php_scope_watch_output(int change)
     if (!watchers && change) {
         zend_hash_destroy(&innermost);
     }
-    php_scope_leaving_hook = watchers ? on_switch : NULL;
-    php_scope_has_switch_hooks = true;
+    php_scope_switch_hooks.leaving = watchers ? on_switch : NULL;
+    php_scope_switch_hooks.has_any = true;
 }
 
 /* ---- Scope\capture() ---- */
@@ -256,7 +256,7 @@ static bool declare(void)
 static void forget_captures(void)
 {
     watchers = 0;
-    php_scope_leaving_hook = NULL;
+    php_scope_switch_hooks.leaving = NULL;
     php_scope_output = NULL;
 }
 

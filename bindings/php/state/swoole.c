@@ -13,14 +13,10 @@
 
 #define SETTING "swoole.enable_fiber_mock"
 
-enum { MOST_OBSERVERS = 4 };
-
 TSRM_TLS bool php_scope_is_switching_coroutines;
 TSRM_TLS void (*php_scope_coroutine_hook)(void);
 
 static ZEND_INI_MH((*swoole_on_modify));
-static zend_observer_fiber_switch_handler observers[MOST_OBSERVERS];
-static int observer_count;
 ZEND_TLS php_scope_coroutine outside; /* and the head of the ring of all */
 ZEND_TLS php_scope_coroutine *running;
 
@@ -32,23 +28,6 @@ php_scope_coroutine *php_scope_running_coroutine(void)
 bool php_scope_is_in_coroutine(void)
 {
     return running && running != &outside;
-}
-
-void php_scope_observe_switches(zend_observer_fiber_switch_handler observer)
-{
-    if (php_scope_observes_contexts) {
-        zend_observer_fiber_switch_register(observer);
-    } else {
-        ZEND_ASSERT(observer_count < MOST_OBSERVERS);
-        observers[observer_count++] = observer;
-    }
-}
-
-static void pass_on(zend_fiber_context *from, zend_fiber_context *to)
-{
-    for (int i = 0; i < observer_count; i++) {
-        observers[i](from, to);
-    }
 }
 
 /* As PHPCoroutine::fiber_context_init() leaves it. */
@@ -80,7 +59,7 @@ static void switch_to(php_scope_coroutine *to)
     php_scope_is_switching_coroutines = true;
     php_scope_transfer_context(from, to->innermost);
     php_scope_is_switching_coroutines = false;
-    pass_on(from, to->innermost);
+    php_scope_tell_observers(from, to->innermost);
     EG(current_fiber_context) = to->innermost;
     EG(active_fiber) = to->active_fiber;
 }
@@ -113,7 +92,6 @@ static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
     const zend_fiber_context *main = EG(main_fiber_context);
     if ((to != main && !is_mock(to)) || (from != main && !is_mock(from))) {
         php_scope_on_context_switch(from, to);
-        pass_on(from, to);
         return;
     }
     switch_to(to == main ? &outside : *php_scope_member_of_context(to));
@@ -143,11 +121,11 @@ static void on_destroy(zend_fiber_context *context)
     }
     php_scope_coroutine *coroutine = *php_scope_member_of_context(context);
     const zend_object *owner = php_scope_owner(scope_member_scope(&coroutine->foreign.member));
-    if (php_scope_leaving_hook || (owner && GC_REFCOUNT(owner) == 1)) {
+    if (php_scope_switch_hooks.leaving || (owner && GC_REFCOUNT(owner) == 1)) {
         end_in_own_name(context, coroutine);
     } else {
         context->status = ZEND_FIBER_STATUS_DEAD;
-        pass_on(context, EG(current_fiber_context));
+        php_scope_tell_observers(context, EG(current_fiber_context));
     }
     php_scope_leave(&coroutine->foreign.member);
     coroutine->previous->next = coroutine->next;
@@ -212,7 +190,6 @@ static bool follow_swoole(void)
 {
     zend_ini_entry *entry = php_scope_ini_entry(SETTING);
     if (entry && entry->on_modify) {
-        observer_count = 0;
         turn_reports_on(entry);
         php_scope_stack_hook = explain_stack;
         php_scope_observes_contexts = false;

@@ -30,10 +30,6 @@ extern TSRM_TLS bool php_scope_is_switching_coroutines;
 /* A layer above may set it. It is called in a coroutine's creator, as that starts. */
 extern TSRM_TLS void (*php_scope_coroutine_hook)(void);
 
-/* zend_observer_fiber_switch_register(), for the layers above. It is told of Swoole's
- * switches as it is of PHP's: while `from` is current, and last with `from` dead. */
-void php_scope_observe_switches(void (*observer)(zend_fiber_context *from, zend_fiber_context *to));
-
 /* Only where Swoole is loaded. */
 php_scope_coroutine *php_scope_running_coroutine(void);
 /* Whether the running code is in a coroutine of Swoole's, directly or in a Fiber. */

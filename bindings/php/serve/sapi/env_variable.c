@@ -1,6 +1,6 @@
 #include "env_variable.h"
 
-TSRM_TLS php_scope_env_place php_scope_last_env_place;
+PHP_SCOPE_QUICK_TLS php_scope_env_place php_scope_last_env_place_storage;
 
 /* One that was unset comes back empty. */
 zval *php_scope_find_env_variable(void)

@@ -5,7 +5,7 @@
  * to. A switch then undoes one request's list and redoes the other's. */
 #include "sapi.h"
 
-TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
+PHP_SCOPE_QUICK_TLS zend_ini_entry *php_scope_pinned_entries_storage[PHP_SCOPE_PINNED_COUNT];
 
 typedef struct configured_value {
     zend_ini_entry *entry;
@@ -13,7 +13,7 @@ typedef struct configured_value {
     uint8_t modifiable;
 } configured_value;
 
-ZEND_TLS struct {
+static PHP_SCOPE_QUICK_TLS struct {
     bool is_ready;
     HashTable configured; /* by entry, for those that the server changed */
     zend_string *without_cli[PHP_SCOPE_PINNED_COUNT];
@@ -24,7 +24,8 @@ ZEND_TLS struct {
     zend_ini_entry *locale;
     zend_ini_entry *save_handler;
     zend_ini_entry *timezone;
-} ini;
+} settings_storage;
+#define settings PHP_SCOPE_QUICK(settings_storage)
 
 static zend_ini_entry *level_entry(void)
 {
@@ -40,7 +41,7 @@ int php_scope_standing_error_level(void)
 /* Each scope has its own value of these, which a file in state/ moves and restores. */
 static bool belongs_to_scopes(const zend_ini_entry *entry)
 {
-    return entry == ini.locale || entry == ini.save_handler;
+    return entry == settings.locale || entry == settings.save_handler;
 }
 
 static void mark_modified(zend_ini_entry *entry)
@@ -67,14 +68,15 @@ static void free_list(HashTable *list)
 static void keep_as_boot_value(zend_ini_entry *entry)
 {
     configured_value first = {entry, entry->orig_value, entry->orig_modifiable};
-    const configured_value *known = zend_hash_index_find_ptr(&ini.configured, (uintptr_t)entry);
+    const configured_value *known =
+        zend_hash_index_find_ptr(&settings.configured, (uintptr_t)entry);
     if (!known) {
-        zend_hash_index_add_mem(&ini.configured, (uintptr_t)entry, &first, sizeof(first));
+        zend_hash_index_add_mem(&settings.configured, (uintptr_t)entry, &first, sizeof(first));
     } else if (entry->orig_value != known->value && entry->orig_value != entry->value) {
         zend_string_release(entry->orig_value);
     }
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
-        ini.is_set_at_boot[i] |= entry == php_scope_pinned_entries[i];
+        settings.is_set_at_boot[i] |= entry == php_scope_pinned_entries[i];
     }
     /* `@` would put error_reporting back on the list all the time. */
     if (entry != level_entry()) {
@@ -114,7 +116,7 @@ static void list_server_changes(void)
         zend_hash_init(EG(modified_ini_directives), 0, NULL, NULL, false);
     }
     const configured_value *configured = NULL;
-    ZEND_HASH_FOREACH_PTR (&ini.configured, configured) {
+    ZEND_HASH_FOREACH_PTR (&settings.configured, configured) {
         zend_ini_entry *entry = configured->entry;
         if (entry->modified && entry->orig_value != configured->value &&
             entry->orig_value != entry->value) {
@@ -126,8 +128,8 @@ static void list_server_changes(void)
         zend_hash_add_ptr(EG(modified_ini_directives), entry->name, entry);
     }
     ZEND_HASH_FOREACH_END();
-    zend_hash_clean(&ini.configured);
-    memset(ini.is_set_at_boot, 0, sizeof(ini.is_set_at_boot));
+    zend_hash_clean(&settings.configured);
+    memset(settings.is_set_at_boot, 0, sizeof(settings.is_set_at_boot));
 }
 
 /* ---- A request's changes ---- */
@@ -138,7 +140,7 @@ static void put_value(zend_ini_entry *entry, zend_string *value)
     /* Handlers repeat their deprecations. */
     int errors = php_scope_ignore_errors();
     entry->value = value;
-    if (entry == ini.timezone) {
+    if (entry == settings.timezone) {
         /* Some versions of its handler also forget date_default_timezone_set(). */
         OnUpdateString(entry, value, entry->mh_arg1, entry->mh_arg2, NULL,
                        ZEND_INI_STAGE_DEACTIVATE);
@@ -256,7 +258,7 @@ void php_scope_enter_ini(php_scope_request *in)
 /* The engine's rule: the configured value of a modified entry is not counted. */
 static bool is_counted(int setting, const zend_string *value)
 {
-    return value && !(setting == PHP_SCOPE_ERROR_REPORTING && value == ini.configured_level);
+    return value && !(setting == PHP_SCOPE_ERROR_REPORTING && value == settings.configured_level);
 }
 
 static void free_configured(zval *configured)
@@ -272,34 +274,35 @@ static void get_ready(void)
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
         php_scope_pinned_entries[i] = php_scope_ini_entry(names[i]);
     }
-    php_scope_find_overridden_ini(php_scope_pinned_entries, ini.without_cli);
-    zend_hash_init(&ini.configured, 0, NULL, free_configured, true);
-    ini.locale = php_scope_ini_entry("intl.default_locale");
-    ini.save_handler = php_scope_ini_entry("session.save_handler");
-    ini.timezone = php_scope_ini_entry("date.timezone");
-    ini.is_ready = true;
+    php_scope_find_overridden_ini(php_scope_pinned_entries, settings.without_cli);
+    zend_hash_init(&settings.configured, 0, NULL, free_configured, true);
+    settings.locale = php_scope_ini_entry("intl.default_locale");
+    settings.save_handler = php_scope_ini_entry("session.save_handler");
+    settings.timezone = php_scope_ini_entry("date.timezone");
+    settings.is_ready = true;
     keep_server_changes();
-    ini.configured_level = level_entry()->orig_value;
+    settings.configured_level = level_entry()->orig_value;
 }
 
 static zend_ulong version_of(zend_string *const pinned[PHP_SCOPE_PINNED_COUNT])
 {
-    if (!ini.last_version || memcmp(ini.last_pinned, pinned, sizeof(ini.last_pinned)) != 0) {
-        memcpy(ini.last_pinned, pinned, sizeof(ini.last_pinned));
-        ini.last_version++;
+    if (!settings.last_version ||
+        memcmp(settings.last_pinned, pinned, sizeof(settings.last_pinned)) != 0) {
+        memcpy(settings.last_pinned, pinned, sizeof(settings.last_pinned));
+        settings.last_version++;
     }
-    return ini.last_version;
+    return settings.last_version;
 }
 
 static zend_always_inline zend_string *server_value(int setting)
 {
-    bool is_overridden = ini.without_cli[setting] && !ini.is_set_at_boot[setting];
-    return is_overridden ? ini.without_cli[setting] : php_scope_pinned_entries[setting]->value;
+    bool is_overridden = settings.without_cli[setting] && !settings.is_set_at_boot[setting];
+    return is_overridden ? settings.without_cli[setting] : php_scope_pinned_entries[setting]->value;
 }
 
 void php_scope_prepare_ini(php_scope_request *request)
 {
-    if (UNEXPECTED(!ini.is_ready)) {
+    if (UNEXPECTED(!settings.is_ready)) {
         get_ready();
     } else if (EG(modified_ini_directives)) {
         keep_server_changes();
@@ -356,7 +359,7 @@ void php_scope_free_ini(php_scope_ini *own)
 
 void php_scope_list_server_ini(void)
 {
-    if (ini.is_ready && !php_scope_current_request) {
+    if (settings.is_ready && !php_scope_current_request) {
         list_server_changes();
     }
 }
@@ -379,18 +382,18 @@ void php_scope_restore_error_level(void)
 /* The engine has restored the entries on its list by now, but not these. */
 static void restore_server_changes(void)
 {
-    if (!ini.is_ready) {
+    if (!settings.is_ready) {
         return;
     }
     list_server_changes();
     zend_ini_deactivate();
-    zend_hash_destroy(&ini.configured);
+    zend_hash_destroy(&settings.configured);
     for (int i = 0; i < PHP_SCOPE_PINNED_COUNT; i++) {
-        if (ini.without_cli[i]) {
-            zend_string_release(ini.without_cli[i]);
+        if (settings.without_cli[i]) {
+            zend_string_release(settings.without_cli[i]);
         }
     }
-    memset(&ini, 0, sizeof(ini));
+    memset(&settings, 0, sizeof(settings));
 }
 
 const php_scope_feature php_scope_ini_feature = {.post_deactivate = restore_server_changes};

@@ -54,7 +54,8 @@ typedef struct php_scope_sapi_name {
     zend_string *values[2]; /* by whether a request is current */
 } php_scope_sapi_name;
 
-extern TSRM_TLS php_scope_sapi_name php_scope_sapi_names;
+extern PHP_SCOPE_QUICK_TLS php_scope_sapi_name php_scope_sapi_names_storage;
+#define php_scope_sapi_names PHP_SCOPE_QUICK(php_scope_sapi_names_storage)
 
 /* ---- body_limit.c ---- */
 
@@ -117,7 +118,8 @@ void php_scope_handle_uncaught(void);
 
 /* ---- ini.c ---- */
 
-extern TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
+extern PHP_SCOPE_QUICK_TLS zend_ini_entry *php_scope_pinned_entries_storage[PHP_SCOPE_PINNED_COUNT];
+#define php_scope_pinned_entries PHP_SCOPE_QUICK(php_scope_pinned_entries_storage)
 
 /* Call outside requests. */
 void php_scope_prepare_ini(php_scope_request *request);

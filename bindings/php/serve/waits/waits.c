@@ -1,6 +1,5 @@
 /* Blocking calls that suspend: the feature, and the interface for an event loop. */
 #include "../../scope/cancel.h"
-#include "../../state/swoole.h"
 #include "../request_state.h"
 #include "../stop.h"
 #include "hooks/hooks.h"
@@ -132,7 +131,6 @@ static void hook_process(void)
     };
 #ifndef ZTS
     php_scope_hooked_thread = php_scope_own_thread();
-    php_scope_observe_switches(php_scope_switch_guards);
 #endif
     php_scope_adapt_classes();
     php_scope_rewrite_imports(hooks);
@@ -143,6 +141,7 @@ static void turn_guards_on(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (php_scope_guard_slot >= 0 && !php_scope_guards_are_on) {
         pthread_once(&once, hook_process);
+        php_scope_observe_switches(php_scope_switch_guards);
         php_scope_watch_forks();
         php_scope_open_turns();
         php_scope_open_ownership();
@@ -172,10 +171,6 @@ static bool start(void)
     if (php_scope_guard_slot >= 0) {
         next_post_startup = zend_post_startup_cb;
         zend_post_startup_cb = list_functions;
-#ifdef ZTS
-        /* Only a process that needs it pays for it, but with threads it cannot come later. */
-        php_scope_observe_switches(php_scope_switch_guards);
-#endif
     }
     next_cancel_hook = php_scope_cancel_hook;
     php_scope_cancel_hook = wake_cancelled;
