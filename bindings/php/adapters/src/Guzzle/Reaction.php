@@ -14,10 +14,6 @@ use ReflectionFunction;
  *
  * @internal
  * @phpstan-type Handler array{Promise, ?callable, ?callable}
- * @phpstan-type Variables array{
- *     handlers?: list<Handler>, id?: int, p?: Promise, onFulfilled?: callable, onRejected?: callable,
- *     value?: mixed, reason?: mixed, e?: \Throwable,
- * }
  */
 final class Reaction
 {
@@ -38,19 +34,17 @@ final class Reaction
         $this->promise = $handler[0];
     }
 
-    /** @return list<self> none if the task is not a promise's */
+    /** @return list<self> none if the task is not a promise's, or only the call of then() that is being made */
     public static function inTask(callable $task): array
     {
-        /** @var Variables $used */
-        $used = self::variablesOf($task);
-        $value = $used['value'] ?? $used['reason'] ?? $used['e'] ?? null;
-        if (isset($used['handlers'])) {
-            return self::inHandlers($used['id'] ?? self::REJECTED, $value, $used['handlers']);
+        $used = $task instanceof Closure ? (new ReflectionFunction($task))->getClosureUsedVariables() : [];
+        $handlers = self::handlersOf($used['onFulfilled'] ?? $used['onRejected'] ?? $task);
+        if ($handlers === null) {
+            return [];
         }
-        $handler = [$used['p'] ?? null, $used['onFulfilled'] ?? null, $used['onRejected'] ?? null];
-        return $handler[0] === null || ($handler[1] ?? $handler[2]) === null
-            ? []
-            : self::inHandlers($handler[1] === null ? self::REJECTED : self::FULFILLED, $value, [$handler]);
+        $isFulfilled = isset($used['onFulfilled']) || ($used['id'] ?? null) === self::FULFILLED;
+        $value = $used['value'] ?? $used['reason'] ?? $used['e'] ?? null;
+        return self::inHandlers($isFulfilled ? self::FULFILLED : self::REJECTED, $value, $handlers);
     }
 
     public function __invoke(): void
@@ -69,8 +63,7 @@ final class Reaction
     {
         $reactions = [];
         foreach ($handlers as $handler) {
-            /** @var list<Handler>|null $passedOn */
-            $passedOn = self::variablesOf($handler[$outcome] ?? null)['handlers'] ?? null;
+            $passedOn = self::handlersOf($handler[$outcome] ?? null);
             $passedOn === null
                 ? $reactions[] = new self($outcome, $value, $handler)
                 : array_push($reactions, ...self::inHandlers($outcome, $value, $passedOn));
@@ -78,12 +71,15 @@ final class Reaction
         return $reactions;
     }
 
-    /** @return array<mixed> what it uses, if it is a closure of Guzzle's promises */
-    private static function variablesOf(mixed $callback): array
+    /** @return list<Handler>|null if it is one of the closures in which Promise calls them */
+    private static function handlersOf(mixed $callback): ?array
     {
-        $function = $callback instanceof Closure ? new ReflectionFunction($callback) : null;
-        return str_starts_with($function?->getClosureScopeClass()->name ?? '', 'GuzzleHttp\\Promise\\')
-            ? $function?->getClosureUsedVariables() ?? []
-            : [];
+        if (!$callback instanceof Closure) {
+            return null;
+        }
+        $function = new ReflectionFunction($callback);
+        /** @var list<Handler>|null $handlers */
+        $handlers = $function->getClosureUsedVariables()['handlers'] ?? null;
+        return $handlers !== null && $function->getClosureScopeClass()?->name === Promise::class ? $handlers : null;
     }
 }

@@ -17,22 +17,28 @@ use WeakReference;
 /** A queue of Guzzle's promise callbacks for each scope, which runs when that scope waits or ends. */
 final class ScopedTaskQueue implements TaskQueueInterface
 {
+    private readonly Scope $root;
+
     /** @var PerScope<TaskQueue> */
     private readonly PerScope $queues;
 
     /** @var WeakMap<Promise, WeakReference<Reaction>> those whose scope is gone, by the promise that each settles */
     private WeakMap $orphans;
 
+    /** @var array<int, true> by object id, the queues that may have tasks */
+    private array $filled = [];
+
     /** Whether the extension can tell which scope called then(): it can be built without that. */
     private readonly bool $knowsOwners;
 
     private function __construct(private readonly TaskQueueInterface $roots)
     {
+        $this->root = Scope::getRootScope();
         $this->orphans = new WeakMap();
         if ($this->knowsOwners = function_exists('Scope\made_in')) {
             Scope\track_objects(Promise::class);
         }
-        $this->queues = new PerScope(static fn () => new TaskQueue(false), static fn (TaskQueue $own) => $own->run());
+        $this->queues = new PerScope(static fn () => new TaskQueue(false), $this->drain(...));
     }
 
     public static function install(): self
@@ -61,15 +67,18 @@ final class ScopedTaskQueue implements TaskQueueInterface
                 return;
             }
         }
-        $this->current()->add($task);
+        $this->addHere($task);
     }
 
     public function run(): void
     {
-        $this->current()->run();
+        $this->drain($this->current());
+        if (!$this->knowsOwners || ($this->filled === [] && count($this->orphans) === 0)) {
+            return;
+        }
         // Promise::waitIfPending() rejects its promise if that is pending after this call.
         $caller = debug_backtrace(DEBUG_BACKTRACE_PROVIDE_OBJECT | DEBUG_BACKTRACE_IGNORE_ARGS, 2)[1]['object'] ?? null;
-        if ($caller instanceof Promise && Is::pending($caller) && $this->knowsOwners) {
+        if ($caller instanceof Promise && Is::pending($caller)) {
             $this->settleForeign($caller);
         }
     }
@@ -82,11 +91,24 @@ final class ScopedTaskQueue implements TaskQueueInterface
         }
     }
 
+    private function addHere(callable $task): void
+    {
+        $queue = $this->current();
+        $queue->add($task);
+        $this->filled[\spl_object_id($queue)] = true;
+    }
+
+    private function drain(TaskQueueInterface $queue): void
+    {
+        $queue->run();
+        unset($this->filled[\spl_object_id($queue)]);
+    }
+
     private function sendHome(Reaction $reaction): void
     {
         $owner = Scope\made_in($reaction->promise);
         if ($owner !== null) {
-            $owner->run(fn () => $this->current()->add($reaction));
+            $owner->run($this->addHere(...), $reaction);
             return;
         }
         // The promise keeps it: PHP 8.2 never collects a WeakMap's value that refers to its key.
@@ -100,12 +122,12 @@ final class ScopedTaskQueue implements TaskQueueInterface
         $orphan = ($this->orphans[$promise] ?? null)?->get();
         unset($this->orphans[$promise]);
         $orphan?->__invoke();
-        Scope\made_in($promise)?->run(fn () => $this->current()->run());
-        $this->current()->run();
+        Scope\made_in($promise)?->run(fn () => $this->drain($this->current()));
+        $this->drain($this->current());
     }
 
     private function current(): TaskQueueInterface
     {
-        return Scope::getCurrent() === Scope::getRootScope() ? $this->roots : $this->queues->get();
+        return Scope::getCurrent() === $this->root ? $this->roots : $this->queues->get();
     }
 }
