@@ -42,6 +42,10 @@ final class ServerExchange implements AbortableExchange, FinishableExchange, Flu
     /** When the request began or last wrote, or null while a deadline does not apply. */
     public ?float $activeAt = null;
 
+    /** Of the body: the part that is being read, and how far. */
+    private string $piece = '';
+    private int $position = 0;
+
     private ?ResponseHead $head = null;
     private string $held = '';
     private ?float $heldSince = null;
@@ -59,9 +63,14 @@ final class ServerExchange implements AbortableExchange, FinishableExchange, Flu
 
     public function read(int $length): string
     {
+        // PHP asks for 8 KiB at a time, which is too little for a visit to the spool's file.
         $body = $this->response->request->body;
-        $bytes = $body?->peek($length) ?? '';
-        $body?->skip(strlen($bytes));
+        if ($body !== null && $this->position === strlen($this->piece)) {
+            [$this->piece, $this->position] = [$body->peek(SpoolStore::BLOCK), 0];
+            $body->skip(strlen($this->piece));
+        }
+        $bytes = substr($this->piece, $this->position, $length);
+        $this->position += strlen($bytes);
         return $bytes;
     }
 

@@ -20,6 +20,7 @@ use function strlen;
 final class Socket
 {
     private const READ_BYTES = 16384;
+    private const BODY_READ_BYTES = SpoolStore::BLOCK;
     private const READS_PER_TURN = 16;
 
     /** A client that moves fewer bytes a second falls behind, and is dropped in the end. */
@@ -88,7 +89,8 @@ final class Socket
     public function read(): void
     {
         for ($reads = 0; $this->isReading && $reads < self::READS_PER_TURN; $reads++) {
-            $bytes = @fread($this->stream, self::READ_BYTES);
+            $length = $reads > 0 && $this->owner?->transfer() !== null ? self::BODY_READ_BYTES : self::READ_BYTES;
+            $bytes = @fread($this->stream, $length);
             if ($bytes === false) {
                 $this->close();
                 return;
@@ -98,7 +100,7 @@ final class Socket
                 $this->stopReading();
             }
             $this->owner?->receive($bytes);
-            if (strlen($bytes) < self::READ_BYTES) {
+            if (strlen($bytes) < $length) {
                 return;
             }
         }
