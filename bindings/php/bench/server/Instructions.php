@@ -30,7 +30,8 @@ final class Instructions
     public function __construct(private readonly Project $project, FrameworkSite $services)
     {
         $this->site = new Site();
-        $environment = $project->prepare($this->site, $services, isPersistent: false);
+        // Laravel sweeps its sessions in one request of fifty, at random, which would decide the count.
+        $environment = ['SESSION_LOTTERY' => '0'] + $project->prepare($this->site, $services, isPersistent: false);
         $this->variables = array_map(static fn (string $name) => "$name=$environment[$name]", array_keys($environment));
         $this->withWorker([], function (string $url): void {
             Swarm::run([$login = FrameworkSite::logIn($url, 'user1')]);
@@ -59,7 +60,7 @@ final class Instructions
     public function inBareLoop(): float
     {
         return $this->perRequest(function (array $callgrind, int $count): void {
-            $loop = [__DIR__ . '/bare-loop.php', $this->project->folder(), self::URI, $this->cookies, "$count"];
+            $loop = [__DIR__ . '/bare-loop.php', $this->project->command()[1], self::URI, $this->cookies, "$count"];
             $process = new Process([...$this->php($callgrind), ...$loop], "{$this->site->data}/bare-$count.log");
             $process->wait(seconds: 900);
             self::check($process->output(), $count);

@@ -8,14 +8,17 @@ use Scope\Tests\Support\FrameworkSite;
 use Scope\Tests\Support\Reply;
 use Scope\Tests\Support\Swarm;
 
-/** Logged-in users who each fetch their account page over and over, and check it. */
+/** Logged-in users who each fetch their account page over and over, and check it. They keep their connections. */
 final class Workload
 {
+    private const WARMING_TURNS = 3;
+
     /** @var array<string, string> by user */
     public readonly array $cookies;
 
     /** @var list<float> of the requests that were measured, in seconds */
     private array $latencies = [];
+    private readonly Swarm $swarm;
     private float $cpuSeconds = 0.0;
     private float $collectorSeconds = 0.0;
 
@@ -32,17 +35,20 @@ final class Workload
         foreach (range(1, $clients) as $number) {
             $logins["user$number"] = FrameworkSite::logIn($deployment->url, "user$number");
         }
-        Swarm::run(array_values($logins));
+        $this->swarm = new Swarm($clients);
+        $this->swarm->drive(array_values($logins));
         $this->cookies = array_map(static fn (\Generator $login): string => $login->getReturn(), $logins);
         // It makes every instance that the load can need.
         $this->bytesInFlight();
-        $this->run(5, $waitSeconds, $waitSeconds);
+        for ($turn = 0; $turn < self::WARMING_TURNS; $turn++) {
+            $this->run(0, $waitSeconds, $waitSeconds);
+        }
     }
 
-    public function measureRound(int $requests): void
+    public function measureRound(float $seconds): void
     {
         [$cpu, $collector] = [$this->deployment->cpuSeconds(), $this->deployment->collectorSeconds()];
-        $latencies = $this->run(intdiv($requests, count($this->cookies)), $this->waitSeconds, $this->waitSeconds);
+        $latencies = $this->run($seconds, $this->waitSeconds, $this->waitSeconds);
         $this->cpuSeconds += $spent = $this->deployment->cpuSeconds() - $cpu;
         $this->collectorSeconds += $this->deployment->collectorSeconds() - $collector;
         $this->speeds[] = count($latencies) / $spent;
@@ -79,7 +85,7 @@ final class Workload
         };
         // The first request must still wait when the last reaches its query, on a busy machine too.
         for ($seconds = 1 + intdiv(count($this->cookies), 100); $bytes === null && $seconds < 30; $seconds *= 2) {
-            $this->run(1, $seconds, 0, $sample);
+            $this->run(0, $seconds, 0, $sample);
         }
         return $bytes ?? throw new \RuntimeException('The requests were never all in flight');
     }
@@ -92,15 +98,18 @@ final class Workload
     }
 
     /**
+     * Each client sends one request, and then more until $seconds have passed.
+     *
      * @param (\Closure(): void)|null $meanwhile
      * @return list<float> how long each request took
      */
-    private function run(int $requestsEach, float $query, float $call, ?\Closure $meanwhile = null): array
+    private function run(float $seconds, float $query, float $call, ?\Closure $meanwhile = null): array
     {
         $latencies = [];
+        $end = hrtime(true) + $seconds * 1e9;
         $url = "{$this->deployment->url}/account?query=$query&call=$call";
-        $client = static function (string $user, string $cookies) use ($requestsEach, $url, &$latencies): \Generator {
-            for ($sent = 0; $sent < $requestsEach; $sent++) {
+        $client = static function (string $user, string $cookies) use ($end, $url, &$latencies): \Generator {
+            for ($sent = 0; $sent === 0 || hrtime(true) < $end; $sent++) {
                 $reply = yield [CURLOPT_URL => "$url&mark=$user.$sent", CURLOPT_COOKIE => $cookies];
                 assert($reply instanceof Reply);
                 if ([substr_count($reply->body, ">$user<"), substr_count($reply->body, ">$user.$sent<")] !== [3, 3]) {
@@ -109,7 +118,7 @@ final class Workload
                 $latencies[] = $reply->seconds;
             }
         };
-        Swarm::run(array_map($client, array_keys($this->cookies), $this->cookies), $meanwhile);
+        $this->swarm->drive(array_map($client, array_keys($this->cookies), $this->cookies), $meanwhile);
         return $latencies;
     }
 }

@@ -1,12 +1,13 @@
 <?php
 
 // The limit for any server: one booted application, called again and again, without the extension.
-// Usage: bare-loop.php PROJECT URI COOKIES COUNT
+// Usage: bare-loop.php APP URI COOKIES COUNT
 
 declare(strict_types=1);
 
-[, $project, $uri, $cookies, $count] = $argv;
-require "$project/vendor/autoload.php";
+[, $app, $uri, $cookies, $count] = $argv;
+$project = is_dir($app) ? $app : dirname($app);
+require (is_dir($app) ? $app : __DIR__) . '/vendor/autoload.php';
 
 // Without it the frameworks flush, and PHP starts no further session.
 eval('function fastcgi_finish_request(): bool { return true; }');
@@ -15,13 +16,14 @@ $_SERVER = ['SCRIPT_NAME' => '/index.php', 'SCRIPT_FILENAME' => "$project/public
 $server = $_SERVER + ['REQUEST_METHOD' => 'GET', 'REQUEST_URI' => $uri, 'HTTP_HOST' => 'localhost'];
 parse_str($server['QUERY_STRING'] = explode('?', $uri)[1], $get);
 parse_str(str_replace('; ', '&', $server['HTTP_COOKIE'] = $cookies), $cookie);
-$handler = Scope\Adapters\Frameworks\Application::load($project)();
+$handler = Scope\Adapters\Frameworks\Application::load($app)();
 
 $pages = '';
 for ($served = 0; $served < (int) $count; $served++) {
     [$_SERVER, $_GET, $_COOKIE] = [$server, $get, $cookie];
     ob_start();
     $handler();
+    session_write_close();
     $pages .= ob_get_clean();
     header_remove();
 }

@@ -12,6 +12,7 @@ use Scope\Tests\Support\FrameworkSite;
 require __DIR__ . '/vendor/autoload.php';
 
 const ROUNDS = 5;
+const ROUND_SECONDS = 5.0;
 
 // With no wait, a few php-fpm workers are cheaper than many.
 const FEW_CLIENTS = 8;
@@ -34,11 +35,11 @@ $services = new FrameworkSite();
 $measure = static function (Project $project, int $clients, float $wait) use ($services): array {
     $ours = new Workload(Deployment::scope($project, $services, $clients), $services, $clients, $wait);
     $theirs = new Workload(Deployment::fpm($project, $services, $clients), $services, $clients, $wait);
-    $requests = max($clients, (int) getenv('BENCH_REQUESTS') ?: 3000);
+    $seconds = (float) getenv('BENCH_SECONDS') ?: ROUND_SECONDS;
     // In turns, so that both meet the same disturbances.
     for ($round = 0; $round < ROUNDS; $round++) {
-        $ours->measureRound($requests);
-        $theirs->measureRound($requests);
+        $ours->measureRound($seconds);
+        $theirs->measureRound($seconds);
     }
     return [$ours, $theirs];
 };
@@ -47,8 +48,9 @@ $speeds = $sizes = $latencies = $shares = $counts = [];
 foreach (in_array('load', $parts, true) ? $projects : [] as $project) {
     $bytes = [];
     foreach (LOADS as $load => [$clients, $wait]) {
-        [$ours, $theirs] = $measure($project, $clients, $wait);
         $label = "{$project->label()}, $load";
+        fwrite(STDERR, "Measuring: $label\n");
+        [$ours, $theirs] = $measure($project, $clients, $wait);
         $speeds[$label] = [$ours->requestsPerCpuSecond(), $theirs->requestsPerCpuSecond()];
         $latencies[$label] = [1000 * $ours->latency(0.99), 1000 * $theirs->latency(0.99)];
         $shares[$label] = $ours->collectorShare();
@@ -60,11 +62,10 @@ foreach (in_array('load', $parts, true) ? $projects : [] as $project) {
     $sizes[$project->label()] = [$kibibytes(0), $kibibytes(1)];
 }
 foreach (in_array('instructions', $parts, true) ? $projects : [] as $project) {
-    if ($project !== Project::Plain) {
-        $instructions = new Instructions($project, $services);
-        $limit = $instructions->inBareLoop();
-        $counts[$project->label()] = [$instructions->underServer(), $limit];
-    }
+    fwrite(STDERR, "Counting instructions: {$project->label()}\n");
+    $instructions = new Instructions($project, $services);
+    $limit = $instructions->inBareLoop();
+    $counts[$project->label()] = [$instructions->underServer(), $limit];
 }
 
 /** @param array<string, array{float, float}> $rows */

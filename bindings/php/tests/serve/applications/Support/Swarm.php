@@ -19,7 +19,8 @@ final class Swarm
     /** @var array<int, array{Client, Reply}> by handle */
     private array $transfers = [];
 
-    private function __construct(int $clients)
+    /** Its connections stay open from one drive() to the next. */
+    public function __construct(int $clients)
     {
         $this->multi = curl_multi_init();
         curl_multi_setopt($this->multi, CURLMOPT_MAXCONNECTS, $clients);
@@ -31,14 +32,22 @@ final class Swarm
      */
     public static function run(array $clients, ?\Closure $meanwhile = null): void
     {
-        $swarm = new self(count($clients));
-        array_map($swarm->send(...), $clients);
-        while ($swarm->transfers !== []) {
-            curl_multi_exec($swarm->multi, $running);
+        (new self(count($clients)))->drive($clients, $meanwhile);
+    }
+
+    /**
+     * @param list<Client> $clients
+     * @param (\Closure(): mixed)|null $meanwhile
+     */
+    public function drive(array $clients, ?\Closure $meanwhile = null): void
+    {
+        array_map($this->send(...), $clients);
+        while ($this->transfers !== []) {
+            curl_multi_exec($this->multi, $running);
             $meanwhile?->__invoke();
-            if (!$swarm->deliver()) {
+            if (!$this->deliver()) {
                 // Not curl_multi_select(), which would wake to walk every transfer for each reply.
-                usleep(min(2000, 100 + 10 * count($swarm->transfers)));
+                usleep(min(2000, 100 + 10 * count($this->transfers)));
             }
         }
     }
