@@ -98,19 +98,25 @@ static zend_always_inline void start_fiber(zend_fiber *fiber)
 
 static zend_never_inline void watch_context(zend_fiber_context *context)
 {
-    if (php_scope_boundary->watches_context(context)) {
+    if (php_scope_boundary && php_scope_boundary->watches_context(context)) {
         *body_of(context) = context->function;
         context->function = run_to_boundary;
     }
 }
 
+static zend_never_inline void start_foreign_context(zend_fiber_context *context)
+{
+    context->reserved[member_index] = php_scope_member_new(php_scope_current());
+    watch_context(context);
+}
+
 void php_scope_on_context_init(zend_fiber_context *context)
 {
-    if (EXPECTED(context->kind == zend_ce_fiber)) {
-        start_fiber(zend_fiber_from_context(context));
-    } else {
-        context->reserved[member_index] = php_scope_member_new(php_scope_current());
+    if (UNEXPECTED(context->kind != zend_ce_fiber)) {
+        start_foreign_context(context);
+        return;
     }
+    start_fiber(zend_fiber_from_context(context));
     if (UNEXPECTED(php_scope_boundary)) {
         watch_context(context);
     }

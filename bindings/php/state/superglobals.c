@@ -41,17 +41,28 @@ static bool init_superglobals(void *state, void *context)
     return true;
 }
 
-/* A bucket loses its key when it is deleted, but compaction leaves stale copies past the end. */
+/* Compaction leaves stale copies of buckets past the end. */
+static zend_always_inline bool has_known_buckets(const HashTable *table)
+{
+    return table->arData == known.places.data && table->nNumUsed > known.places.last_index;
+}
+
+/* A bucket loses its key when it is deleted. */
+static zend_always_inline bool is_in_known_bucket(int variable)
+{
+    return known.places.buckets[variable]->key == known.names[variable];
+}
+
 static zend_always_inline bool recall_buckets(const HashTable *table,
                                               Bucket *buckets[VARIABLE_COUNT])
 {
-    if (table->arData != known.places.data || table->nNumUsed <= known.places.last_index) {
+    if (!has_known_buckets(table)) {
         return false;
     }
 #pragma GCC unroll 6
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         buckets[i] = known.places.buckets[i];
-        if (buckets[i]->key != known.names[i]) {
+        if (!is_in_known_bucket(i)) {
             return false;
         }
     }
@@ -76,15 +87,16 @@ static void learn_buckets(void)
     }
 }
 
-static zend_never_inline void swap_by_name(superglobals *out, superglobals *in)
+/* Those from `first` on. */
+static zend_never_inline void swap_by_name(superglobals *out, superglobals *in, int first)
 {
     /* Past this point of shutdown there may be no symbol table, and no code to read it. */
     if (!EG(active)) {
-        memset(out->variables, 0, sizeof(out->variables));
+        memset(&out->variables[first], 0, (VARIABLE_COUNT - first) * sizeof(zval));
         return;
     }
     in->has_unset = false;
-    for (int i = 0; i < VARIABLE_COUNT; i++) {
+    for (int i = first; i < VARIABLE_COUNT; i++) {
         zval *live = zend_hash_find(&EG(symbol_table), known.names[i]);
         zval *incoming = &in->variables[i];
         if (!live) {
@@ -116,18 +128,20 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
         out->inputs[i] = PG(http_globals)[input_indexes[i]];
         PG(http_globals)[input_indexes[i]] = in->inputs[i];
     }
-    Bucket *buckets[VARIABLE_COUNT];
-    if (UNEXPECTED(in->has_unset || !recall_buckets(&EG(symbol_table), buckets))) {
-        swap_by_name(out, in);
+    if (UNEXPECTED(in->has_unset || !has_known_buckets(&EG(symbol_table)))) {
+        swap_by_name(out, in, 0);
         return;
     }
 #pragma GCC unroll 6
     for (int i = 0; i < VARIABLE_COUNT; i++) {
-        zval *live = &buckets[i]->val;
+        if (UNEXPECTED(!is_in_known_bucket(i))) {
+            swap_by_name(out, in, i);
+            return;
+        }
+        zval *live = &known.places.buckets[i]->val;
         out->variables[i] = *live;
         /* Not the whole zval: the bucket keeps its hash link there. */
-        live->value = in->variables[i].value;
-        Z_TYPE_INFO_P(live) = Z_TYPE_INFO(in->variables[i]);
+        ZVAL_COPY_VALUE(live, &in->variables[i]);
     }
 }
 
