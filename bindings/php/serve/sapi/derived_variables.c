@@ -2,8 +2,6 @@
  * copy each element anew, which would be a tenth of a small request. */
 #include "sapi.h"
 
-#include "../../engine/map.h"
-
 #include "ext/standard/php_array.h"
 #include "php_variables.h"
 
@@ -75,7 +73,7 @@ static void add_arguments(zval *server)
 /* A client's Proxy header must not pass for the setting: see check_http_proxy(). */
 static void distrust_proxy(zend_array *server)
 {
-    if (UNEXPECTED(zend_hash_find_known_hash(server, NAME(HTTP_PROXY)))) {
+    if (UNEXPECTED(PHP_SCOPE_FIND_VARIABLE(server, HTTP_PROXY))) {
         const char *setting = getenv("HTTP_PROXY");
         if (setting) {
             set_text(server, NAME(HTTP_PROXY), setting);

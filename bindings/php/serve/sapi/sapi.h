@@ -2,6 +2,7 @@
 #ifndef PHP_SCOPE_SERVE_SAPI_SAPI_H
 #define PHP_SCOPE_SERVE_SAPI_SAPI_H
 
+#include "../../engine/map.h"
 #include "../request.h"
 
 #pragma GCC visibility push(hidden)
@@ -35,8 +36,9 @@ extern TSRM_TLS struct php_scope_variable_names {
     PHP_SCOPE_KNOWN_VARIABLES(PHP_SCOPE_DECLARE_NAME)
 } php_scope_variable_names;
 
-#define PHP_SCOPE_VARIABLE(request, name)                                                          \
-    zend_hash_find_known_hash((request)->variables, php_scope_variable_names.name)
+#define PHP_SCOPE_FIND_VARIABLE(variables, name)                                                   \
+    php_scope_find_in_map(variables, php_scope_variable_names.name, sizeof(#name) - 1)
+#define PHP_SCOPE_VARIABLE(request, name) PHP_SCOPE_FIND_VARIABLE((request)->variables, name)
 
 /* NULL unless `value` is a string. */
 static zend_always_inline char *php_scope_text_of(const zval *value)

@@ -86,6 +86,11 @@ static bool is_length(const zval *value)
                                         : Z_TYPE_P(value) == IS_LONG && Z_LVAL_P(value) >= 0;
 }
 
+static zval *value_of(zval *variable)
+{
+    return Z_ISREF_P(variable) ? Z_REFVAL_P(variable) : variable;
+}
+
 static zend_always_inline bool is_usual(const Bucket *variable)
 {
     return variable->key && ZSTR_LEN(variable->key) && Z_TYPE(variable->val) == IS_STRING &&
@@ -98,8 +103,7 @@ static zend_never_inline bool check_unusual(Bucket *variable)
     if (!variable->key) {
         return refuse_index(variable->h);
     }
-    zval *value = &variable->val;
-    ZVAL_DEREF(value);
+    const zval *value = value_of(&variable->val);
     const char *rule = ZSTR_LEN(variable->key) ? unmet_rule(variable->key, value) : NAME_RULE;
     return !rule || refuse(variable->key, rule);
 }
@@ -130,14 +134,13 @@ static bool check_each(zend_array *server, bool *has_references)
 /* Call once each is known to have a fitting type. */
 static bool check_method_and_length(zend_array *server)
 {
-    zval *value = NULL;
-    zend_string *name = php_scope_variable_names.REQUEST_METHOD;
-    if ((value = zend_hash_find_deref(server, name)) && !is_token(Z_STR_P(value))) {
-        return refuse(name, "must be an HTTP method");
+    zval *method = PHP_SCOPE_FIND_VARIABLE(server, REQUEST_METHOD);
+    if (method && !is_token(Z_STR_P(value_of(method)))) {
+        return refuse(php_scope_variable_names.REQUEST_METHOD, "must be an HTTP method");
     }
-    name = php_scope_variable_names.CONTENT_LENGTH;
-    if ((value = zend_hash_find_deref(server, name)) && !is_length(value)) {
-        return refuse(name, "must be a number of bytes");
+    zval *length = PHP_SCOPE_FIND_VARIABLE(server, CONTENT_LENGTH);
+    if (length && !is_length(value_of(length))) {
+        return refuse(php_scope_variable_names.CONTENT_LENGTH, "must be a number of bytes");
     }
     return true;
 }
