@@ -43,7 +43,7 @@ function curl_options(string $row, string $body): array
 mkdir($folder = sys_get_temp_dir() . '/scope-bodies-' . bin2hex(random_bytes(6)));
 $settings = ['-dopcache.enable_cli=1', '-dzend.assertions=-1', '-dpost_max_size=16M', '-dupload_max_filesize=16M'];
 $command = [...array_diff($php, ['-n']), ...$settings, __DIR__ . '/bodies-server.php', $folder];
-$server = proc_open(array_values($command), [['pipe', 'r'], ['pipe', 'w']], $pipes) ?: exit(2);
+$server = proc_open($command, [['pipe', 'r'], ['pipe', 'w']], $pipes) ?: exit(2);
 $url = str_replace('tcp:', 'http:', trim((string) fgets($pipes[1])));
 $pid = proc_get_status($server)['pid'];
 

@@ -7,7 +7,7 @@ declare(strict_types=1);
 
 [, $app, $uri, $cookies, $count] = $argv;
 $project = is_dir($app) ? $app : dirname($app);
-require (is_dir($app) ? $app : __DIR__) . '/vendor/autoload.php';
+require is_dir($app) ? "$app/vendor/autoload.php" : __DIR__ . '/vendor/autoload.php';
 
 // Without it the frameworks flush, and PHP starts no further session.
 eval('function fastcgi_finish_request(): bool { return true; }');
