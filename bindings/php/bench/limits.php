@@ -9,8 +9,19 @@ require __DIR__ . '/measuring.php';
 
 const COUNT = 2000;
 // What the extension may add to each: a fixed share of what ext-scope adds.
-const OPERATIONS = ['call' => 0, 'foreach' => 24, 'resume' => 55, 'foreign_resume' => 448, 'run' => 747, 'bound' => 766];
-const REQUEST_SWITCH = 480;
+const OPERATIONS = [
+    'call' => 0,
+    'foreach' => 24,
+    'foreign_step' => 442,
+    'fiber' => 127,
+    'resume' => 55,
+    'foreign_resume' => 448,
+    'run' => 747,
+    'bound' => 766,
+];
+// Less what the fibers alone take.
+const SWITCHES = ['switch' => 480, 'switch_with_ini' => 800];
+const BROWSER_GET = 20_000;
 
 function holds(string $name, float $count, int $limit): bool
 {
@@ -27,6 +38,11 @@ foreach (OPERATIONS as $name => $limit) {
     $added = instructions([...$loaded, ...$workload], COUNT) - instructions([...$stock, ...$workload], COUNT);
     $results[] = holds($name, $added, $limit);
 }
-$serving = fn (string $name): float => instructions([...$loaded, __DIR__ . '/serve-workloads.php', $name], COUNT);
-$results[] = holds('request switch', $serving('switch') - $serving('plain_fibers'), REQUEST_SWITCH);
+$serving = fn (string $name, int $count): float
+    => instructions([...$loaded, __DIR__ . '/serve-workloads.php', $name], $count);
+$fibers = $serving('plain_fibers', COUNT);
+foreach (SWITCHES as $name => $limit) {
+    $results[] = holds($name, $serving($name, COUNT) - $fibers, $limit);
+}
+$results[] = holds('browser_get', $serving('browser_get', intdiv(COUNT, 10)), BROWSER_GET);
 exit(in_array(false, $results, true) ? 1 : 0);
