@@ -1,22 +1,6 @@
 /* They go with the statics, as a static often remembers that one was registered. */
 #include "streams.h"
 
-#include "ext/standard/basic_functions.h"
-#include "ext/standard/file.h"
-
-php_scope_streams php_scope_live_streams(void)
-{
-    return (php_scope_streams){FG(stream_wrappers), FG(stream_filters), BG(user_filter_map)};
-}
-
-void php_scope_swap_streams(php_scope_streams *out, const php_scope_streams *in)
-{
-    *out = php_scope_live_streams();
-    FG(stream_wrappers) = in->wrappers;
-    FG(stream_filters) = in->filters;
-    BG(user_filter_map) = in->filter_classes;
-}
-
 /* A wrapper of PHP code is a resource, which stream_wrapper_unregister() releases. NULL for others.
  */
 static zend_resource *resource_of(const php_stream_wrapper *wrapper)

@@ -1,7 +1,7 @@
 #include "hold.h"
 
-/* What a claim of type IS_PTR is to its turn. */
-enum { HOLDS, PINS };
+/* What a claim of type IS_PTR is to its turn: either, or both. */
+enum { HOLDS = 1 << 0, PINS = 1 << 1 };
 
 /* The key of a turn that can no longer be found. */
 enum { DETACHED = 1 };
@@ -159,11 +159,14 @@ bool php_scope_is_pinned(const php_stream *stream)
     return stream->in_free == IN_FREE_WHILE_PINNED;
 }
 
-void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key)
+void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key, bool takes_turn)
 {
     php_scope_turn *known = php_scope_find_turn(key);
     /* The call itself may be closing it. */
     if (known && known->pins ? known->stream != stream : stream->in_free) {
+        if (takes_turn) {
+            php_scope_claim_turn(hold, key);
+        }
         return;
     }
     php_scope_turn *turn = known ? known : new_turn(key);
@@ -173,7 +176,9 @@ void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key
         GC_ADDREF(turn->resource);
         stream->in_free = IN_FREE_WHILE_PINNED;
     }
-    note_claim(hold, turn, PINS);
+    takes_turn = takes_turn && !turn->holder;
+    turn->holder = takes_turn ? hold : turn->holder;
+    note_claim(hold, turn, takes_turn ? PINS | HOLDS : PINS);
 }
 
 static void unpin(php_scope_turn *turn)
@@ -201,7 +206,7 @@ void php_scope_release_hold(php_scope_call_hold *hold, bool releases_values)
     }
     /* Turns first: what the rest frees may run code that uses the connection. */
     for (zval *claim = hold->claims; claim < hold->claims + hold->claim_count; claim++) {
-        if (Z_TYPE_P(claim) == IS_PTR && Z_EXTRA_P(claim) == HOLDS) {
+        if (Z_TYPE_P(claim) == IS_PTR && (Z_EXTRA_P(claim) & HOLDS)) {
             php_scope_turn *turn = Z_PTR_P(claim);
             turn->holder = NULL;
             pass_on(turn);
@@ -211,7 +216,7 @@ void php_scope_release_hold(php_scope_call_hold *hold, bool releases_values)
         zval *claim = &hold->claims[i];
         if (Z_TYPE_P(claim) != IS_PTR) {
             zval_ptr_dtor(claim);
-        } else if (Z_EXTRA_P(claim) == PINS) {
+        } else if (Z_EXTRA_P(claim) & PINS) {
             unpin(Z_PTR_P(claim));
         }
     }
@@ -228,7 +233,7 @@ void php_scope_abandon_hold(php_scope_call_hold *hold)
     for (zval *claim = hold->claims; claim < hold->claims + hold->claim_count; claim++) {
         if (Z_TYPE_P(claim) == IS_OBJECT) {
             GC_ADD_FLAGS(Z_OBJ_P(claim), IS_OBJ_FREE_CALLED);
-        } else if (Z_TYPE_P(claim) == IS_PTR && Z_EXTRA_P(claim) == PINS) {
+        } else if (Z_TYPE_P(claim) == IS_PTR && (Z_EXTRA_P(claim) & PINS)) {
             ((php_scope_turn *)Z_PTR_P(claim))->stream->in_free = 0;
         }
     }

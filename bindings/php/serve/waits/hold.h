@@ -90,7 +90,7 @@ void php_scope_claim_turn(php_scope_call_hold *hold, zend_ulong key);
 /* For a socket that is being closed: its number's next user has nothing to wait for. */
 void php_scope_detach_turn(php_scope_descriptor *descriptor);
 /* The stream can be closed meanwhile, but is not freed. `key` is always the same for it. */
-void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key);
+void php_scope_pin(php_scope_call_hold *hold, php_stream *stream, zend_ulong key, bool takes_turn);
 bool php_scope_is_pinned(const php_stream *stream);
 void php_scope_keep_value(php_scope_call_hold *hold, zval *value);
 void php_scope_keep_object(php_scope_call_hold *hold, zend_object *object);

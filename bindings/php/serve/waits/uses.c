@@ -126,20 +126,19 @@ void php_scope_shares_context(php_scope_call_guard *guard, php_stream_context *c
     }
 }
 
-/* `number` is its socket, or -1. */
-static void share(php_scope_call_guard *guard, php_stream *stream, int number)
+static void claim_stream(php_scope_call_guard *guard, php_stream *stream, int socket,
+                         bool takes_turn)
 {
-    if (guard->is_claiming) {
-        php_scope_pin(guard->hold, stream,
-                      number >= 0 ? php_scope_key_of_socket(number) : php_scope_key_of(stream));
-        php_scope_shares_context(guard, PHP_STREAM_CONTEXT(stream));
-    }
+    php_scope_pin(guard->hold, stream,
+                  socket >= 0 ? php_scope_key_of_socket(socket) : php_scope_key_of(stream),
+                  takes_turn);
+    php_scope_shares_context(guard, PHP_STREAM_CONTEXT(stream));
 }
 
 void php_scope_shares_stream(php_scope_call_guard *guard, php_stream *stream)
 {
-    if (stream) {
-        share(guard, stream, php_scope_socket_of(stream));
+    if (stream && guard->is_claiming) {
+        claim_stream(guard, stream, php_scope_socket_of(stream), false);
     }
 }
 
@@ -160,16 +159,22 @@ bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream)
     if (!stream) {
         return true;
     }
-    int number = php_scope_socket_of(stream);
-    share(guard, stream, number);
-    return (number >= 0 ? php_scope_uses_socket(guard, number)
-                        : uses_what_is_beneath(guard, stream) &&
-                              php_scope_uses_turn(guard, php_scope_key_of(stream))) &&
-           (!stream->is_persistent || php_scope_uses_persistent(guard));
+    int socket = php_scope_socket_of(stream);
+    if (socket < 0 && !uses_what_is_beneath(guard, stream)) {
+        return false;
+    }
+    if (guard->is_claiming) {
+        claim_stream(guard, stream, socket, true);
+    } else if (socket >= 0 ? !php_scope_uses_socket(guard, socket)
+                           : !php_scope_uses_turn(guard, php_scope_key_of(stream))) {
+        return false;
+    }
+    return !stream->is_persistent || php_scope_uses_persistent(guard);
 }
 
 /* The usual cases, in which the checks above have nothing to say: a socket of one's own that
- * nobody else is using, and a plain file while no call is suspended on any. It is not persistent. */
+ * nobody else is using, and a plain file while no call is suspended on any. It is not persistent.
+ */
 static zend_always_inline bool is_plainly_free(const php_scope_call_guard *guard,
                                                const php_stream *stream)
 {

@@ -17,7 +17,7 @@ function start_mariadb(): string
 {
     $script = <<<'SH'
         mkdir test
-        run="$0 --no-defaults --datadir={folder} --user=$(id -un) --innodb-log-file-size=4M --skip-grant-tables"
+        run="$0 --no-defaults --datadir={folder} --tmpdir={folder} --user=$(id -un) --innodb-log-file-size=4M --skip-grant-tables"
         echo 'CREATE TABLE test.items (n INT) ENGINE=InnoDB;' | $run --bootstrap
         exec $run --skip-networking --socket={socket}
         SH;
