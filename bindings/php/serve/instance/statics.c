@@ -94,10 +94,14 @@ static void put_initial(zval *value, uint32_t index)
 
 static void put_published(zval *value, const php_scope_static *details)
 {
+    *value = details->published;
+    value->u2 = details->initial.u2;
+    if (!Z_REFCOUNTED_P(value)) {
+        return;
+    }
     php_scope_copier copier;
     php_scope_init_copier(&copier);
     php_scope_lift_memory_limit();
-    value->u2 = details->initial.u2;
     php_scope_copy_apart(&copier, value, &details->published);
     php_scope_restore_memory_limit();
     php_scope_free_copier(&copier);
