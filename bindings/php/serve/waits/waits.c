@@ -124,10 +124,9 @@ static void add_request_state(void)
 static void hook_process(void)
 {
     const php_scope_import *const hooks[] = {
-        php_scope_polling_hooks,        php_scope_opening_hooks,
-        php_scope_transfer_hooks,       php_scope_lookup_hooks,
-        php_scope_process_hooks,        php_scope_tls_hooks(),
-        php_scope_large_object_hooks(), NULL,
+        php_scope_polling_hooks, php_scope_opening_hooks,        php_scope_transfer_hooks,
+        php_scope_lookup_hooks,  php_scope_process_hooks,        php_scope_stack_hooks,
+        php_scope_tls_hooks(),   php_scope_large_object_hooks(), NULL,
     };
 #ifndef ZTS
     php_scope_hooked_thread = php_scope_own_thread();
@@ -199,6 +198,7 @@ static void turn_guards_off(void)
         php_scope_close_turns();
         php_scope_free_descriptors();
         php_scope_forget_last_host();
+        php_scope_free_spare_stacks();
         php_scope_forget_redis();
     }
 }

@@ -16,6 +16,7 @@ extern const php_scope_import php_scope_opening_hooks[];
 extern const php_scope_import php_scope_transfer_hooks[];
 extern const php_scope_import php_scope_lookup_hooks[];
 extern const php_scope_import php_scope_process_hooks[];
+extern const php_scope_import php_scope_stack_hooks[];
 /* These look for their libraries, and are empty without them. */
 const php_scope_import *php_scope_tls_hooks(void);
 const php_scope_import *php_scope_large_object_hooks(void);
@@ -71,6 +72,10 @@ void php_scope_note_closing(int number);
 /* ---- lookups.c ---- */
 
 void php_scope_forget_last_host(void);
+
+/* ---- stacks.c ---- */
+
+void php_scope_free_spare_stacks(void);
 
 #pragma GCC visibility pop
 

@@ -19,10 +19,10 @@ $runtime = ['extension=' . test_extension('swoole_stand_in')];
 check_reports($runtime);
 $enter = 'coroutine_create(fn () => report_error(fn () => (new Scope())->run(fn () => null)));';
 echo "- another runtime\n", run_beside([...$runtime, ...with_scope()], $enter, ['OTHER_RUNTIME' => '1']);
-echo "- left out of order\n", trim(run_beside([...$runtime, ...with_scope()], '
+echo "- left out of order\n", run_beside([...$runtime, ...with_scope()], '
     $inner = fn () => (new Scope())->run(fn () => coroutine_yield_unreported());
     (new Scope())->run(fn () => coroutine_create($inner));
-    echo "It went on";'));
+    echo "It went on";');
 ?>
 --EXPECTF--
 - in either order
@@ -41,5 +41,5 @@ bool(false)
 Error: Cannot enter a scope in this coroutine, as its switches go unreported: swoole.enable_fiber_mock is off
 - another runtime
 Error: Cannot enter a scope in this coroutine, as its switches go unreported: its runtime does not notify PHP's fiber observers
-- left out of order
+- left out of order%w
 Fatal error: A scope was left out of order: some runtime has switched coroutines without reporting it in script on line %d%A

@@ -1,0 +1,74 @@
+/* Keeps the stacks of fibers that have ended, for the next ones. A server makes a fiber for each
+ * request, and the mapping, first page faults and unmapping of zend_fiber_stack_allocate()'s stack
+ * are a quarter of a small request. */
+#include "hooks.h"
+
+#include <sys/mman.h>
+
+/* A stack that was used past KEPT_DEPTH is given back, so the spare ones hold 16 MiB at most. */
+enum { MOST_SPARES = 64, KEPT_DEPTH = 256 << 10, PROBED_BYTES = 4096 };
+
+ZEND_TLS size_t kept_length; /* that of the first stack; 0 until then */
+ZEND_TLS HashTable in_use;   /* by address, to tell them from other mappings of that length */
+ZEND_TLS void *spares[MOST_SPARES];
+ZEND_TLS size_t spare_count;
+
+static zend_ulong key_of(const void *stack)
+{
+    return (uintptr_t)stack / PROBED_BYTES;
+}
+
+static void *hook_mmap(void *address, size_t length, int protection, int flags, int file,
+                       off_t offset)
+{
+    bool is_stack = (flags & MAP_STACK) && length > 2 * (size_t)KEPT_DEPTH && php_scope_is_hooked();
+    if (is_stack && !kept_length) {
+        kept_length = length;
+        zend_hash_init(&in_use, 0, NULL, NULL, true);
+    }
+    if (!is_stack || length != kept_length) {
+        return mmap(address, length, protection, flags, file, offset);
+    }
+    void *stack = spare_count ? spares[--spare_count]
+                              : mmap(address, length, protection, flags, file, offset);
+    if (stack != MAP_FAILED) {
+        zend_hash_index_add_empty_element(&in_use, key_of(stack));
+    }
+    return stack;
+}
+
+/* Calls that went deeper have left a return address in the probed page. */
+static bool stayed_shallow(const char *stack)
+{
+    static const char untouched[PROBED_BYTES];
+    return memcmp(stack + kept_length - KEPT_DEPTH, untouched, PROBED_BYTES) == 0;
+}
+
+static int hook_munmap(void *address, size_t length)
+{
+    bool is_stack = php_scope_is_hooked() && length && length == kept_length &&
+                    zend_hash_index_del(&in_use, key_of(address)) == SUCCESS;
+    if (is_stack && spare_count < MOST_SPARES && stayed_shallow(address)) {
+        spares[spare_count++] = address;
+        return 0;
+    }
+    return munmap(address, length);
+}
+
+void php_scope_free_spare_stacks(void)
+{
+    while (spare_count) {
+        munmap(spares[--spare_count], kept_length);
+    }
+    if (kept_length) {
+        zend_hash_destroy(&in_use);
+        kept_length = 0;
+    }
+}
+
+const php_scope_import php_scope_stack_hooks[] = {
+    PHP_SCOPE_IMPORT("mmap", hook_mmap, PHP_SCOPE_IN_PHP),
+    PHP_SCOPE_IMPORT("mmap64", hook_mmap, PHP_SCOPE_IN_PHP),
+    PHP_SCOPE_IMPORT("munmap", hook_munmap, PHP_SCOPE_IN_PHP),
+    {0},
+};
