@@ -8,7 +8,6 @@
 
 bool php_scope_fibers_join_at_construction = true;
 bool php_scope_observes_contexts = true;
-PHP_SCOPE_QUICK_TLS php_scope_switch_hook_list php_scope_switch_hooks_storage;
 TSRM_TLS uint32_t php_scope_collector_handle;
 
 ZEND_TLS zend_fiber_coroutine fiber_body;
@@ -145,30 +144,6 @@ void php_scope_transfer_context(zend_fiber_context *from, zend_fiber_context *to
     leave_for(from, to);
 }
 
-void php_scope_observe_switches(php_scope_switch_hook observer)
-{
-    php_scope_switch_hook *entry = php_scope_switch_hooks.observers;
-    while (*entry && *entry != observer) {
-        entry++;
-    }
-    ZEND_ASSERT(entry < php_scope_switch_hooks.observers + PHP_SCOPE_MOST_OBSERVERS);
-    *entry = observer;
-    php_scope_switch_hooks.has_any = true;
-}
-
-static zend_always_inline void call_each(const php_scope_switch_hook *hooks,
-                                         zend_fiber_context *from, zend_fiber_context *to)
-{
-    for (; *hooks; hooks++) {
-        (*hooks)(from, to);
-    }
-}
-
-void php_scope_tell_observers(zend_fiber_context *from, zend_fiber_context *to)
-{
-    call_each(php_scope_switch_hooks.observers, from, to);
-}
-
 static zend_never_inline void switch_with_hooks(zend_fiber_context *from, zend_fiber_context *to)
 {
     const php_scope_switch_hook_list *hooks = &php_scope_switch_hooks;
@@ -179,7 +154,7 @@ static zend_never_inline void switch_with_hooks(zend_fiber_context *from, zend_f
     if (UNEXPECTED(php_scope_boundary_is_armed)) {
         php_scope_boundary->switched(from, to);
     }
-    call_each(hooks->observers, from, to);
+    php_scope_tell_observers(hooks, from, to);
 }
 
 void php_scope_on_context_switch(zend_fiber_context *from, zend_fiber_context *to)

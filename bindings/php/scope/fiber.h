@@ -2,6 +2,7 @@
 #ifndef PHP_SCOPE_SCOPE_FIBER_H
 #define PHP_SCOPE_SCOPE_FIBER_H
 
+#include "../engine/switch_hooks.h"
 #include "call.h"
 #include "member.h"
 
@@ -24,30 +25,10 @@ extern bool php_scope_fibers_join_at_construction;
 /* Of the last fiber that gc_create_destructor_fiber() made, which may be gone; otherwise 0. */
 extern TSRM_TLS uint32_t php_scope_collector_handle;
 
-typedef void (*php_scope_switch_hook)(zend_fiber_context *from, zend_fiber_context *to);
-enum { PHP_SCOPE_MOST_OBSERVERS = 4 };
-
-/* What a switch of fibers calls. */
-typedef struct php_scope_switch_hook_list {
-    bool has_any;                   /* set it with any of these, or with the boundary */
-    php_scope_switch_hook leaving;  /* in the scope of `from`, while a fiber has its own output */
-    php_scope_switch_hook arriving; /* in the scope of `to`, once a scope is cancelled */
-    php_scope_switch_hook observers[PHP_SCOPE_MOST_OBSERVERS + 1]; /* up to a NULL */
-} php_scope_switch_hook_list;
-
-extern PHP_SCOPE_QUICK_TLS php_scope_switch_hook_list php_scope_switch_hooks_storage;
-#define php_scope_switch_hooks PHP_SCOPE_QUICK(php_scope_switch_hooks_storage)
-
-/* zend_observer_fiber_switch_register(), for the running script alone: the engine's list cannot
- * grow once there are threads. It is told of Swoole's switches as it is of PHP's: while `from` is
- * current, and last with `from` dead. */
-void php_scope_observe_switches(php_scope_switch_hook observer);
-
 /* A feature that starts earlier may clear it, to observe in this one's place and call these. */
 extern bool php_scope_observes_contexts;
 void php_scope_on_context_init(zend_fiber_context *context);
 void php_scope_on_context_switch(zend_fiber_context *from, zend_fiber_context *to);
-void php_scope_tell_observers(zend_fiber_context *from, zend_fiber_context *to);
 void php_scope_on_context_destroy(zend_fiber_context *context);
 /* A switch, without the hooks that may throw into `to`. */
 void php_scope_transfer_context(zend_fiber_context *from, zend_fiber_context *to);

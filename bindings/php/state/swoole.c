@@ -59,7 +59,7 @@ static void switch_to(php_scope_coroutine *to)
     php_scope_is_switching_coroutines = true;
     php_scope_transfer_context(from, to->innermost);
     php_scope_is_switching_coroutines = false;
-    php_scope_tell_observers(from, to->innermost);
+    php_scope_tell_observers(&php_scope_switch_hooks, from, to->innermost);
     EG(current_fiber_context) = to->innermost;
     EG(active_fiber) = to->active_fiber;
 }
@@ -125,7 +125,7 @@ static void on_destroy(zend_fiber_context *context)
         end_in_own_name(context, coroutine);
     } else {
         context->status = ZEND_FIBER_STATUS_DEAD;
-        php_scope_tell_observers(context, EG(current_fiber_context));
+        php_scope_tell_observers(&php_scope_switch_hooks, context, EG(current_fiber_context));
     }
     php_scope_leave(&coroutine->foreign.member);
     coroutine->previous->next = coroutine->next;
