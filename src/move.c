@@ -29,10 +29,8 @@ SCOPE_INLINE void swap_cells(scope_cell_t *const *outgoing, scope_cell_t *const 
 }
 
 /* For a runtime that has swapped slots. */
-SCOPE_INLINE void swap_slots(scope_t *from, scope_t *to, const scope_runtime_t *runtime)
+SCOPE_INLINE void swap_slots(char *out, char *in, const scope_runtime_t *runtime)
 {
-    char *out = from->swapped;
-    char *in = to->swapped;
     const struct scope_move *move = runtime->moves;
     const struct scope_move *end = runtime->moves_end;
     do {
@@ -51,17 +49,26 @@ SCOPE_INLINE void swap_any_cells(const scope_t *from, const scope_t *to)
 
 static void move_everything(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
+    char *out = from->swapped;
+    char *in = to->swapped;
     runtime->mode = SCOPE_MODE_SWAPPING;
     swap_any_cells(from, to);
-    swap_slots(from, to, runtime);
+    swap_slots(out, in, runtime);
+    runtime->mode = SCOPE_MODE_MOVING;
+}
+
+static SCOPE_NOINLINE void move_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
+{
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    swap_cells(from->moving, to->moving);
     runtime->mode = SCOPE_MODE_MOVING;
 }
 
 static void move_any_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
-    runtime->mode = SCOPE_MODE_SWAPPING;
-    swap_any_cells(from, to);
-    runtime->mode = SCOPE_MODE_MOVING;
+    if (from->moving != to->moving) {
+        move_cells(from, to, runtime);
+    }
 }
 
 static void move_only_slot(scope_t *from, scope_t *to, scope_runtime_t *runtime)
@@ -76,7 +83,7 @@ static void move_and_tell(scope_t *from, scope_t *to, scope_runtime_t *runtime)
     runtime->mode = SCOPE_MODE_SWAPPING;
     swap_any_cells(from, to);
     if (runtime->moves != runtime->moves_end) {
-        swap_slots(from, to, runtime);
+        swap_slots(from->swapped, to->swapped, runtime);
     }
     for (scope_observer_t *observer = runtime->tables->observers; observer;
          observer = observer->next) {
