@@ -29,7 +29,7 @@ static void note_mention(zend_ast *ast)
 {
     const char *source = (const char *)LANG_SCNG(yy_start);
     if (!(CG(compiler_options) & ZEND_COMPILE_NO_CONSTANT_SUBSTITUTION) && source &&
-        memmem(source, LANG_SCNG(yy_limit) - LANG_SCNG(yy_start), "PHP_SAPI", strlen("PHP_SAPI"))) {
+        zend_memnstr(source, ZEND_STRL("PHP_SAPI"), (const char *)LANG_SCNG(yy_limit))) {
         CG(compiler_options) |= ZEND_COMPILE_NO_CONSTANT_SUBSTITUTION;
     }
     if (next_process) {
