@@ -1,5 +1,4 @@
 /* The module: its features, its settings and its life. */
-#include "engine/modules.h"
 #include "scope/fiber.h"
 #include "scope/finalize.h"
 
@@ -179,9 +178,11 @@ PHP_INI_BEGIN()
 PHP_INI_END()
 /* clang-format on */
 
-/* Apart from MINIT, so that the compiler cannot look for the thread's variables too early. */
-static zend_never_inline zend_result start_module(int type, int module_number)
+static PHP_MINIT_FUNCTION(scope)
 {
+#ifdef ZTS
+    ZEND_TSRMLS_CACHE_UPDATE();
+#endif
     if (type != MODULE_PERSISTENT) {
         zend_error(E_CORE_WARNING, "The scope extension cannot be loaded by dl(): use php.ini");
         return FAILURE;
@@ -198,18 +199,6 @@ static zend_never_inline zend_result start_module(int type, int module_number)
     started = started && php_scope_layer_start(&php_scope_serve_layer, serve_features);
 #endif
     return started ? SUCCESS : FAILURE;
-}
-
-static PHP_MINIT_FUNCTION(scope)
-{
-#ifdef ZTS
-    ZEND_TSRMLS_CACHE_UPDATE();
-#endif
-    if (!php_scope_start_threads()) {
-        php_scope_refuse("_tsrm_ls_cache");
-        return FAILURE;
-    }
-    return start_module(type, module_number);
 }
 
 /* The settings are left to zend_ini_shutdown(): unregistering them would search every entry. */

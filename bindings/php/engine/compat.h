@@ -2,8 +2,6 @@
 #ifndef PHP_SCOPE_COMPAT_H
 #define PHP_SCOPE_COMPAT_H
 
-#include "thread.h"
-
 #include "php.h"
 #include "zend_fibers.h"
 #include "zend_generators.h"

@@ -1,6 +1,6 @@
 #include "switch_hooks.h"
 
-PHP_SCOPE_QUICK_TLS php_scope_switch_hook_list php_scope_switch_hooks_storage;
+TSRM_TLS php_scope_switch_hook_list php_scope_switch_hooks;
 
 void php_scope_observe_switches(php_scope_switch_hook observer)
 {

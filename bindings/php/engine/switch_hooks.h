@@ -16,8 +16,7 @@ typedef struct php_scope_switch_hook_list {
     php_scope_switch_hook observers[PHP_SCOPE_MOST_OBSERVERS + 1]; /* up to a NULL */
 } php_scope_switch_hook_list;
 
-extern PHP_SCOPE_QUICK_TLS php_scope_switch_hook_list php_scope_switch_hooks_storage;
-#define php_scope_switch_hooks PHP_SCOPE_QUICK(php_scope_switch_hooks_storage)
+extern TSRM_TLS php_scope_switch_hook_list php_scope_switch_hooks;
 
 /* zend_observer_fiber_switch_register(), for the running script alone: the engine's list cannot
  * grow once there are threads. It is told of Swoole's switches as it is of PHP's: while `from` is

@@ -1,7 +1,7 @@
 #include "boundary.h"
 
-PHP_SCOPE_QUICK_TLS const php_scope_boundary_hook *php_scope_boundary_storage;
-PHP_SCOPE_QUICK_TLS bool php_scope_boundary_is_armed_storage;
+TSRM_TLS const php_scope_boundary_hook *php_scope_boundary;
+TSRM_TLS bool php_scope_boundary_is_armed;
 
 void php_scope_cross_armed_boundary(zval *result)
 {

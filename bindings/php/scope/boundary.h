@@ -26,11 +26,9 @@ typedef struct php_scope_boundary_hook {
 } php_scope_boundary_hook;
 
 /* NULL until a layer needs it. */
-extern PHP_SCOPE_QUICK_TLS const php_scope_boundary_hook *php_scope_boundary_storage;
-#define php_scope_boundary PHP_SCOPE_QUICK(php_scope_boundary_storage)
+extern TSRM_TLS const php_scope_boundary_hook *php_scope_boundary;
 /* The hook's owner sets and clears it, so that a crossing costs one test. */
-extern PHP_SCOPE_QUICK_TLS bool php_scope_boundary_is_armed_storage;
-#define php_scope_boundary_is_armed PHP_SCOPE_QUICK(php_scope_boundary_is_armed_storage)
+extern TSRM_TLS bool php_scope_boundary_is_armed;
 
 void php_scope_cross_armed_boundary(zval *result);
 void php_scope_boundary_recovered(void);

@@ -14,7 +14,7 @@ typedef struct notice {
     bool is_due;
 } notice;
 
-PHP_SCOPE_QUICK_TLS uint32_t php_scope_running_generators_to_tell_storage;
+TSRM_TLS uint32_t php_scope_running_generators_to_tell;
 
 static zend_object *new_cancelled(const zend_generator *generator)
 {

@@ -23,9 +23,7 @@ static zend_always_inline bool php_scope_is_throwing_cancelled(void)
 /* ---- cancel_generator.c ---- */
 
 /* How many generators were cancelled while they ran, and have yet to be told. */
-extern PHP_SCOPE_QUICK_TLS uint32_t php_scope_running_generators_to_tell_storage;
-#define php_scope_running_generators_to_tell                                                       \
-    PHP_SCOPE_QUICK(php_scope_running_generators_to_tell_storage)
+extern TSRM_TLS uint32_t php_scope_running_generators_to_tell;
 
 void php_scope_cancel_generator(zend_generator *generator);
 /* Whether it is due a Cancelled, which the caller then throws. */

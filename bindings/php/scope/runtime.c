@@ -4,8 +4,8 @@
 #include "boundary.h"
 
 php_scope_layer php_scope_base_layer;
-PHP_SCOPE_QUICK_TLS scope_runtime_t php_scope_runtime_storage;
-PHP_SCOPE_QUICK_TLS bool php_scope_in_use_storage;
+TSRM_TLS scope_runtime_t php_scope_runtime;
+TSRM_TLS bool php_scope_in_use;
 scope_registry_t *php_scope_registry;
 bool php_scope_has_finalizers;
 

@@ -15,11 +15,9 @@
 
 /* The features of the RFC. It is first used when the script builds a Scope. */
 extern php_scope_layer php_scope_base_layer;
-extern PHP_SCOPE_QUICK_TLS scope_runtime_t php_scope_runtime_storage;
-#define php_scope_runtime PHP_SCOPE_QUICK(php_scope_runtime_storage)
+extern TSRM_TLS scope_runtime_t php_scope_runtime;
 /* Whether this script has built a Scope other than the root. */
-extern PHP_SCOPE_QUICK_TLS bool php_scope_in_use_storage;
-#define php_scope_in_use PHP_SCOPE_QUICK(php_scope_in_use_storage)
+extern TSRM_TLS bool php_scope_in_use;
 extern scope_registry_t *php_scope_registry;
 /* Whether a slot has a `finalize` for every scope, and not only for those with pending work. */
 extern bool php_scope_has_finalizers;

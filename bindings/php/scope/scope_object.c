@@ -4,9 +4,9 @@
 #include "../engine/objects.h"
 
 zend_class_entry *php_scope_ce;
-PHP_SCOPE_QUICK_TLS zend_object *php_scope_root_object_storage;
+TSRM_TLS zend_object *php_scope_root_object;
 TSRM_TLS const scope_t *php_scope_interrupted;
-PHP_SCOPE_QUICK_TLS void (*php_scope_creation_hook_storage)(scope_t *scope);
+TSRM_TLS void (*php_scope_creation_hook)(scope_t *scope);
 
 static zend_object_handlers handlers;
 

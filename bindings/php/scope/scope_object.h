@@ -12,15 +12,13 @@ typedef struct php_scope_object {
 } php_scope_object;
 
 extern zend_class_entry *php_scope_ce;
-extern PHP_SCOPE_QUICK_TLS zend_object *php_scope_root_object_storage;
-#define php_scope_root_object PHP_SCOPE_QUICK(php_scope_root_object_storage)
+extern TSRM_TLS zend_object *php_scope_root_object;
 /* A scope that a collection has left at an arbitrary point. Its values may be half freed, so the
  * collector is not shown them. */
 extern TSRM_TLS const scope_t *php_scope_interrupted;
 
 /* A layer above may set it, to be told of each new scope while its creator is current. */
-extern PHP_SCOPE_QUICK_TLS void (*php_scope_creation_hook_storage)(scope_t *scope);
-#define php_scope_creation_hook PHP_SCOPE_QUICK(php_scope_creation_hook_storage)
+extern TSRM_TLS void (*php_scope_creation_hook)(scope_t *scope);
 
 /* `destruct` is for the objects' dtor_obj. */
 void php_scope_init_class(zend_class_entry *ce, zend_object_dtor_obj_t destruct);

@@ -2,7 +2,7 @@
 
 #include "fiber.h"
 
-PHP_SCOPE_QUICK_TLS zend_vm_stack php_scope_checked_page_storage;
+TSRM_TLS zend_vm_stack php_scope_checked_page;
 TSRM_TLS bool php_scope_trusts_any_stack;
 const char *(*php_scope_stack_hook)(bool is_known);
 

@@ -8,8 +8,7 @@
 #pragma GCC visibility push(hidden)
 
 /* The page that passed last. */
-extern PHP_SCOPE_QUICK_TLS zend_vm_stack php_scope_checked_page_storage;
-#define php_scope_checked_page PHP_SCOPE_QUICK(php_scope_checked_page_storage)
+extern TSRM_TLS zend_vm_stack php_scope_checked_page;
 /* Set once an extension joins a scope through the API: it reports its own coroutines. */
 extern TSRM_TLS bool php_scope_trusts_any_stack;
 /* A layer above may set it. Returns why the running code is refused, or NULL. */

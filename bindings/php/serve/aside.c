@@ -17,7 +17,7 @@ typedef struct callback_global {
 enum { MOST_GLOBALS = 32 };
 
 TSRM_TLS bool php_scope_is_serving;
-PHP_SCOPE_QUICK_TLS HashTable php_scope_asides_storage;
+TSRM_TLS HashTable php_scope_asides;
 ZEND_TLS callback_global globals[MOST_GLOBALS];
 ZEND_TLS size_t global_count;
 

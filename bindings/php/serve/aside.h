@@ -24,8 +24,7 @@ void php_scope_add_callback_global(void *live, size_t size, const void *idle);
 void php_scope_set_globals_aside(void);
 
 /* By fiber context. */
-extern PHP_SCOPE_QUICK_TLS HashTable php_scope_asides_storage;
-#define php_scope_asides PHP_SCOPE_QUICK(php_scope_asides_storage)
+extern TSRM_TLS HashTable php_scope_asides;
 void php_scope_take_back(const zend_fiber_context *context);
 /* Drops what the context has set aside. */
 void php_scope_leave_aside(const zend_fiber_context *context);

@@ -3,7 +3,7 @@
 #include "../engine/bailout.h"
 #include "notices.h"
 
-PHP_SCOPE_QUICK_TLS bool php_scope_is_reserve_open_storage;
+TSRM_TLS bool php_scope_is_reserve_open;
 ZEND_TLS size_t raised_limit;
 
 /* A memory_limit of -1 is the largest. */

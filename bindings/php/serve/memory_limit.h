@@ -15,8 +15,7 @@ void php_scope_move_memory_errors(php_scope_request *out, php_scope_request *in)
 /* Requests can fill the heap to just under the limit, and the server's next allocation would end
  * the process. So while the heap is nearly full, the limit is higher for as long as the server
  * runs. */
-extern PHP_SCOPE_QUICK_TLS bool php_scope_is_reserve_open_storage;
-#define php_scope_is_reserve_open PHP_SCOPE_QUICK(php_scope_is_reserve_open_storage)
+extern TSRM_TLS bool php_scope_is_reserve_open;
 void php_scope_open_reserve_if_needed(void);
 void php_scope_close_reserve(void);
 

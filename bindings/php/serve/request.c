@@ -2,7 +2,7 @@
 #include "request.h"
 
 php_scope_layer php_scope_serve_layer = {.is_optional = true};
-PHP_SCOPE_QUICK_TLS HashTable **php_scope_shutdown_functions_storage;
+TSRM_TLS HashTable **php_scope_shutdown_functions;
 TSRM_TLS php_scope_request *php_scope_current_request;
 scope_key_t php_scope_request_key;
 

@@ -238,8 +238,7 @@ php_scope_request *php_scope_request_of(scope_t *scope);
 php_scope_request *php_scope_server(void);
 
 /* Where a switch finds the shutdown functions: in BG, except on the way out of a fatal error. */
-extern PHP_SCOPE_QUICK_TLS HashTable **php_scope_shutdown_functions_storage;
-#define php_scope_shutdown_functions PHP_SCOPE_QUICK(php_scope_shutdown_functions_storage)
+extern TSRM_TLS HashTable **php_scope_shutdown_functions;
 
 static zend_always_inline bool php_scope_is_boot(const php_scope_request *request)
 {

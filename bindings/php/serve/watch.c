@@ -6,7 +6,7 @@ typedef struct watch {
     bool is_word;
 } watch;
 
-PHP_SCOPE_QUICK_TLS php_scope_watches php_scope_watched_storage;
+TSRM_TLS php_scope_watches php_scope_watched;
 
 ZEND_TLS struct {
     watch all[PHP_SCOPE_MAX_WATCH_GROUPS * (PHP_SCOPE_GROUP_WORDS + PHP_SCOPE_GROUP_NUMBERS)];

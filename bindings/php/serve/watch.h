@@ -20,8 +20,7 @@ typedef struct php_scope_watches {
     php_scope_watch_group groups[PHP_SCOPE_MAX_WATCH_GROUPS];
 } php_scope_watches;
 
-extern PHP_SCOPE_QUICK_TLS php_scope_watches php_scope_watched_storage;
-#define php_scope_watched PHP_SCOPE_QUICK(php_scope_watched_storage)
+extern TSRM_TLS php_scope_watches php_scope_watched;
 
 /* Call before the first is added. */
 void php_scope_reset_watches(void);

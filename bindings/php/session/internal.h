@@ -19,8 +19,7 @@
 #pragma GCC visibility push(hidden)
 
 /* ext/session may be absent or shared, so nothing links to its symbols. */
-extern PHP_SCOPE_QUICK_TLS php_ps_globals *php_scope_ps_storage;
-#define php_scope_ps PHP_SCOPE_QUICK(php_scope_ps_storage)
+extern TSRM_TLS php_ps_globals *php_scope_ps;
 #undef PS
 #define PS(field) (php_scope_ps->field)
 
@@ -106,8 +105,7 @@ extern scope_key_t php_scope_session_key;
 
 /* What scopes see until they claim a state: no session, and the root's handler. NULL while
  * sessions are left to ext/session, before the first scope and at the end of the request. */
-extern PHP_SCOPE_QUICK_TLS session_state *php_scope_idle_session_storage;
-#define php_scope_idle_session PHP_SCOPE_QUICK(php_scope_idle_session_storage)
+extern TSRM_TLS session_state *php_scope_idle_session;
 
 /* The current scope's own state, or NULL. */
 session_state *php_scope_session_peek(void);
@@ -120,10 +118,8 @@ bool php_scope_session_is_pending(scope_t *scope);
 void php_scope_session_drop_if_idle(void);
 
 /* What session.serialize_handler names. An open session keeps the one that read it. */
-extern PHP_SCOPE_QUICK_TLS const ps_serializer *php_scope_configured_serializer_storage;
-#define php_scope_configured_serializer PHP_SCOPE_QUICK(php_scope_configured_serializer_storage)
-extern PHP_SCOPE_QUICK_TLS zend_ini_entry *php_scope_save_handler_entry_storage;
-#define php_scope_save_handler_entry PHP_SCOPE_QUICK(php_scope_save_handler_entry_storage)
+extern TSRM_TLS const ps_serializer *php_scope_configured_serializer;
+extern TSRM_TLS zend_ini_entry *php_scope_save_handler_entry;
 /* Makes `value` what session.save_handler reads as. */
 void php_scope_session_show_setting(zend_string *value);
 
@@ -192,8 +188,7 @@ zend_string *php_scope_session_locked_file(const void *data);
 
 /* ---- output.c: where the id shows in a page ---- */
 
-extern PHP_SCOPE_QUICK_TLS zval *php_scope_sid_storage;
-#define php_scope_sid PHP_SCOPE_QUICK(php_scope_sid_storage)
+extern TSRM_TLS zval *php_scope_sid;
 
 void php_scope_session_find_sid(void);
 void php_scope_session_watch_output(session_state *state);

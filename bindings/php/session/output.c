@@ -5,7 +5,7 @@
 
 #include "ext/standard/basic_functions.h"
 
-PHP_SCOPE_QUICK_TLS zval *php_scope_sid_storage;
+TSRM_TLS zval *php_scope_sid;
 
 ZEND_TLS bool stopped_substitution;
 ZEND_TLS php_output_handler_context_func_t engine_rewrite;

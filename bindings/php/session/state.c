@@ -3,13 +3,13 @@
 
 #ifdef PHP_SCOPE_HAS_SESSION
 
-PHP_SCOPE_QUICK_TLS php_ps_globals *php_scope_ps_storage;
-PHP_SCOPE_QUICK_TLS session_state *php_scope_idle_session_storage;
+TSRM_TLS php_ps_globals *php_scope_ps;
+TSRM_TLS session_state *php_scope_idle_session;
 session_exports php_scope_ext_session;
 
 scope_key_t php_scope_session_key;
-PHP_SCOPE_QUICK_TLS zend_ini_entry *php_scope_save_handler_entry_storage;
-PHP_SCOPE_QUICK_TLS const ps_serializer *php_scope_configured_serializer_storage;
+TSRM_TLS zend_ini_entry *php_scope_save_handler_entry;
+TSRM_TLS const ps_serializer *php_scope_configured_serializer;
 
 session_state *php_scope_session_peek(void)
 {

@@ -8,13 +8,12 @@
 
 static scope_key_t key;
 
-static PHP_SCOPE_QUICK_TLS struct {
+ZEND_TLS struct {
     zval value;
     zval deleted; /* to release: a switch cannot run destructors */
     php_scope_session_link link;
     bool is_returned;
-} variable_storage;
-#define variable PHP_SCOPE_QUICK(variable_storage)
+} variable;
 
 static zend_string *interned_name(void)
 {

@@ -5,8 +5,7 @@
 #include "fiber_listeners_arginfo.h"
 
 static zif_handler engine_construct;
-static PHP_SCOPE_QUICK_TLS HashTable *listeners_storage;
-#define listeners PHP_SCOPE_QUICK(listeners_storage)
+ZEND_TLS HashTable *listeners;
 
 ZEND_FUNCTION(Scope_on_fiber)
 {

@@ -4,13 +4,12 @@
 
 static scope_key_t key;
 
-static PHP_SCOPE_QUICK_TLS struct {
+ZEND_TLS struct {
     zend_ini_entry *entry;
     char **in_intl;
     zend_string *configured; /* the entry's own: a value equal to it is never released */
     zend_string *initial;    /* differs where the SAPI set one for this request */
-} locale_storage;
-#define locale PHP_SCOPE_QUICK(locale_storage)
+} locale;
 
 static zend_string *copy_value(zend_string *value)
 {

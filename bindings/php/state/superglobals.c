@@ -18,11 +18,10 @@ typedef struct superglobals {
     bool has_unset; /* false while the scope is current */
 } superglobals;
 
-static PHP_SCOPE_QUICK_TLS struct {
+ZEND_TLS struct {
     zend_string *names[VARIABLE_COUNT];
     php_scope_superglobal_places places;
-} known_storage;
-#define known PHP_SCOPE_QUICK(known_storage)
+} known;
 
 static bool init_superglobals(void *state, void *context)
 {

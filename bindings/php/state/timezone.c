@@ -5,8 +5,7 @@
 #include "ext/date/php_date.h"
 
 static scope_key_t key;
-static PHP_SCOPE_QUICK_TLS char **live_storage;
-#define live PHP_SCOPE_QUICK(live_storage)
+ZEND_TLS char **live;
 
 static void swap_timezone(void *out, void *in, void *context)
 {

@@ -5,7 +5,7 @@
 #include "../../state/swoole.h"
 
 bool (*php_scope_is_private_object)(zend_object *object);
-PHP_SCOPE_QUICK_TLS uint32_t php_scope_autoload_depth_storage;
+TSRM_TLS uint32_t php_scope_autoload_depth;
 
 typedef struct name {
     const char *text;

@@ -9,8 +9,7 @@
 /* Optional: whether no other request can reach `object`, so that its __get() is no obstacle. */
 extern bool (*php_scope_is_private_object)(zend_object *object);
 /* How many autoloaders the running fiber is in. */
-extern PHP_SCOPE_QUICK_TLS uint32_t php_scope_autoload_depth_storage;
-#define php_scope_autoload_depth PHP_SCOPE_QUICK(php_scope_autoload_depth_storage)
+extern TSRM_TLS uint32_t php_scope_autoload_depth;
 
 /* Whether the running code could call a method that suspends. */
 bool php_scope_can_suspend(void);

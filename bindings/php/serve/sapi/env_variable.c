@@ -1,6 +1,6 @@
 #include "env_variable.h"
 
-PHP_SCOPE_QUICK_TLS php_scope_env_place php_scope_last_env_place_storage;
+TSRM_TLS php_scope_env_place php_scope_last_env_place;
 
 /* One that was unset comes back empty. */
 zval *php_scope_find_env_variable(void)

@@ -12,8 +12,7 @@ typedef struct php_scope_env_place {
     zend_string *name;
 } php_scope_env_place;
 
-extern PHP_SCOPE_QUICK_TLS php_scope_env_place php_scope_last_env_place_storage;
-#define php_scope_last_env_place PHP_SCOPE_QUICK(php_scope_last_env_place_storage)
+extern TSRM_TLS php_scope_env_place php_scope_last_env_place;
 
 zval *php_scope_find_env_variable(void);
 /* Call outside requests. Copies that of the request's origin. */

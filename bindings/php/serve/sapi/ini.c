@@ -5,7 +5,7 @@
  * to. A switch then undoes one request's list and redoes the other's. */
 #include "sapi.h"
 
-PHP_SCOPE_QUICK_TLS zend_ini_entry *php_scope_pinned_entries_storage[PHP_SCOPE_PINNED_COUNT];
+TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
 
 typedef struct configured_value {
     zend_ini_entry *entry;
@@ -13,7 +13,7 @@ typedef struct configured_value {
     uint8_t modifiable;
 } configured_value;
 
-static PHP_SCOPE_QUICK_TLS struct {
+ZEND_TLS struct {
     bool is_ready;
     HashTable configured; /* by entry, for those that the server changed */
     zend_string *without_cli[PHP_SCOPE_PINNED_COUNT];
@@ -24,8 +24,7 @@ static PHP_SCOPE_QUICK_TLS struct {
     zend_ini_entry *locale;
     zend_ini_entry *save_handler;
     zend_ini_entry *timezone;
-} settings_storage;
-#define settings PHP_SCOPE_QUICK(settings_storage)
+} settings;
 
 static zend_ini_entry *level_entry(void)
 {

@@ -4,7 +4,7 @@
 
 #include "zend_system_id.h"
 
-PHP_SCOPE_QUICK_TLS php_scope_sapi_name php_scope_sapi_names_storage;
+TSRM_TLS php_scope_sapi_name php_scope_sapi_names;
 
 ZEND_TLS zend_constant *constant;
 ZEND_TLS zval engine_value;

@@ -56,8 +56,7 @@ typedef struct php_scope_sapi_name {
     zend_string *values[2]; /* by whether a request is current */
 } php_scope_sapi_name;
 
-extern PHP_SCOPE_QUICK_TLS php_scope_sapi_name php_scope_sapi_names_storage;
-#define php_scope_sapi_names PHP_SCOPE_QUICK(php_scope_sapi_names_storage)
+extern TSRM_TLS php_scope_sapi_name php_scope_sapi_names;
 
 /* ---- body_limit.c ---- */
 
@@ -120,8 +119,7 @@ void php_scope_handle_uncaught(void);
 
 /* ---- ini.c ---- */
 
-extern PHP_SCOPE_QUICK_TLS zend_ini_entry *php_scope_pinned_entries_storage[PHP_SCOPE_PINNED_COUNT];
-#define php_scope_pinned_entries PHP_SCOPE_QUICK(php_scope_pinned_entries_storage)
+extern TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
 
 /* Call outside requests. */
 void php_scope_prepare_ini(php_scope_request *request);
