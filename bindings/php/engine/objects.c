@@ -76,8 +76,7 @@ int php_scope_compare_identities(zval *left, zval *right)
 void php_scope_empty_weak_table(HashTable *table)
 {
     zend_ulong key = 0;
-    ZEND_HASH_FOREACH_NUM_KEY(table, key)
-    {
+    ZEND_HASH_FOREACH_NUM_KEY (table, key) {
         zend_weakrefs_hash_del(table, zend_weakref_key_to_object(key));
     }
     ZEND_HASH_FOREACH_END();

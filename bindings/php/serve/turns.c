@@ -50,8 +50,7 @@ void php_scope_end_turns_of(const zend_fiber_context *context, const php_scope_r
         return;
     }
     Bucket *bucket = NULL;
-    ZEND_HASH_MAP_FOREACH_BUCKET(&holders, bucket)
-    {
+    ZEND_HASH_MAP_FOREACH_BUCKET (&holders, bucket) {
         const holder *found = Z_PTR(bucket->val);
         if (found->context == context && (!request || found->request == request->number)) {
             zend_hash_del_bucket(&holders, bucket);

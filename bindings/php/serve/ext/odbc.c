@@ -44,8 +44,7 @@ static void offer_links(own_links *own)
     zend_ulong key = 0;
     zval link;
     zend_hash_clean(reusable);
-    ZEND_HASH_FOREACH_NUM_KEY(&own->opened, key)
-    {
+    ZEND_HASH_FOREACH_NUM_KEY (&own->opened, key) {
         const zend_string *name = find_link(key, &link) ? link_of(Z_OBJ(link))->name : NULL;
         if (name) {
             zend_hash_str_add(reusable, ZSTR_VAL(name), ZSTR_LEN(name), &link);
@@ -152,8 +151,7 @@ static ZEND_NAMED_FUNCTION(wrap_close_all)
     zend_function *close = zend_hash_str_find_ptr(EG(function_table), ZEND_STRL("odbc_close"));
     zend_ulong key = 0;
     zval link;
-    ZEND_HASH_FOREACH_NUM_KEY(&own->opened, key)
-    {
+    ZEND_HASH_FOREACH_NUM_KEY (&own->opened, key) {
         if (close && find_link(key, &link)) {
             zend_call_known_function(close, NULL, NULL, NULL, 1, &link, NULL);
         }
