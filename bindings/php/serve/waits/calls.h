@@ -33,7 +33,7 @@ static zend_always_inline zif_handler php_scope_own_handler(const zend_function 
     static ZEND_NAMED_FUNCTION(name)                                                               \
     {                                                                                              \
         if (php_scope_guards_are_on) {                                                             \
-            php_scope_call_under(execute_data, return_value, &name##_rule, NULL);                        \
+            php_scope_call_under(execute_data, return_value, &name##_rule, NULL);                  \
         } else {                                                                                   \
             php_scope_own_handler(EX(func))(execute_data, return_value);                           \
         }                                                                                          \

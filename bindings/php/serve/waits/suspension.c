@@ -42,8 +42,8 @@ static zend_always_inline void call_fiber_method(const zend_function *method, ze
 {
     zend_execute_data *caller = EG(current_execute_data);
     zend_execute_data *frame = zend_vm_stack_push_call_frame_ex(
-        ZEND_CALL_FRAME_SLOT * sizeof(zval), fiber ? ZEND_CALL_HAS_THIS : 0, (zend_function *)method,
-        0, fiber ? (void *)fiber : zend_ce_fiber);
+        ZEND_CALL_FRAME_SLOT * sizeof(zval), fiber ? ZEND_CALL_HAS_THIS : 0,
+        (zend_function *)method, 0, fiber ? (void *)fiber : zend_ce_fiber);
     zval result;
     ZVAL_NULL(&result);
     frame->prev_execute_data = caller;

@@ -19,7 +19,8 @@ static zend_never_inline int await_poll(struct pollfd *fds, nfds_t count, int ti
     return ready == PHP_SCOPE_UNATTENDED ? poll(fds, count, timeout) : ready;
 }
 
-static zend_never_inline int poll_for_driver_or_aborted(struct pollfd *fds, nfds_t count, int timeout)
+static zend_never_inline int poll_for_driver_or_aborted(struct pollfd *fds, nfds_t count,
+                                                        int timeout)
 {
     const php_scope_call_guard *guard = php_scope_direct_guard();
     for (nfds_t i = 0; guard && guard->rule->has_driver && i < count; i++) {
