@@ -64,7 +64,8 @@ php_scope_maker php_scope_take_maker(const zend_object *object)
 static bool is_of_current_instance(zend_object *object)
 {
     php_scope_maker maker = maker_of(object);
-    return maker.instance && maker.instance == php_scope_current_maker().instance;
+    php_scope_maker current = php_scope_current_maker();
+    return maker.instance && maker.instance == current.instance;
 }
 
 static void unlist_request(php_scope_request *request)
