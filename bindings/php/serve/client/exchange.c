@@ -2,6 +2,7 @@
 #include "exchange.h"
 
 #include "../../engine/closure_call.h"
+#include "../../scope/cancel.h"
 #include "backlog.h"
 
 enum { READ, START, WRITE, SLEEP, FLUSH, FINISH, ABORT, METHOD_COUNT };
@@ -20,7 +21,7 @@ typedef struct method_call {
      * As the arguments of a frame, the collector sees them. */
     zend_execute_data holder;
     zval exchange;
-    const php_scope_request *request;
+    php_scope_request *request;
     message *messages;
     size_t message_count;
     zval *result; /* of the last */
@@ -50,6 +51,18 @@ void php_scope_fail_with_error(php_scope_request *request, const char *message)
     php_scope_fail(request, php_scope_take_exception());
 }
 
+/* An event loop wakes a cancelled request by throwing into its wait. That is no failure of the
+ * Exchange's: the boundary gives the handler its own Cancelled, if that is still due. */
+static void forgive_cut_sleep(php_scope_request *request)
+{
+    if (php_scope_is_throwing_cancelled() && request->stop.deadline > 0) {
+        OBJ_RELEASE(php_scope_take_exception());
+        if (request->stop.cancelled == PHP_SCOPE_DUE_WHEN_RESUMED) {
+            request->stop.cancelled = PHP_SCOPE_DUE_AT_ONCE;
+        }
+    }
+}
+
 static void invoke(void *argument)
 {
     method_call *call = argument;
@@ -60,6 +73,9 @@ static void invoke(void *argument)
             zend_hash_find_ptr(&exchange->ce->function_table, method_names[next->method]), exchange,
             i + 1 == call->message_count ? call->result : NULL, next->argument_count,
             next->arguments);
+    }
+    if (UNEXPECTED(EG(exception)) && call->messages[0].method == SLEEP) {
+        forgive_cut_sleep(call->request);
     }
     /* Here, as the boundary may throw an exit in its place. */
     if (EG(exception) && instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
