@@ -180,9 +180,6 @@ PHP_INI_END()
 
 static PHP_MINIT_FUNCTION(scope)
 {
-#ifdef ZTS
-    ZEND_TSRMLS_CACHE_UPDATE();
-#endif
     if (type != MODULE_PERSISTENT) {
         zend_error(E_CORE_WARNING, "The scope extension cannot be loaded by dl(): use php.ini");
         return FAILURE;
@@ -213,9 +210,6 @@ static PHP_MSHUTDOWN_FUNCTION(scope)
 static PHP_RINIT_FUNCTION(scope)
 {
     (void)type, (void)module_number;
-#ifdef ZTS
-    ZEND_TSRMLS_CACHE_UPDATE();
-#endif
     php_scope_features_call(offsetof(php_scope_feature, activate));
     return SUCCESS;
 }
@@ -289,10 +283,6 @@ zend_module_entry scope_module_entry = {
     STANDARD_MODULE_PROPERTIES_EX,
 };
 
-#ifdef ZTS
-ZEND_TSRMLS_CACHE_DEFINE()
-#endif
-
 ZEND_DLEXPORT zend_module_entry *get_module(void)
 {
     zend_module_dep *next = dependencies;
@@ -300,5 +290,6 @@ ZEND_DLEXPORT zend_module_entry *get_module(void)
         *next++ = (zend_module_dep){.name = required_modules[i], .type = MODULE_DEP_REQUIRED};
     }
     depend_on(depend_on(next, base_features), serve_features);
+    php_scope_declare_thread_copies(&scope_module_entry);
     return &scope_module_entry;
 }

@@ -12,15 +12,18 @@ typedef struct noted_frame {
     bool has_variables;
 } noted_frame;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     noted_frame *frames; /* innermost first */
     size_t count;
     zend_fiber_context *context;
     bool has_sound_values;
 } noted;
+#define noted PHP_SCOPE_THREAD_COPY(noted)
 
-ZEND_TLS size_t open_files_at_rest;
-ZEND_TLS bool has_leaked;
+static PHP_SCOPE_PER_THREAD size_t open_files_at_rest;
+static PHP_SCOPE_PER_THREAD bool has_leaked;
+#define open_files_at_rest PHP_SCOPE_THREAD_COPY(open_files_at_rest)
+#define has_leaked PHP_SCOPE_THREAD_COPY(has_leaked)
 
 void php_scope_prepare_for_bailouts(void)
 {

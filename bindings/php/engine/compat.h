@@ -2,15 +2,10 @@
 #ifndef PHP_SCOPE_COMPAT_H
 #define PHP_SCOPE_COMPAT_H
 
-#include "php.h"
+#include "thread.h"
+
 #include "zend_fibers.h"
 #include "zend_generators.h"
-
-#ifdef ZTS
-#pragma GCC visibility push(hidden)
-ZEND_TSRMLS_CACHE_EXTERN()
-#pragma GCC visibility pop
-#endif
 
 #if PHP_VERSION_ID < 80200 || PHP_VERSION_ID >= 80600
 #error "The scope extension depends on the internals of PHP 8.2 to 8.5"

@@ -6,7 +6,8 @@
 #include "php_main.h"
 
 static zend_ast_process_t next_process;
-ZEND_TLS bool is_pruning; /* the next tree */
+static PHP_SCOPE_PER_THREAD bool is_pruning; /* the next tree */
+#define is_pruning PHP_SCOPE_THREAD_COPY(is_pruning)
 
 static bool has_declared(const zend_string *file, zend_string *name, bool is_class)
 {

@@ -1,6 +1,6 @@
 #include "switch_hooks.h"
 
-TSRM_TLS php_scope_switch_hook_list php_scope_switch_hooks;
+PHP_SCOPE_PER_THREAD php_scope_switch_hook_list php_scope_switch_hooks_template;
 
 void php_scope_observe_switches(php_scope_switch_hook observer)
 {

@@ -16,7 +16,8 @@ typedef struct php_scope_switch_hook_list {
     php_scope_switch_hook observers[PHP_SCOPE_MOST_OBSERVERS + 1]; /* up to a NULL */
 } php_scope_switch_hook_list;
 
-extern TSRM_TLS php_scope_switch_hook_list php_scope_switch_hooks;
+extern PHP_SCOPE_PER_THREAD php_scope_switch_hook_list php_scope_switch_hooks_template;
+#define php_scope_switch_hooks PHP_SCOPE_THREAD_COPY(php_scope_switch_hooks_template)
 
 /* zend_observer_fiber_switch_register(), for the running script alone: the engine's list cannot
  * grow once there are threads. It is told of Swoole's switches as it is of PHP's: while `from` is

@@ -1,7 +1,7 @@
 #include "boundary.h"
 
-TSRM_TLS const php_scope_boundary_hook *php_scope_boundary;
-TSRM_TLS bool php_scope_boundary_is_armed;
+PHP_SCOPE_PER_THREAD const php_scope_boundary_hook *php_scope_boundary_template;
+PHP_SCOPE_PER_THREAD bool php_scope_boundary_is_armed_template;
 
 void php_scope_cross_armed_boundary(zval *result)
 {

@@ -26,9 +26,11 @@ typedef struct php_scope_boundary_hook {
 } php_scope_boundary_hook;
 
 /* NULL until a layer needs it. */
-extern TSRM_TLS const php_scope_boundary_hook *php_scope_boundary;
+extern PHP_SCOPE_PER_THREAD const php_scope_boundary_hook *php_scope_boundary_template;
+#define php_scope_boundary PHP_SCOPE_THREAD_COPY(php_scope_boundary_template)
 /* The hook's owner sets and clears it, so that a crossing costs one test. */
-extern TSRM_TLS bool php_scope_boundary_is_armed;
+extern PHP_SCOPE_PER_THREAD bool php_scope_boundary_is_armed_template;
+#define php_scope_boundary_is_armed PHP_SCOPE_THREAD_COPY(php_scope_boundary_is_armed_template)
 
 void php_scope_cross_armed_boundary(zval *result);
 void php_scope_boundary_recovered(void);

@@ -14,7 +14,8 @@ enum { IS_DUE = 1 << 7, WAS_TOLD = 1 << 6 };
 
 void (*php_scope_cancel_hook)(scope_t *scope, zval *reason, zval *fibers);
 
-ZEND_TLS zend_array *listeners;
+static PHP_SCOPE_PER_THREAD zend_array *listeners;
+#define listeners PHP_SCOPE_THREAD_COPY(listeners)
 static zif_handler engine_throw;
 
 static scope_t *scope_of(const zend_object *member)

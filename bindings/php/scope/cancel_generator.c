@@ -14,7 +14,7 @@ typedef struct notice {
     bool is_due;
 } notice;
 
-TSRM_TLS uint32_t php_scope_running_generators_to_tell;
+PHP_SCOPE_PER_THREAD uint32_t php_scope_running_generators_to_tell_template;
 
 static zend_object *new_cancelled(const zend_generator *generator)
 {

@@ -23,7 +23,9 @@ static zend_always_inline bool php_scope_is_throwing_cancelled(void)
 /* ---- cancel_generator.c ---- */
 
 /* How many generators were cancelled while they ran, and have yet to be told. */
-extern TSRM_TLS uint32_t php_scope_running_generators_to_tell;
+extern PHP_SCOPE_PER_THREAD uint32_t php_scope_running_generators_to_tell_template;
+#define php_scope_running_generators_to_tell                                                       \
+    PHP_SCOPE_THREAD_COPY(php_scope_running_generators_to_tell_template)
 
 void php_scope_cancel_generator(zend_generator *generator);
 /* Whether it is due a Cancelled, which the caller then throws. */

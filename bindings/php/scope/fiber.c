@@ -8,9 +8,10 @@
 
 bool php_scope_fibers_join_at_construction = true;
 bool php_scope_observes_contexts = true;
-TSRM_TLS uint32_t php_scope_collector_handle;
+PHP_SCOPE_PER_THREAD uint32_t php_scope_collector_handle_template;
 
-ZEND_TLS zend_fiber_coroutine fiber_body;
+static PHP_SCOPE_PER_THREAD zend_fiber_coroutine fiber_body;
+#define fiber_body PHP_SCOPE_THREAD_COPY(fiber_body)
 static int member_index; /* in zend_fiber_context.reserved */
 static zend_object_handlers engine_handlers;
 static zend_object_handlers handlers;

@@ -23,7 +23,8 @@ static zend_always_inline php_scope_fiber *php_scope_fiber_of(const zend_fiber *
 /* False under scope.fiber_capture=start. */
 extern bool php_scope_fibers_join_at_construction;
 /* Of the last fiber that gc_create_destructor_fiber() made, which may be gone; otherwise 0. */
-extern TSRM_TLS uint32_t php_scope_collector_handle;
+extern PHP_SCOPE_PER_THREAD uint32_t php_scope_collector_handle_template;
+#define php_scope_collector_handle PHP_SCOPE_THREAD_COPY(php_scope_collector_handle_template)
 
 /* A feature that starts earlier may clear it, to observe in this one's place and call these. */
 extern bool php_scope_observes_contexts;

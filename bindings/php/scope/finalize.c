@@ -8,8 +8,12 @@
 
 static int (*engine_collect)(void);
 
-ZEND_TLS unsigned collections; /* in progress: a destructor can ask for another */
-ZEND_TLS HashTable *collected; /* the objects of scopes to finalize when the collection ends */
+static PHP_SCOPE_PER_THREAD unsigned
+    collections; /* in progress: a destructor can ask for another */
+static PHP_SCOPE_PER_THREAD HashTable
+    *collected; /* the objects of scopes to finalize when the collection ends */
+#define collections PHP_SCOPE_THREAD_COPY(collections)
+#define collected PHP_SCOPE_THREAD_COPY(collected)
 
 static void finalize_slots(void *scope)
 {
@@ -147,7 +151,8 @@ void php_scope_finalize_all(void)
     php_scope_each(finalize_despite_errors);
 }
 
-ZEND_TLS bool found_pending;
+static PHP_SCOPE_PER_THREAD bool found_pending;
+#define found_pending PHP_SCOPE_THREAD_COPY(found_pending)
 
 static void finalize_if_pending(scope_t *scope)
 {

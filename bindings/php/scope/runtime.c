@@ -4,13 +4,15 @@
 #include "boundary.h"
 
 php_scope_layer php_scope_base_layer;
-TSRM_TLS scope_runtime_t php_scope_runtime;
-TSRM_TLS bool php_scope_in_use;
+PHP_SCOPE_PER_THREAD scope_runtime_t php_scope_runtime_template;
+PHP_SCOPE_PER_THREAD bool php_scope_in_use_template;
 scope_registry_t *php_scope_registry;
 bool php_scope_has_finalizers;
 
-ZEND_TLS scope_mark_t outermost;
-ZEND_TLS bool has_runtime;
+static PHP_SCOPE_PER_THREAD scope_mark_t outermost;
+static PHP_SCOPE_PER_THREAD bool has_runtime;
+#define outermost PHP_SCOPE_THREAD_COPY(outermost)
+#define has_runtime PHP_SCOPE_THREAD_COPY(has_runtime)
 static zend_result (*next_post_startup)(void);
 
 static void *allocate(size_t size, void *context)

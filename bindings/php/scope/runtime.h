@@ -15,9 +15,11 @@
 
 /* The features of the RFC. It is first used when the script builds a Scope. */
 extern php_scope_layer php_scope_base_layer;
-extern TSRM_TLS scope_runtime_t php_scope_runtime;
+extern PHP_SCOPE_PER_THREAD scope_runtime_t php_scope_runtime_template;
+#define php_scope_runtime PHP_SCOPE_THREAD_COPY(php_scope_runtime_template)
 /* Whether this script has built a Scope other than the root. */
-extern TSRM_TLS bool php_scope_in_use;
+extern PHP_SCOPE_PER_THREAD bool php_scope_in_use_template;
+#define php_scope_in_use PHP_SCOPE_THREAD_COPY(php_scope_in_use_template)
 extern scope_registry_t *php_scope_registry;
 /* Whether a slot has a `finalize` for every scope, and not only for those with pending work. */
 extern bool php_scope_has_finalizers;

@@ -4,9 +4,9 @@
 #include "../engine/objects.h"
 
 zend_class_entry *php_scope_ce;
-TSRM_TLS zend_object *php_scope_root_object;
-TSRM_TLS const scope_t *php_scope_interrupted;
-TSRM_TLS void (*php_scope_creation_hook)(scope_t *scope);
+PHP_SCOPE_PER_THREAD zend_object *php_scope_root_object_template;
+PHP_SCOPE_PER_THREAD const scope_t *php_scope_interrupted_template;
+PHP_SCOPE_PER_THREAD void (*php_scope_creation_hook_template)(scope_t *scope);
 
 static zend_object_handlers handlers;
 

@@ -12,13 +12,16 @@ typedef struct php_scope_object {
 } php_scope_object;
 
 extern zend_class_entry *php_scope_ce;
-extern TSRM_TLS zend_object *php_scope_root_object;
+extern PHP_SCOPE_PER_THREAD zend_object *php_scope_root_object_template;
+#define php_scope_root_object PHP_SCOPE_THREAD_COPY(php_scope_root_object_template)
 /* A scope that a collection has left at an arbitrary point. Its values may be half freed, so the
  * collector is not shown them. */
-extern TSRM_TLS const scope_t *php_scope_interrupted;
+extern PHP_SCOPE_PER_THREAD const scope_t *php_scope_interrupted_template;
+#define php_scope_interrupted PHP_SCOPE_THREAD_COPY(php_scope_interrupted_template)
 
 /* A layer above may set it, to be told of each new scope while its creator is current. */
-extern TSRM_TLS void (*php_scope_creation_hook)(scope_t *scope);
+extern PHP_SCOPE_PER_THREAD void (*php_scope_creation_hook_template)(scope_t *scope);
+#define php_scope_creation_hook PHP_SCOPE_THREAD_COPY(php_scope_creation_hook_template)
 
 /* `destruct` is for the objects' dtor_obj. */
 void php_scope_init_class(zend_class_entry *ce, zend_object_dtor_obj_t destruct);

@@ -2,11 +2,12 @@
 
 #include "fiber.h"
 
-TSRM_TLS zend_vm_stack php_scope_checked_page;
-TSRM_TLS bool php_scope_trusts_any_stack;
+PHP_SCOPE_PER_THREAD zend_vm_stack php_scope_checked_page_template;
+PHP_SCOPE_PER_THREAD bool php_scope_trusts_any_stack_template;
 const char *(*php_scope_stack_hook)(bool is_known);
 
-ZEND_TLS zend_vm_stack main_page;
+static PHP_SCOPE_PER_THREAD zend_vm_stack main_page;
+#define main_page PHP_SCOPE_THREAD_COPY(main_page)
 
 zend_vm_stack php_scope_first_page(void)
 {

@@ -8,9 +8,11 @@
 #pragma GCC visibility push(hidden)
 
 /* The page that passed last. */
-extern TSRM_TLS zend_vm_stack php_scope_checked_page;
+extern PHP_SCOPE_PER_THREAD zend_vm_stack php_scope_checked_page_template;
+#define php_scope_checked_page PHP_SCOPE_THREAD_COPY(php_scope_checked_page_template)
 /* Set once an extension joins a scope through the API: it reports its own coroutines. */
-extern TSRM_TLS bool php_scope_trusts_any_stack;
+extern PHP_SCOPE_PER_THREAD bool php_scope_trusts_any_stack_template;
+#define php_scope_trusts_any_stack PHP_SCOPE_THREAD_COPY(php_scope_trusts_any_stack_template)
 /* A layer above may set it. Returns why the running code is refused, or NULL. */
 extern const char *(*php_scope_stack_hook)(bool is_known);
 

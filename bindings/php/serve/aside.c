@@ -16,10 +16,12 @@ typedef struct callback_global {
 
 enum { MOST_GLOBALS = 32 };
 
-TSRM_TLS bool php_scope_is_serving;
-TSRM_TLS HashTable php_scope_asides;
-ZEND_TLS callback_global globals[MOST_GLOBALS];
-ZEND_TLS size_t global_count;
+PHP_SCOPE_PER_THREAD bool php_scope_is_serving_template;
+PHP_SCOPE_PER_THREAD HashTable php_scope_asides_template;
+static PHP_SCOPE_PER_THREAD callback_global globals[MOST_GLOBALS];
+static PHP_SCOPE_PER_THREAD size_t global_count;
+#define globals PHP_SCOPE_THREAD_COPY(globals)
+#define global_count PHP_SCOPE_THREAD_COPY(global_count)
 
 static zend_ulong key_of(const zend_fiber_context *context)
 {

@@ -7,7 +7,8 @@
 #pragma GCC visibility push(hidden)
 
 /* Whether this script has begun a request. */
-extern TSRM_TLS bool php_scope_is_serving;
+extern PHP_SCOPE_PER_THREAD bool php_scope_is_serving_template;
+#define php_scope_is_serving PHP_SCOPE_THREAD_COPY(php_scope_is_serving_template)
 
 typedef void (*php_scope_put_back)(void *subject, uint64_t value);
 
@@ -24,7 +25,8 @@ void php_scope_add_callback_global(void *live, size_t size, const void *idle);
 void php_scope_set_globals_aside(void);
 
 /* By fiber context. */
-extern TSRM_TLS HashTable php_scope_asides;
+extern PHP_SCOPE_PER_THREAD HashTable php_scope_asides_template;
+#define php_scope_asides PHP_SCOPE_THREAD_COPY(php_scope_asides_template)
 void php_scope_take_back(const zend_fiber_context *context);
 /* Drops what the context has set aside. */
 void php_scope_leave_aside(const zend_fiber_context *context);

@@ -7,7 +7,8 @@
 #include "zend_builtin_functions.h"
 #include "zend_observer.h"
 
-ZEND_TLS void *main_entries;
+static PHP_SCOPE_PER_THREAD void *main_entries;
+#define main_entries PHP_SCOPE_THREAD_COPY(main_entries)
 
 /* NULL for another extension's context. */
 static void **entries_of(zend_fiber_context *context)

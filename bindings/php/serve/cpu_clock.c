@@ -22,7 +22,8 @@ typedef struct cpu_clock {
     bool is_running;
 } cpu_clock;
 
-ZEND_TLS cpu_clock thread_clock;
+static PHP_SCOPE_PER_THREAD cpu_clock thread_clock;
+#define thread_clock PHP_SCOPE_THREAD_COPY(thread_clock)
 
 static void charge_tick(int signal, siginfo_t *info, void *context)
 {

@@ -14,10 +14,6 @@ static ZEND_INI_MH(update_size)
 {
     int result = engine_update_size(entry, new_value, mh_arg1, mh_arg2, mh_arg3, stage);
     if (!new_value) {
-#ifdef ZTS
-        /* zend_ini_refresh_caches() calls this in a new thread, before RINIT. */
-        ZEND_TSRMLS_CACHE_UPDATE();
-#endif
         EG(fiber_stack_size) = (__typeof__(EG(fiber_stack_size)))default_size;
     }
     return result;

@@ -25,7 +25,8 @@ typedef struct attempt {
 } attempt;
 
 static php_stream_ops engine;
-ZEND_TLS HashTable locks; /* by the address of their streams */
+static PHP_SCOPE_PER_THREAD HashTable locks; /* by the address of their streams */
+#define locks PHP_SCOPE_THREAD_COPY(locks)
 
 static zend_ulong key_of(const php_stream *stream)
 {

@@ -19,9 +19,12 @@ typedef struct destruction {
 } destruction;
 
 static int (*next_collect)(void);
-ZEND_TLS bool can_make_requests; /* from the first one until RSHUTDOWN */
-ZEND_TLS collection *collecting;
-ZEND_TLS zend_ulong collection_count;
+static PHP_SCOPE_PER_THREAD bool can_make_requests; /* from the first one until RSHUTDOWN */
+static PHP_SCOPE_PER_THREAD collection *collecting;
+static PHP_SCOPE_PER_THREAD zend_ulong collection_count;
+#define can_make_requests PHP_SCOPE_THREAD_COPY(can_make_requests)
+#define collecting PHP_SCOPE_THREAD_COPY(collecting)
+#define collection_count PHP_SCOPE_THREAD_COPY(collection_count)
 
 /* A throwaway request's: the maker that it stands for. */
 static const php_scope_request_state stand_in = {.size = sizeof(php_scope_maker)};

@@ -10,7 +10,7 @@
 enum { FATAL_STATUS = 255 };
 
 /* The jump that is under way. Not every jump is announced: an extension may just call it. */
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     bool is_servers;
     bool is_out_of_memory;
     php_scope_request *request;
@@ -20,8 +20,10 @@ ZEND_TLS struct {
     zend_string *file;
     zend_string *message;
 } jump;
+#define jump PHP_SCOPE_THREAD_COPY(jump)
 
-ZEND_TLS HashTable *own_shutdown_functions;
+static PHP_SCOPE_PER_THREAD HashTable *own_shutdown_functions;
+#define own_shutdown_functions PHP_SCOPE_THREAD_COPY(own_shutdown_functions)
 
 /* ---- If nothing catches it ---- */
 
@@ -152,10 +154,11 @@ static void turn_into_exit(const php_scope_engine_mark *mark, bool is_damaged)
 
 /* A fiber is resumed while switches are blocked only to be dropped, by zend_objects_store_del(),
  * which will remove its own block again. */
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     const zend_fiber *fiber;
     uint32_t blocks;
 } last_drop;
+#define last_drop PHP_SCOPE_THREAD_COPY(last_drop)
 
 void php_scope_note_dropped_fiber(void)
 {

@@ -8,7 +8,9 @@
 static __typeof__(zend_compile_file) next_compile;
 static __typeof__(zend_resolve_path) next_resolve;
 
-ZEND_TLS HashTable *unfinished; /* by path: the code to run again, or null to compile it again */
+static PHP_SCOPE_PER_THREAD HashTable
+    *unfinished; /* by path: the code to run again, or null to compile it again */
+#define unfinished PHP_SCOPE_THREAD_COPY(unfinished)
 
 typedef struct first_run {
     zend_string *path;

@@ -7,8 +7,10 @@
 
 #include "made_in_arginfo.h"
 
-ZEND_TLS HashTable classes;
-ZEND_TLS HashTable marks; /* by object, weakly */
+static PHP_SCOPE_PER_THREAD HashTable classes;
+static PHP_SCOPE_PER_THREAD HashTable marks; /* by object, weakly */
+#define classes PHP_SCOPE_THREAD_COPY(classes)
+#define marks PHP_SCOPE_THREAD_COPY(marks)
 
 /* Names a scope without keeping it alive. A handle is reused, so the id goes with it. */
 static zend_ulong mark_of(scope_t *scope)

@@ -9,11 +9,15 @@ typedef struct note {
     const zend_class_entry *class;
 } note;
 
-ZEND_TLS note *notes; /* by object handle */
-ZEND_TLS uint32_t capacity;
-ZEND_TLS HashTable running; /* requests that have made any, by number */
-ZEND_TLS zend_ulong last_listed;
-TSRM_TLS zend_ulong (*php_scope_maker_instance)(void);
+static PHP_SCOPE_PER_THREAD note *notes; /* by object handle */
+static PHP_SCOPE_PER_THREAD uint32_t capacity;
+static PHP_SCOPE_PER_THREAD HashTable running; /* requests that have made any, by number */
+static PHP_SCOPE_PER_THREAD zend_ulong last_listed;
+PHP_SCOPE_PER_THREAD zend_ulong (*php_scope_maker_instance_template)(void);
+#define notes PHP_SCOPE_THREAD_COPY(notes)
+#define capacity PHP_SCOPE_THREAD_COPY(capacity)
+#define running PHP_SCOPE_THREAD_COPY(running)
+#define last_listed PHP_SCOPE_THREAD_COPY(last_listed)
 
 php_scope_maker php_scope_current_maker(void)
 {

@@ -13,7 +13,8 @@ typedef struct php_scope_maker {
 } php_scope_maker;
 
 /* Once there are instances: the number of the one whose statics are current, or 0. */
-extern TSRM_TLS zend_ulong (*php_scope_maker_instance)(void);
+extern PHP_SCOPE_PER_THREAD zend_ulong (*php_scope_maker_instance_template)(void);
+#define php_scope_maker_instance PHP_SCOPE_THREAD_COPY(php_scope_maker_instance_template)
 
 php_scope_maker php_scope_current_maker(void);
 /* NULL for the server, and for a request that has ended. */

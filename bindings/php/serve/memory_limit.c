@@ -3,8 +3,9 @@
 #include "../engine/bailout.h"
 #include "notices.h"
 
-TSRM_TLS bool php_scope_is_reserve_open;
-ZEND_TLS size_t raised_limit;
+PHP_SCOPE_PER_THREAD bool php_scope_is_reserve_open_template;
+static PHP_SCOPE_PER_THREAD size_t raised_limit;
+#define raised_limit PHP_SCOPE_THREAD_COPY(raised_limit)
 
 /* A memory_limit of -1 is the largest. */
 static size_t limit_for_requests(void)

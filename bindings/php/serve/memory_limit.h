@@ -15,7 +15,8 @@ void php_scope_move_memory_errors(php_scope_request *out, php_scope_request *in)
 /* Requests can fill the heap to just under the limit, and the server's next allocation would end
  * the process. So while the heap is nearly full, the limit is higher for as long as the server
  * runs. */
-extern TSRM_TLS bool php_scope_is_reserve_open;
+extern PHP_SCOPE_PER_THREAD bool php_scope_is_reserve_open_template;
+#define php_scope_is_reserve_open PHP_SCOPE_THREAD_COPY(php_scope_is_reserve_open_template)
 void php_scope_open_reserve_if_needed(void);
 void php_scope_close_reserve(void);
 

@@ -6,7 +6,7 @@
 
 enum { FATAL_STATUS = 255 };
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     zend_array *stop_listeners;
     zend_array *retire_listeners;
     const char *reason_to_retire;
@@ -14,6 +14,7 @@ ZEND_TLS struct {
     bool has_asked;
     size_t running_requests;
 } server;
+#define server PHP_SCOPE_THREAD_COPY(server)
 
 /* The code that was interrupted for this expects no exception and no other fiber. */
 static void tell(zend_array *listeners, uint32_t count, zval *arguments)

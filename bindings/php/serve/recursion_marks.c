@@ -7,7 +7,8 @@
 /* Added to a guard while its bits are away, so that it stays that property's. */
 enum { GUARD_PIN = ENGINE_GUARD_BITS + 1 };
 
-ZEND_TLS bool found_guard;
+static PHP_SCOPE_PER_THREAD bool found_guard;
+#define found_guard PHP_SCOPE_THREAD_COPY(found_guard)
 
 static void set_bits(void *word, uint64_t bits)
 {

@@ -2,8 +2,8 @@
 #include "request.h"
 
 php_scope_layer php_scope_serve_layer = {.is_optional = true};
-TSRM_TLS HashTable **php_scope_shutdown_functions;
-TSRM_TLS php_scope_request *php_scope_current_request;
+PHP_SCOPE_PER_THREAD HashTable **php_scope_shutdown_functions_template;
+PHP_SCOPE_PER_THREAD php_scope_request *php_scope_current_request_template;
 scope_key_t php_scope_request_key;
 
 static php_scope_request *state_of(scope_t *scope)

@@ -230,7 +230,8 @@ struct php_scope_request {
 extern php_scope_layer php_scope_serve_layer;
 extern scope_key_t php_scope_request_key;
 /* The request that the current scope is part of, even if it has ended; otherwise NULL. */
-extern TSRM_TLS php_scope_request *php_scope_current_request;
+extern PHP_SCOPE_PER_THREAD php_scope_request *php_scope_current_request_template;
+#define php_scope_current_request PHP_SCOPE_THREAD_COPY(php_scope_current_request_template)
 
 /* The request that `scope` is part of, or NULL. */
 php_scope_request *php_scope_request_of(scope_t *scope);
@@ -238,7 +239,8 @@ php_scope_request *php_scope_request_of(scope_t *scope);
 php_scope_request *php_scope_server(void);
 
 /* Where a switch finds the shutdown functions: in BG, except on the way out of a fatal error. */
-extern TSRM_TLS HashTable **php_scope_shutdown_functions;
+extern PHP_SCOPE_PER_THREAD HashTable **php_scope_shutdown_functions_template;
+#define php_scope_shutdown_functions PHP_SCOPE_THREAD_COPY(php_scope_shutdown_functions_template)
 
 static zend_always_inline bool php_scope_is_boot(const php_scope_request *request)
 {

@@ -33,11 +33,12 @@ typedef struct kind_list {
 
 enum { BEGINS_EARLY, BEGINS, ENDS, ACTS_BETWEEN, LIST_COUNT };
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     added_kind *last;
     kind_list that[LIST_COUNT]; /* the few that have each hook, in order */
     held_state *of_server;      /* the core does not destroy the root's slot, which is current */
 } kinds;
+#define kinds PHP_SCOPE_THREAD_COPY(kinds)
 
 /* ---- Adding kinds ---- */
 

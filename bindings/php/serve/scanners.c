@@ -9,7 +9,8 @@
 
 static __typeof__(zend_compile_file) next_compile_file;
 static __typeof__(zend_compile_string) next_compile_string;
-ZEND_TLS uint32_t depth;
+static PHP_SCOPE_PER_THREAD uint32_t depth;
+#define depth PHP_SCOPE_THREAD_COPY(depth)
 
 typedef struct scan {
     void (*body)(struct scan *job);
@@ -25,7 +26,8 @@ typedef struct scan {
     bool blocks_switches;
 } scan;
 
-ZEND_TLS scan *outermost;
+static PHP_SCOPE_PER_THREAD scan *outermost;
+#define outermost PHP_SCOPE_THREAD_COPY(outermost)
 
 static void end_block(scan *job)
 {

@@ -23,7 +23,8 @@ bool php_scope_serves_in_coroutines;
 
 static zend_class_entry *exchange_ce;
 static const char *missing_setting;
-ZEND_TLS zend_ulong request_count;
+static PHP_SCOPE_PER_THREAD zend_ulong request_count;
+#define request_count PHP_SCOPE_THREAD_COPY(request_count)
 
 typedef struct serve_call {
     php_scope_call call;

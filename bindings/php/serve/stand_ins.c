@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 bool (*php_scope_destruct_elsewhere)(zend_object *object, php_scope_maker maker);
-TSRM_TLS void (*php_scope_object_creation_hook)(zend_object *object);
+PHP_SCOPE_PER_THREAD void (*php_scope_object_creation_hook_template)(zend_object *object);
 
 static zend_string *destructor_name;
 static zend_string *clone_name;

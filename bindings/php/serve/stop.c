@@ -14,7 +14,8 @@
 enum { STATUS_ERROR = 500, SECONDS_AFTER_CANCELLING = 5 };
 
 /* The request whose exit the last switch carried out of it. */
-ZEND_TLS php_scope_request *escaping;
+static PHP_SCOPE_PER_THREAD php_scope_request *escaping;
+#define escaping PHP_SCOPE_THREAD_COPY(escaping)
 
 void php_scope_note_stop(php_scope_request *request, php_scope_stop_reason reason)
 {

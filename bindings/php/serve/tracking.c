@@ -9,7 +9,8 @@
 static __typeof__(zend_compile_file) next_compile_file;
 static __typeof__(zend_compile_string) next_compile_string;
 
-ZEND_TLS HashTable *awaited_parents; /* a set of names, in lower case */
+static PHP_SCOPE_PER_THREAD HashTable *awaited_parents; /* a set of names, in lower case */
+#define awaited_parents PHP_SCOPE_THREAD_COPY(awaited_parents)
 
 static void track_linked_class(zend_class_entry *class, zend_string *name)
 {

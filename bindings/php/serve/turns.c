@@ -18,8 +18,10 @@ typedef struct waiter {
     bool gives_up;
 } waiter;
 
-ZEND_TLS HashTable holders; /* by name */
-ZEND_TLS HashTable waiters; /* by request */
+static PHP_SCOPE_PER_THREAD HashTable holders; /* by name */
+static PHP_SCOPE_PER_THREAD HashTable waiters; /* by request */
+#define holders PHP_SCOPE_THREAD_COPY(holders)
+#define waiters PHP_SCOPE_THREAD_COPY(waiters)
 
 static zend_ulong current_number(void)
 {

@@ -6,14 +6,15 @@ typedef struct watch {
     bool is_word;
 } watch;
 
-TSRM_TLS php_scope_watches php_scope_watched;
+PHP_SCOPE_PER_THREAD php_scope_watches php_scope_watched_template;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     watch all[PHP_SCOPE_MAX_WATCH_GROUPS * (PHP_SCOPE_GROUP_WORDS + PHP_SCOPE_GROUP_NUMBERS)];
     size_t word_count;
     size_t number_count;
     const void *persistent_owner;
 } watches;
+#define watches PHP_SCOPE_THREAD_COPY(watches)
 
 /* Adds groups up to that one. */
 static php_scope_watch_group *group_at(size_t index)

@@ -20,7 +20,8 @@ typedef struct php_scope_watches {
     php_scope_watch_group groups[PHP_SCOPE_MAX_WATCH_GROUPS];
 } php_scope_watches;
 
-extern TSRM_TLS php_scope_watches php_scope_watched;
+extern PHP_SCOPE_PER_THREAD php_scope_watches php_scope_watched_template;
+#define php_scope_watched PHP_SCOPE_THREAD_COPY(php_scope_watched_template)
 
 /* Call before the first is added. */
 void php_scope_reset_watches(void);

@@ -24,10 +24,11 @@
 FUNCTIONS(DECLARE_ORIGINAL)
 
 /* Who asked for sessions to be written after the shutdown functions. */
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     bool root;
     bool scope;
 } shutdown_requests;
+#define shutdown_requests PHP_SCOPE_THREAD_COPY(shutdown_requests)
 
 static void call_and_settle(zif_handler function, INTERNAL_FUNCTION_PARAMETERS)
 {

@@ -3,13 +3,14 @@
 
 #ifdef PHP_SCOPE_HAS_SESSION
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     const ps_module *module;
     uint64_t version;
     /* The idle state's module: `module`, but opening it claims a state first. That catches
      * extensions which start sessions from C, such as ext/soap. */
     ps_module trap;
 } root_handler;
+#define root_handler PHP_SCOPE_THREAD_COPY(root_handler)
 
 static session_handler live_handler(void)
 {

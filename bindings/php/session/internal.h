@@ -19,7 +19,8 @@
 #pragma GCC visibility push(hidden)
 
 /* ext/session may be absent or shared, so nothing links to its symbols. */
-extern TSRM_TLS php_ps_globals *php_scope_ps;
+extern PHP_SCOPE_PER_THREAD php_ps_globals *php_scope_ps_template;
+#define php_scope_ps PHP_SCOPE_THREAD_COPY(php_scope_ps_template)
 #undef PS
 #define PS(field) (php_scope_ps->field)
 
@@ -105,7 +106,8 @@ extern scope_key_t php_scope_session_key;
 
 /* What scopes see until they claim a state: no session, and the root's handler. NULL while
  * sessions are left to ext/session, before the first scope and at the end of the request. */
-extern TSRM_TLS session_state *php_scope_idle_session;
+extern PHP_SCOPE_PER_THREAD session_state *php_scope_idle_session_template;
+#define php_scope_idle_session PHP_SCOPE_THREAD_COPY(php_scope_idle_session_template)
 
 /* The current scope's own state, or NULL. */
 session_state *php_scope_session_peek(void);
@@ -118,8 +120,11 @@ bool php_scope_session_is_pending(scope_t *scope);
 void php_scope_session_drop_if_idle(void);
 
 /* What session.serialize_handler names. An open session keeps the one that read it. */
-extern TSRM_TLS const ps_serializer *php_scope_configured_serializer;
-extern TSRM_TLS zend_ini_entry *php_scope_save_handler_entry;
+extern PHP_SCOPE_PER_THREAD const ps_serializer *php_scope_configured_serializer_template;
+extern PHP_SCOPE_PER_THREAD zend_ini_entry *php_scope_save_handler_entry_template;
+#define php_scope_configured_serializer                                                            \
+    PHP_SCOPE_THREAD_COPY(php_scope_configured_serializer_template)
+#define php_scope_save_handler_entry PHP_SCOPE_THREAD_COPY(php_scope_save_handler_entry_template)
 /* Makes `value` what session.save_handler reads as. */
 void php_scope_session_show_setting(zend_string *value);
 
@@ -169,7 +174,8 @@ void php_scope_session_forget_guards(void);
 /* ---- lock.c ---- */
 
 /* Counts the session locks refused in this thread. */
-extern TSRM_TLS unsigned php_scope_session_refusals;
+extern PHP_SCOPE_PER_THREAD unsigned php_scope_session_refusals_template;
+#define php_scope_session_refusals PHP_SCOPE_THREAD_COPY(php_scope_session_refusals_template)
 
 /* Takes over `key`. */
 void php_scope_session_join_queue(session_turn *turn, zend_string *key);
@@ -188,7 +194,8 @@ zend_string *php_scope_session_locked_file(const void *data);
 
 /* ---- output.c: where the id shows in a page ---- */
 
-extern TSRM_TLS zval *php_scope_sid;
+extern PHP_SCOPE_PER_THREAD zval *php_scope_sid_template;
+#define php_scope_sid PHP_SCOPE_THREAD_COPY(php_scope_sid_template)
 
 void php_scope_session_find_sid(void);
 void php_scope_session_watch_output(session_state *state);

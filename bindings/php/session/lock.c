@@ -13,9 +13,10 @@
 /* How often the first in a queue looks whether the lock is free. */
 static const double shortest_sleep = 0.002;
 
-TSRM_TLS unsigned php_scope_session_refusals;
+PHP_SCOPE_PER_THREAD unsigned php_scope_session_refusals_template;
 
-ZEND_TLS HashTable *queues; /* the first turn of each, by key */
+static PHP_SCOPE_PER_THREAD HashTable *queues; /* the first turn of each, by key */
+#define queues PHP_SCOPE_THREAD_COPY(queues)
 
 static session_turn *first_turn(const session_turn *turn)
 {

@@ -5,10 +5,12 @@
 
 #include "ext/standard/basic_functions.h"
 
-TSRM_TLS zval *php_scope_sid;
+PHP_SCOPE_PER_THREAD zval *php_scope_sid_template;
 
-ZEND_TLS bool stopped_substitution;
-ZEND_TLS php_output_handler_context_func_t engine_rewrite;
+static PHP_SCOPE_PER_THREAD bool stopped_substitution;
+static PHP_SCOPE_PER_THREAD php_output_handler_context_func_t engine_rewrite;
+#define stopped_substitution PHP_SCOPE_THREAD_COPY(stopped_substitution)
+#define engine_rewrite PHP_SCOPE_THREAD_COPY(engine_rewrite)
 
 /* ext/session defines it at the first start, and then overwrites its value. */
 void php_scope_session_find_sid(void)

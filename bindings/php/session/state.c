@@ -3,13 +3,13 @@
 
 #ifdef PHP_SCOPE_HAS_SESSION
 
-TSRM_TLS php_ps_globals *php_scope_ps;
-TSRM_TLS session_state *php_scope_idle_session;
+PHP_SCOPE_PER_THREAD php_ps_globals *php_scope_ps_template;
+PHP_SCOPE_PER_THREAD session_state *php_scope_idle_session_template;
 session_exports php_scope_ext_session;
 
 scope_key_t php_scope_session_key;
-TSRM_TLS zend_ini_entry *php_scope_save_handler_entry;
-TSRM_TLS const ps_serializer *php_scope_configured_serializer;
+PHP_SCOPE_PER_THREAD zend_ini_entry *php_scope_save_handler_entry_template;
+PHP_SCOPE_PER_THREAD const ps_serializer *php_scope_configured_serializer_template;
 
 session_state *php_scope_session_peek(void)
 {

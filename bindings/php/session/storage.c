@@ -23,9 +23,12 @@ static const struct {
 /* ext/session holds at most this many modules. */
 enum { MAX_MODULES = 32 };
 
-ZEND_TLS session_guard guards[MAX_MODULES];
-ZEND_TLS size_t open_counts[MAX_MODULES];
-ZEND_TLS size_t guard_count;
+static PHP_SCOPE_PER_THREAD session_guard guards[MAX_MODULES];
+static PHP_SCOPE_PER_THREAD size_t open_counts[MAX_MODULES];
+static PHP_SCOPE_PER_THREAD size_t guard_count;
+#define guards PHP_SCOPE_THREAD_COPY(guards)
+#define open_counts PHP_SCOPE_THREAD_COPY(open_counts)
+#define guard_count PHP_SCOPE_THREAD_COPY(guard_count)
 
 static const session_guard *current_guard(void)
 {

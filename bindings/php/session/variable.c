@@ -8,12 +8,13 @@
 
 static scope_key_t key;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     zval value;
     zval deleted; /* to release: a switch cannot run destructors */
     php_scope_session_link link;
     bool is_returned;
 } variable;
+#define variable PHP_SCOPE_THREAD_COPY(variable)
 
 static zend_string *interned_name(void)
 {

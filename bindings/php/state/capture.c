@@ -22,10 +22,13 @@ struct php_scope_capture {
     bool is_open;
 };
 
-TSRM_TLS const php_scope_output_hook *php_scope_output;
+PHP_SCOPE_PER_THREAD const php_scope_output_hook *php_scope_output_template;
 
-ZEND_TLS HashTable innermost; /* each fiber context's capture, held; valid while `watchers` */
-ZEND_TLS int watchers;
+static PHP_SCOPE_PER_THREAD HashTable
+    innermost; /* each fiber context's capture, held; valid while `watchers` */
+static PHP_SCOPE_PER_THREAD int watchers;
+#define innermost PHP_SCOPE_THREAD_COPY(innermost)
+#define watchers PHP_SCOPE_THREAD_COPY(watchers)
 
 static void *current_owner(void)
 {

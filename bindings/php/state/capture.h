@@ -17,7 +17,8 @@ typedef struct php_scope_output_hook {
     void (*switching)(zend_fiber_context *from, zend_fiber_context *to);
 } php_scope_output_hook;
 
-extern TSRM_TLS const php_scope_output_hook *php_scope_output;
+extern PHP_SCOPE_PER_THREAD const php_scope_output_hook *php_scope_output_template;
+#define php_scope_output PHP_SCOPE_THREAD_COPY(php_scope_output_template)
 
 /* Switches are watched while the calls with 1 outnumber those with -1. */
 void php_scope_watch_output(int change);

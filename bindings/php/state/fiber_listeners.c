@@ -5,7 +5,8 @@
 #include "fiber_listeners_arginfo.h"
 
 static zif_handler engine_construct;
-ZEND_TLS HashTable *listeners;
+static PHP_SCOPE_PER_THREAD HashTable *listeners;
+#define listeners PHP_SCOPE_THREAD_COPY(listeners)
 
 ZEND_FUNCTION(Scope_on_fiber)
 {

@@ -14,8 +14,10 @@ enum { INPUT_COUNT = 4, ENV_INDEX = 3, UNSAFE_RAW = 0x0204 };
 zend_array *(*php_scope_given_variables)(void);
 
 static scope_key_t key;
-ZEND_TLS engine_filter_globals *globals;
-ZEND_TLS bool is_sharing;
+static PHP_SCOPE_PER_THREAD engine_filter_globals *globals;
+static PHP_SCOPE_PER_THREAD bool is_sharing;
+#define globals PHP_SCOPE_THREAD_COPY(globals)
+#define is_sharing PHP_SCOPE_THREAD_COPY(is_sharing)
 
 static void swap_inputs(void *out, void *in, void *context)
 {

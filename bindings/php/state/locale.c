@@ -4,12 +4,13 @@
 
 static scope_key_t key;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     zend_ini_entry *entry;
     char **in_intl;
     zend_string *configured; /* the entry's own: a value equal to it is never released */
     zend_string *initial;    /* differs where the SAPI set one for this request */
 } locale;
+#define locale PHP_SCOPE_THREAD_COPY(locale)
 
 static zend_string *copy_value(zend_string *value)
 {

@@ -18,10 +18,11 @@ typedef struct superglobals {
     bool has_unset; /* false while the scope is current */
 } superglobals;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     zend_string *names[VARIABLE_COUNT];
     php_scope_superglobal_places places;
 } known;
+#define known PHP_SCOPE_THREAD_COPY(known)
 
 static bool init_superglobals(void *state, void *context)
 {

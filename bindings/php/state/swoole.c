@@ -13,12 +13,14 @@
 
 #define SETTING "swoole.enable_fiber_mock"
 
-TSRM_TLS bool php_scope_is_switching_coroutines;
-TSRM_TLS void (*php_scope_coroutine_hook)(void);
+PHP_SCOPE_PER_THREAD bool php_scope_is_switching_coroutines_template;
+PHP_SCOPE_PER_THREAD void (*php_scope_coroutine_hook_template)(void);
 
 static ZEND_INI_MH((*swoole_on_modify));
-ZEND_TLS php_scope_coroutine outside; /* and the head of the ring of all */
-ZEND_TLS php_scope_coroutine *running;
+static PHP_SCOPE_PER_THREAD php_scope_coroutine outside; /* and the head of the ring of all */
+static PHP_SCOPE_PER_THREAD php_scope_coroutine *running;
+#define outside PHP_SCOPE_THREAD_COPY(outside)
+#define running PHP_SCOPE_THREAD_COPY(running)
 
 php_scope_coroutine *php_scope_running_coroutine(void)
 {

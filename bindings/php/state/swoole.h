@@ -26,9 +26,12 @@ typedef struct php_scope_coroutine {
 } php_scope_coroutine;
 
 /* For the hooks of a switch: whether it is Swoole's. */
-extern TSRM_TLS bool php_scope_is_switching_coroutines;
+extern PHP_SCOPE_PER_THREAD bool php_scope_is_switching_coroutines_template;
+#define php_scope_is_switching_coroutines                                                          \
+    PHP_SCOPE_THREAD_COPY(php_scope_is_switching_coroutines_template)
 /* A layer above may set it. It is called in a coroutine's creator, as that starts. */
-extern TSRM_TLS void (*php_scope_coroutine_hook)(void);
+extern PHP_SCOPE_PER_THREAD void (*php_scope_coroutine_hook_template)(void);
+#define php_scope_coroutine_hook PHP_SCOPE_THREAD_COPY(php_scope_coroutine_hook_template)
 
 /* Only where Swoole is loaded. */
 php_scope_coroutine *php_scope_running_coroutine(void);

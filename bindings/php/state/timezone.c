@@ -5,7 +5,8 @@
 #include "ext/date/php_date.h"
 
 static scope_key_t key;
-ZEND_TLS char **live;
+static PHP_SCOPE_PER_THREAD char **live;
+#define live PHP_SCOPE_THREAD_COPY(live)
 
 static void swap_timezone(void *out, void *in, void *context)
 {

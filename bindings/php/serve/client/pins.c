@@ -7,8 +7,11 @@
 
 #include "ext/standard/proc_open.h"
 
-ZEND_TLS HashTable *counts;    /* by resource handle */
-ZEND_TLS HashTable *processes; /* likewise: those that are kept because a pipe was pinned */
+static PHP_SCOPE_PER_THREAD HashTable *counts; /* by resource handle */
+static PHP_SCOPE_PER_THREAD HashTable
+    *processes; /* likewise: those that are kept because a pipe was pinned */
+#define counts PHP_SCOPE_THREAD_COPY(counts)
+#define processes PHP_SCOPE_THREAD_COPY(processes)
 static zif_handler engine_pclose;
 static zif_handler engine_proc_close;
 static int process_type;

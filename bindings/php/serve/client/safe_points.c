@@ -5,7 +5,7 @@
 #include "../../state/swoole.h"
 
 bool (*php_scope_is_private_object)(zend_object *object);
-TSRM_TLS uint32_t php_scope_autoload_depth;
+PHP_SCOPE_PER_THREAD uint32_t php_scope_autoload_depth_template;
 
 typedef struct name {
     const char *text;

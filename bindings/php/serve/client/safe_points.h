@@ -9,7 +9,8 @@
 /* Optional: whether no other request can reach `object`, so that its __get() is no obstacle. */
 extern bool (*php_scope_is_private_object)(zend_object *object);
 /* How many autoloaders the running fiber is in. */
-extern TSRM_TLS uint32_t php_scope_autoload_depth;
+extern PHP_SCOPE_PER_THREAD uint32_t php_scope_autoload_depth_template;
+#define php_scope_autoload_depth PHP_SCOPE_THREAD_COPY(php_scope_autoload_depth_template)
 
 /* Whether the running code could call a method that suspends. */
 bool php_scope_can_suspend(void);

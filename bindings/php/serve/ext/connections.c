@@ -20,7 +20,7 @@ enum { TOLERATED = 8 };
 /* Each instance may keep one for good, so a request looks again at only so many. */
 enum { CHECKED_AT_A_TIME = 16 };
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     dtor_func_t engine_destructor;
     HashTable known;   /* by entry; NULL for those that all requests see */
     HashTable idle[2]; /* lists by name, by whether their kind is lent on demand */
@@ -32,6 +32,7 @@ ZEND_TLS struct {
     uint32_t uncollectable;
     uint32_t other_count; /* entries that are not the current request's, or the server's */
 } pool;
+#define pool PHP_SCOPE_THREAD_COPY(pool)
 
 static void push(connection **list, connection *item)
 {

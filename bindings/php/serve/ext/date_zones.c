@@ -6,8 +6,10 @@
 
 enum { TOLERATED = 32 };
 
-ZEND_TLS zend_date_globals *globals;
-ZEND_TLS uint32_t kept_count;
+static PHP_SCOPE_PER_THREAD zend_date_globals *globals;
+static PHP_SCOPE_PER_THREAD uint32_t kept_count;
+#define globals PHP_SCOPE_THREAD_COPY(globals)
+#define kept_count PHP_SCOPE_THREAD_COPY(kept_count)
 
 static void note_zone(HashTable *used, const timelib_tzinfo *zone)
 {

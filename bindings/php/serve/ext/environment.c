@@ -16,8 +16,10 @@ typedef struct spares {
     block *by_size[SIZE_CLASSES];
 } spares;
 
-ZEND_TLS spares spare_strings;
-ZEND_TLS spares spare_lists;
+static PHP_SCOPE_PER_THREAD spares spare_strings;
+static PHP_SCOPE_PER_THREAD spares spare_lists;
+#define spare_strings PHP_SCOPE_THREAD_COPY(spare_strings)
+#define spare_lists PHP_SCOPE_THREAD_COPY(spare_lists)
 
 static block *block_of(void *content)
 {

@@ -3,7 +3,8 @@
 #include "../request_state.h"
 
 static const zend_module_entry *module;
-ZEND_TLS engine_imap_globals *globals;
+static PHP_SCOPE_PER_THREAD engine_imap_globals *globals;
+#define globals PHP_SCOPE_THREAD_COPY(globals)
 
 /* Its RSHUTDOWN raises a notice for each message that was not read, and frees them. */
 static void report_unread(php_scope_request *request)

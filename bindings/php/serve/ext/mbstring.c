@@ -114,7 +114,8 @@ static const php_scope_request_state regex = {
     X(mb_ereg_search_setpos, regex)
 SETTERS(PHP_SCOPE_DEFINE_SETTER)
 
-ZEND_TLS engine_mbstring_globals globals;
+static PHP_SCOPE_PER_THREAD engine_mbstring_globals globals;
+#define globals PHP_SCOPE_THREAD_COPY(globals)
 
 static int replay_setting(const php_scope_setting_change *change)
 {

@@ -5,9 +5,13 @@
 #include "../request_state.h"
 #include "../sapi/ini_effects.h"
 
-ZEND_TLS engine_opcache_globals *globals; /* NULL unless requests are served with opcache on */
-ZEND_TLS bool has_compiled;
-ZEND_TLS bool was_full;
+static PHP_SCOPE_PER_THREAD engine_opcache_globals
+    *globals; /* NULL unless requests are served with opcache on */
+static PHP_SCOPE_PER_THREAD bool has_compiled;
+static PHP_SCOPE_PER_THREAD bool was_full;
+#define globals PHP_SCOPE_THREAD_COPY(globals)
+#define has_compiled PHP_SCOPE_THREAD_COPY(has_compiled)
+#define was_full PHP_SCOPE_THREAD_COPY(was_full)
 static zif_handler engine_reset;
 static zif_handler engine_chdir;
 static zend_ast_process_t next_process;

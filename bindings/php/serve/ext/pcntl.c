@@ -7,7 +7,9 @@
 
 #include <unistd.h>
 
-ZEND_TLS const php_scope_request *forked; /* in a child, the request that made it */
+static PHP_SCOPE_PER_THREAD const php_scope_request
+    *forked; /* in a child, the request that made it */
+#define forked PHP_SCOPE_THREAD_COPY(forked)
 static zif_handler engine_exec;
 
 static void end_child(void)

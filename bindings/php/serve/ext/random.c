@@ -9,8 +9,11 @@ typedef struct sequence {
     bool is_seeded;
 } sequence;
 
-ZEND_TLS sequence *loaded; /* the request's that is in PHP's globals; NULL for the server's */
-ZEND_TLS sequence *of_server;
+static PHP_SCOPE_PER_THREAD sequence
+    *loaded; /* the request's that is in PHP's globals; NULL for the server's */
+static PHP_SCOPE_PER_THREAD sequence *of_server;
+#define loaded PHP_SCOPE_THREAD_COPY(loaded)
+#define of_server PHP_SCOPE_THREAD_COPY(of_server)
 
 /* NULL stands for the server's. */
 static void load(sequence *wanted, bool keeps_loaded)

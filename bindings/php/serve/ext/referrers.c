@@ -3,11 +3,12 @@
 
 #include "zend_weakrefs.h"
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     HashTable connections; /* by object, weakly */
     HashTable counts;      /* by connection */
     bool is_open;
 } referrers;
+#define referrers PHP_SCOPE_THREAD_COPY(referrers)
 
 static void count_down(zval *connection)
 {

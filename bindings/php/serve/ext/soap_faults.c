@@ -5,7 +5,8 @@
 /* Each jump leaks the parsed message, and about this much more. */
 enum { LEAK_OVERHEAD = 16 << 10, MOST_LEAKED = 64 << 20 };
 
-ZEND_TLS uint64_t leaked;
+static PHP_SCOPE_PER_THREAD uint64_t leaked;
+#define leaked PHP_SCOPE_THREAD_COPY(leaked)
 
 /* The jump skipped SOAP_SERVER_END_CODE, and the handler points to a server that may be freed. */
 static void turn_error_handler_off(void *argument)

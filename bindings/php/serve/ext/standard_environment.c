@@ -16,7 +16,9 @@ typedef struct own_variables {
 } own_variables;
 
 static zif_handler engine_putenv;
-ZEND_TLS char **process_variables; /* while `environ` is a request's; otherwise NULL */
+static PHP_SCOPE_PER_THREAD char *
+    *process_variables; /* while `environ` is a request's; otherwise NULL */
+#define process_variables PHP_SCOPE_THREAD_COPY(process_variables)
 
 static void point_environ_at(char **variables)
 {

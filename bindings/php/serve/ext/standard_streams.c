@@ -5,7 +5,8 @@
 #include "ext/standard/file.h"
 
 /* ext/standard's own, which readdir() and its like use when given none, cannot be reached. */
-ZEND_TLS zend_resource *last_directory;
+static PHP_SCOPE_PER_THREAD zend_resource *last_directory;
+#define last_directory PHP_SCOPE_THREAD_COPY(last_directory)
 
 static void destroy_wrapper_errors(void *state)
 {

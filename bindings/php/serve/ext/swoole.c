@@ -19,8 +19,10 @@ static const char *const symbols[EVENT_COUNT] = {
 };
 
 static long (*running_id)(void);
-ZEND_TLS swap_callback *callbacks[EVENT_COUNT];
-ZEND_TLS swap_callback swooles[EVENT_COUNT];
+static PHP_SCOPE_PER_THREAD swap_callback *callbacks[EVENT_COUNT];
+static PHP_SCOPE_PER_THREAD swap_callback swooles[EVENT_COUNT];
+#define callbacks PHP_SCOPE_THREAD_COPY(callbacks)
+#define swooles PHP_SCOPE_THREAD_COPY(swooles)
 
 /* ---- Switching ---- */
 

@@ -10,7 +10,8 @@
 #include "swoole_waking_arginfo.h"
 
 static zend_class_entry *waker_ce;
-ZEND_TLS bool is_scheduled;
+static PHP_SCOPE_PER_THREAD bool is_scheduled;
+#define is_scheduled PHP_SCOPE_THREAD_COPY(is_scheduled)
 
 /* Once its handler is over, a request's waits are for its response, and are left alone. */
 static bool is_handler_due(const php_scope_request *request)

@@ -8,8 +8,11 @@
 static zif_handler engine_acquire;
 static zif_handler engine_release;
 
-ZEND_TLS HashTable *holders; /* the number of a request, weakly by the object that it acquired */
-ZEND_TLS bool should_collect;
+static PHP_SCOPE_PER_THREAD HashTable
+    *holders; /* the number of a request, weakly by the object that it acquired */
+static PHP_SCOPE_PER_THREAD bool should_collect;
+#define holders PHP_SCOPE_THREAD_COPY(holders)
+#define should_collect PHP_SCOPE_THREAD_COPY(should_collect)
 
 typedef struct attempt {
     zend_function *function;

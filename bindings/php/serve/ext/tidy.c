@@ -12,7 +12,8 @@ static const php_scope_request_state kind = {.size = sizeof(cleaning), .is_not_i
 
 static const zend_module_entry *module;
 static zif_handler engine_ob_start;
-ZEND_TLS const zend_ini_entry *setting;
+static PHP_SCOPE_PER_THREAD const zend_ini_entry *setting;
+#define setting PHP_SCOPE_THREAD_COPY(setting)
 
 static void start_cleaning(php_scope_request *request)
 {

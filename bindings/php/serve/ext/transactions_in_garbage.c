@@ -56,7 +56,8 @@ typedef struct own_connections {
     HashTable *databases; /* by object, weakly */
 } own_connections;
 
-ZEND_TLS bool should_collect;
+static PHP_SCOPE_PER_THREAD bool should_collect;
+#define should_collect PHP_SCOPE_THREAD_COPY(should_collect)
 
 static void destroy(void *state)
 {

@@ -12,7 +12,8 @@ typedef struct compression {
 
 static const zend_module_entry *module;
 
-ZEND_TLS engine_zlib_globals *globals;
+static PHP_SCOPE_PER_THREAD engine_zlib_globals *globals;
+#define globals PHP_SCOPE_THREAD_COPY(globals)
 static zif_handler engine_ob_start;
 
 PHP_SCOPE_DEFINE_CLEAR(clear, compression)

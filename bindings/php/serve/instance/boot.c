@@ -22,7 +22,8 @@ typedef struct visit {
     int exit_status;
 } visit;
 
-ZEND_TLS visit *newest;
+static PHP_SCOPE_PER_THREAD visit *newest;
+#define newest PHP_SCOPE_THREAD_COPY(newest)
 
 /* ---- Output goes to whoever called ---- */
 
@@ -56,7 +57,7 @@ static void write_to_caller(const char *bytes, size_t length)
 
 /* ---- Entering ---- */
 
-static void unlist(const visit *done)
+static zend_never_inline void unlist(const visit *done)
 {
     visit **link = &newest;
     while (*link != done) {

@@ -16,7 +16,8 @@ typedef struct snapshot {
     php_scope_streams streams; /* only their keys count */
 } snapshot;
 
-ZEND_TLS snapshot watched;
+static PHP_SCOPE_PER_THREAD snapshot watched;
+#define watched PHP_SCOPE_THREAD_COPY(watched)
 
 /* ---- Taking a snapshot ---- */
 

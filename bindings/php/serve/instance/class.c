@@ -20,8 +20,10 @@ typedef struct instance_object {
 } instance_object;
 
 static zend_object_handlers handlers;
-ZEND_TLS bool has_made_any;
-ZEND_TLS zval closed_by_shutdown; /* a list, or undefined */
+static PHP_SCOPE_PER_THREAD bool has_made_any;
+static PHP_SCOPE_PER_THREAD zval closed_by_shutdown; /* a list, or undefined */
+#define has_made_any PHP_SCOPE_THREAD_COPY(has_made_any)
+#define closed_by_shutdown PHP_SCOPE_THREAD_COPY(closed_by_shutdown)
 
 static instance_object *instance_of(zend_object *object)
 {

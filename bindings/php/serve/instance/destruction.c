@@ -12,6 +12,9 @@ typedef struct claimant {
     zend_object std;
 } claimant;
 
+static PHP_SCOPE_PER_THREAD zend_object_handlers claimant_handlers;
+#define claimant_handlers PHP_SCOPE_THREAD_COPY(claimant_handlers)
+
 static claimant *claimant_of(zend_object *object)
 {
     return (claimant *)((char *)object - offsetof(claimant, std));
@@ -35,16 +38,15 @@ static void give_up_claims(zend_object *object)
 
 static void call_destructors(php_scope_record *record)
 {
-    ZEND_TLS zend_object_handlers handlers;
-    handlers = std_object_handlers;
-    handlers.offset = offsetof(claimant, std);
-    handlers.get_gc = report_claims;
-    handlers.dtor_obj = give_up_claims;
+    claimant_handlers = std_object_handlers;
+    claimant_handlers.offset = offsetof(claimant, std);
+    claimant_handlers.get_gc = report_claims;
+    claimant_handlers.dtor_obj = give_up_claims;
 
     claimant *own = zend_object_alloc(sizeof(*own), zend_standard_class_def);
     own->record = record;
     zend_object_std_init(&own->std, zend_standard_class_def);
-    own->std.handlers = &handlers;
+    own->std.handlers = &claimant_handlers;
     gc_check_possible_root((zend_refcounted *)&own->std);
     php_scope_collect_closed();
     own->record = NULL;

@@ -22,7 +22,7 @@ typedef struct holder {
 
 typedef void *const *table_pointer;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     bookmark classes;
     bookmark functions;
     HashTable *seen; /* holders and tables, by address */
@@ -33,6 +33,7 @@ ZEND_TLS struct {
     PHP_SCOPE_LIST(table_pointer) pointers;
     const void *map_base; /* CG(map_ptr_base), for which `pointers` is right */
 } found;
+#define found PHP_SCOPE_THREAD_COPY(found)
 
 static bool is_new(const void *address)
 {

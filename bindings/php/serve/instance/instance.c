@@ -1,7 +1,7 @@
 /* Which instance is current, and spoiling one. */
 #include "instance.h"
 
-TSRM_TLS php_scope_instance *php_scope_current_instance;
+PHP_SCOPE_PER_THREAD php_scope_instance *php_scope_current_instance_template;
 php_scope_instance_hooks php_scope_instance_hook;
 
 void php_scope_disconnect_instance(php_scope_instance *instance)

@@ -19,7 +19,8 @@ typedef struct php_scope_instance {
 } php_scope_instance;
 
 /* Whose statics the running code has. NULL for the root's, and so in the root's autoloaders. */
-extern TSRM_TLS php_scope_instance *php_scope_current_instance;
+extern PHP_SCOPE_PER_THREAD php_scope_instance *php_scope_current_instance_template;
+#define php_scope_current_instance PHP_SCOPE_THREAD_COPY(php_scope_current_instance_template)
 
 /* Whether an instance is waiting for one of the root's autoloaders, which is what runs now. */
 bool php_scope_is_in_root_autoloader(void);

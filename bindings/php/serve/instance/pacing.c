@@ -15,14 +15,17 @@ enum {
 
 static int (*next_collect)(void);
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     size_t heap;         /* in use after the last collection */
     uint32_t idle_roots; /* how many the last automatic one had, if it freed little */
     uint32_t closed;     /* instances, since the last one */
 } last;
+#define last PHP_SCOPE_THREAD_COPY(last)
 
-ZEND_TLS bool is_skipping;
-ZEND_TLS php_scope_link skipped;
+static PHP_SCOPE_PER_THREAD bool is_skipping;
+static PHP_SCOPE_PER_THREAD php_scope_link skipped;
+#define is_skipping PHP_SCOPE_THREAD_COPY(is_skipping)
+#define skipped PHP_SCOPE_THREAD_COPY(skipped)
 
 static zend_gc_status gc_status(void)
 {

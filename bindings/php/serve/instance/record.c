@@ -3,13 +3,15 @@
 #include "discovery.h"
 #include "shared.h"
 
-TSRM_TLS php_scope_record *php_scope_records;
-TSRM_TLS uint32_t php_scope_open_count;
-TSRM_TLS bool php_scope_instances_are_over;
+PHP_SCOPE_PER_THREAD php_scope_record *php_scope_records_template;
+PHP_SCOPE_PER_THREAD uint32_t php_scope_open_count_template;
+PHP_SCOPE_PER_THREAD bool php_scope_instances_are_over_template;
 
-ZEND_TLS php_scope_record root = {.statics = {.is_live = true, .is_roots = true},
-                                  .symbols.is_live = true};
-ZEND_TLS zend_ulong record_count;
+static PHP_SCOPE_PER_THREAD php_scope_record root = {.statics = {.is_live = true, .is_roots = true},
+                                                     .symbols.is_live = true};
+static PHP_SCOPE_PER_THREAD zend_ulong record_count;
+#define root PHP_SCOPE_THREAD_COPY(root)
+#define record_count PHP_SCOPE_THREAD_COPY(record_count)
 
 php_scope_record *php_scope_root_record(void)
 {

@@ -34,11 +34,14 @@ typedef struct php_scope_record {
 } php_scope_record;
 
 /* The list of all but the root's. */
-extern TSRM_TLS php_scope_record *php_scope_records;
+extern PHP_SCOPE_PER_THREAD php_scope_record *php_scope_records_template;
+#define php_scope_records PHP_SCOPE_THREAD_COPY(php_scope_records_template)
 /* How many instances are not closed, throwaway ones aside. */
-extern TSRM_TLS uint32_t php_scope_open_count;
+extern PHP_SCOPE_PER_THREAD uint32_t php_scope_open_count_template;
+#define php_scope_open_count PHP_SCOPE_THREAD_COPY(php_scope_open_count_template)
 /* Once set, late in shutdown, there are only the root's values. */
-extern TSRM_TLS bool php_scope_instances_are_over;
+extern PHP_SCOPE_PER_THREAD bool php_scope_instances_are_over_template;
+#define php_scope_instances_are_over PHP_SCOPE_THREAD_COPY(php_scope_instances_are_over_template)
 
 /* NULL while the root's values are live. */
 static zend_always_inline php_scope_record *php_scope_live_record(void)

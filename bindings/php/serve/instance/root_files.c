@@ -15,8 +15,10 @@ typedef struct load {
     zend_long file; /* the number of the one that is running, or 0 */
 } load;
 
-ZEND_TLS load *newest;
-ZEND_TLS zend_long file_count;
+static PHP_SCOPE_PER_THREAD load *newest;
+static PHP_SCOPE_PER_THREAD zend_long file_count;
+#define newest PHP_SCOPE_THREAD_COPY(newest)
+#define file_count PHP_SCOPE_THREAD_COPY(file_count)
 static zend_op_array *(*next_compile_file)(zend_file_handle *file, int type);
 static zend_op_array *(*next_compile_string)(zend_string *source, const char *name,
                                              zend_compile_position position);

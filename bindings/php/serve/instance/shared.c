@@ -6,7 +6,8 @@
 static const char *const always_shared[] = {"Amp\\", "React\\Async\\", "React\\EventLoop\\",
                                             "Revolt\\", "Scope\\Adapters\\"};
 
-ZEND_TLS zend_array *prefixes; /* keys in lower case */
+static PHP_SCOPE_PER_THREAD zend_array *prefixes; /* keys in lower case */
+#define prefixes PHP_SCOPE_THREAD_COPY(prefixes)
 
 typedef struct name {
     const char *text;

@@ -7,7 +7,7 @@
 
 typedef zval *place;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     PHP_SCOPE_LIST(place) addresses;
     PHP_SCOPE_LIST(php_scope_static) details;
     /* Properties whose initial value is a constant expression, before and after its evaluation. */
@@ -15,6 +15,7 @@ ZEND_TLS struct {
     PHP_SCOPE_LIST(uint32_t) evaluated;
     uint32_t claimed; /* no instance has those from this index on */
 } all;
+#define all PHP_SCOPE_THREAD_COPY(all)
 
 void php_scope_add_static(zval *address, php_scope_static details)
 {

@@ -8,11 +8,12 @@
 enum { SOURCE_COUNT = 3 };
 
 /* From `variables_order` and `request_order`, which a running script cannot change. */
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     bool fills_server;
     int sources[SOURCE_COUNT]; /* of $_REQUEST, as indexes in PG(http_globals) */
     int source_count;
 } order;
+#define order PHP_SCOPE_THREAD_COPY(order)
 
 /* ---- $_SERVER, as php_auto_globals_create_server() makes it ---- */
 

@@ -1,12 +1,13 @@
 #include "env_variable.h"
 
-TSRM_TLS php_scope_env_place php_scope_last_env_place;
+PHP_SCOPE_PER_THREAD php_scope_env_place php_scope_last_env_place_template;
+static PHP_SCOPE_PER_THREAD zval nowhere;
+#define nowhere PHP_SCOPE_THREAD_COPY(nowhere)
 
 /* One that was unset comes back empty. */
 zval *php_scope_find_env_variable(void)
 {
     /* Past this point of shutdown there may be no symbol table, and no code to read it. */
-    ZEND_TLS zval nowhere;
     if (!EG(active)) {
         return &nowhere;
     }

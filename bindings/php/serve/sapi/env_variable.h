@@ -12,7 +12,8 @@ typedef struct php_scope_env_place {
     zend_string *name;
 } php_scope_env_place;
 
-extern TSRM_TLS php_scope_env_place php_scope_last_env_place;
+extern PHP_SCOPE_PER_THREAD php_scope_env_place php_scope_last_env_place_template;
+#define php_scope_last_env_place PHP_SCOPE_THREAD_COPY(php_scope_last_env_place_template)
 
 zval *php_scope_find_env_variable(void);
 /* Call outside requests. Copies that of the request's origin. */

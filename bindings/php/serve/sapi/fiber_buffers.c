@@ -23,7 +23,8 @@ struct own_buffers {
 };
 
 static zif_handler engine_ob_start;
-ZEND_TLS HashTable *newest; /* own_buffers by fiber context */
+static PHP_SCOPE_PER_THREAD HashTable *newest; /* own_buffers by fiber context */
+#define newest PHP_SCOPE_THREAD_COPY(newest)
 
 static zend_ulong key_of(const zend_fiber_context *context)
 {

@@ -5,7 +5,7 @@
  * to. A switch then undoes one request's list and redoes the other's. */
 #include "sapi.h"
 
-TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
+PHP_SCOPE_PER_THREAD zend_ini_entry *php_scope_pinned_entries_template[PHP_SCOPE_PINNED_COUNT];
 
 typedef struct configured_value {
     zend_ini_entry *entry;
@@ -13,7 +13,7 @@ typedef struct configured_value {
     uint8_t modifiable;
 } configured_value;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     bool is_ready;
     HashTable configured; /* by entry, for those that the server changed */
     zend_string *without_cli[PHP_SCOPE_PINNED_COUNT];
@@ -25,6 +25,7 @@ ZEND_TLS struct {
     zend_ini_entry *save_handler;
     zend_ini_entry *timezone;
 } settings;
+#define settings PHP_SCOPE_THREAD_COPY(settings)
 
 static zend_ini_entry *level_entry(void)
 {

@@ -7,7 +7,8 @@ typedef struct hooked_setting {
     ZEND_INI_MH((*handler));
 } hooked_setting;
 
-ZEND_TLS hooked_setting *hooked;
+static PHP_SCOPE_PER_THREAD hooked_setting *hooked;
+#define hooked PHP_SCOPE_THREAD_COPY(hooked)
 
 int php_scope_apply_change(const php_scope_setting_change *change)
 {

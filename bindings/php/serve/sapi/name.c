@@ -4,10 +4,12 @@
 
 #include "zend_system_id.h"
 
-TSRM_TLS php_scope_sapi_name php_scope_sapi_names;
+PHP_SCOPE_PER_THREAD php_scope_sapi_name php_scope_sapi_names_template;
 
-ZEND_TLS zend_constant *constant;
-ZEND_TLS zval engine_value;
+static PHP_SCOPE_PER_THREAD zend_constant *constant;
+static PHP_SCOPE_PER_THREAD zval engine_value;
+#define constant PHP_SCOPE_THREAD_COPY(constant)
+#define engine_value PHP_SCOPE_THREAD_COPY(engine_value)
 static zif_handler engine_sapi_name;
 static zend_ast_process_t next_process;
 static zend_op_array *(*next_compile_file)(zend_file_handle *file, int type);

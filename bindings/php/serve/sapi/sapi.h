@@ -32,9 +32,10 @@ zend_array *php_scope_check_variables(zend_array *server);
 #define PHP_SCOPE_DECLARE_NAME(name) zend_string *name;
 
 /* Hashed, so that looking them up takes no hashing, and interned where PHP allows. */
-extern TSRM_TLS struct php_scope_variable_names {
+extern PHP_SCOPE_PER_THREAD struct php_scope_variable_name_table {
     PHP_SCOPE_KNOWN_VARIABLES(PHP_SCOPE_DECLARE_NAME)
-} php_scope_variable_names;
+} php_scope_variable_names_template;
+#define php_scope_variable_names PHP_SCOPE_THREAD_COPY(php_scope_variable_names_template)
 
 #define PHP_SCOPE_FIND_VARIABLE(variables, name)                                                   \
     php_scope_find_in_map(variables, php_scope_variable_names.name, sizeof(#name) - 1)
@@ -56,7 +57,8 @@ typedef struct php_scope_sapi_name {
     zend_string *values[2]; /* by whether a request is current */
 } php_scope_sapi_name;
 
-extern TSRM_TLS php_scope_sapi_name php_scope_sapi_names;
+extern PHP_SCOPE_PER_THREAD php_scope_sapi_name php_scope_sapi_names_template;
+#define php_scope_sapi_names PHP_SCOPE_THREAD_COPY(php_scope_sapi_names_template)
 
 /* ---- body_limit.c ---- */
 
@@ -119,7 +121,9 @@ void php_scope_handle_uncaught(void);
 
 /* ---- ini.c ---- */
 
-extern TSRM_TLS zend_ini_entry *php_scope_pinned_entries[PHP_SCOPE_PINNED_COUNT];
+extern PHP_SCOPE_PER_THREAD zend_ini_entry
+    *php_scope_pinned_entries_template[PHP_SCOPE_PINNED_COUNT];
+#define php_scope_pinned_entries PHP_SCOPE_THREAD_COPY(php_scope_pinned_entries_template)
 
 /* Call outside requests. */
 void php_scope_prepare_ini(php_scope_request *request);

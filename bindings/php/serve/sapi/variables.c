@@ -5,7 +5,7 @@
 
 #define NAME_RULE "must be a variable's name"
 
-TSRM_TLS struct php_scope_variable_names php_scope_variable_names;
+PHP_SCOPE_PER_THREAD struct php_scope_variable_name_table php_scope_variable_names_template;
 
 static char *(*engine_getenv)(const char *name, size_t length);
 

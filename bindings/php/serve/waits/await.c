@@ -5,7 +5,7 @@
 
 #include "main/php_main.h"
 
-TSRM_TLS uint32_t php_scope_live_requests;
+PHP_SCOPE_PER_THREAD uint32_t php_scope_live_requests_template;
 
 static int ready_now(struct pollfd *fds, nfds_t count)
 {

@@ -10,7 +10,8 @@
 enum { PHP_SCOPE_UNATTENDED = -2 };
 
 /* The requests that have begun and not ended. An instance's boot is none. */
-extern TSRM_TLS uint32_t php_scope_live_requests;
+extern PHP_SCOPE_PER_THREAD uint32_t php_scope_live_requests_template;
+#define php_scope_live_requests PHP_SCOPE_THREAD_COPY(php_scope_live_requests_template)
 
 int php_scope_await_unready(php_scope_call_guard *guard, struct pollfd *fds, nfds_t count,
                             php_scope_time timeout);

@@ -46,9 +46,11 @@ struct php_scope_call_guard {
 };
 
 /* The innermost of the running fiber. */
-extern TSRM_TLS php_scope_call_guard *php_scope_current_guard;
+extern PHP_SCOPE_PER_THREAD php_scope_call_guard *php_scope_current_guard_template;
+#define php_scope_current_guard PHP_SCOPE_THREAD_COPY(php_scope_current_guard_template)
 /* Whether this script has made an instance. Until then guards and hooks do nothing. */
-extern TSRM_TLS bool php_scope_guards_are_on;
+extern PHP_SCOPE_PER_THREAD bool php_scope_guards_are_on_template;
+#define php_scope_guards_are_on PHP_SCOPE_THREAD_COPY(php_scope_guards_are_on_template)
 
 /* NULL if the running code is not the guarded function itself. */
 static zend_always_inline php_scope_call_guard *php_scope_direct_guard(void)

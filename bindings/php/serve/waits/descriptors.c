@@ -4,12 +4,12 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
-TSRM_TLS struct php_scope_descriptors php_scope_descriptors;
+PHP_SCOPE_PER_THREAD struct php_scope_descriptor_table php_scope_descriptors_template;
 unsigned php_scope_forks;
 
 php_scope_descriptor *php_scope_add_descriptor(int number)
 {
-    struct php_scope_descriptors *table = &php_scope_descriptors;
+    struct php_scope_descriptor_table *table = &php_scope_descriptors;
     if ((size_t)number >= table->count) {
         size_t count = 2 * (size_t)number + 1;
         table->by_number = safe_perealloc((void *)table->by_number, count, sizeof(void *), 0, true);
@@ -110,5 +110,5 @@ void php_scope_free_descriptors(void)
         pefree(php_scope_descriptors.by_number[i], true);
     }
     pefree((void *)php_scope_descriptors.by_number, true);
-    php_scope_descriptors = (struct php_scope_descriptors){0};
+    php_scope_descriptors = (struct php_scope_descriptor_table){0};
 }

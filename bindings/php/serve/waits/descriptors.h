@@ -35,10 +35,11 @@ typedef struct php_scope_descriptor {
     bool is_registered;
 } php_scope_descriptor;
 
-extern TSRM_TLS struct php_scope_descriptors {
+extern PHP_SCOPE_PER_THREAD struct php_scope_descriptor_table {
     php_scope_descriptor **by_number;
     size_t count;
-} php_scope_descriptors;
+} php_scope_descriptors_template;
+#define php_scope_descriptors PHP_SCOPE_THREAD_COPY(php_scope_descriptors_template)
 
 /* How many forks lie behind this process. What it has inherited is still its parent's. */
 extern unsigned php_scope_forks;

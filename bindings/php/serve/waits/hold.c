@@ -9,9 +9,9 @@ enum { DETACHED = 1 };
 /* _php_stream_free() leaves such a stream alone. It has a use of its own for 1. */
 enum { IN_FREE_WHILE_PINNED = 2 };
 
-TSRM_TLS php_scope_call_guard *php_scope_current_guard;
-TSRM_TLS bool php_scope_guards_are_on;
-TSRM_TLS HashTable php_scope_turns;
+PHP_SCOPE_PER_THREAD php_scope_call_guard *php_scope_current_guard_template;
+PHP_SCOPE_PER_THREAD bool php_scope_guards_are_on_template;
+PHP_SCOPE_PER_THREAD HashTable php_scope_turns_template;
 
 php_scope_call_hold *php_scope_hold_of(php_scope_call_guard *guard)
 {

@@ -48,7 +48,8 @@ typedef struct php_scope_turn {
 } php_scope_turn;
 
 /* By key; only those that are held, pinned or waited for. A socket's is in its descriptor. */
-extern TSRM_TLS HashTable php_scope_turns;
+extern PHP_SCOPE_PER_THREAD HashTable php_scope_turns_template;
+#define php_scope_turns PHP_SCOPE_THREAD_COPY(php_scope_turns_template)
 
 static zend_always_inline zend_ulong php_scope_key_of(const void *address)
 {

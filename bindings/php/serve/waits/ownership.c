@@ -4,8 +4,10 @@
 
 #include "zend_weakrefs.h"
 
-ZEND_TLS HashTable by_object; /* weakly, so that a record goes with its object */
-ZEND_TLS HashTable by_handle;
+static PHP_SCOPE_PER_THREAD HashTable by_object; /* weakly, so that a record goes with its object */
+static PHP_SCOPE_PER_THREAD HashTable by_handle;
+#define by_object PHP_SCOPE_THREAD_COPY(by_object)
+#define by_handle PHP_SCOPE_THREAD_COPY(by_handle)
 
 #define CONNECTION(link, member) PHP_SCOPE_LINKED(link, php_scope_connection, member)
 

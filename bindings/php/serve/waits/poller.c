@@ -9,7 +9,7 @@
 
 enum { AT_ONCE = 1, EVENTS_AT_A_TIME = 256 };
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     int epoll;
     int timer;
     php_scope_time alarm;     /* what the timer is set to; it may be earlier than any deadline */
@@ -20,6 +20,7 @@ ZEND_TLS struct {
     php_scope_link ready;
     size_t ready_count;
 } poller;
+#define poller PHP_SCOPE_THREAD_COPY(poller)
 
 /* ---- Time ---- */
 

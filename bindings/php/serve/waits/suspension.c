@@ -11,7 +11,7 @@
 /* In zend_fiber.flags, beside those of scope/cancel.c. */
 enum { IS_OWNED_BY_LOOP = 1 << 5, IS_OWNED_BY_STARTER = 1 << 4, HAS_NO_OWNER = 1 << 3 };
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     zend_object *watch; /* NULL while there is no loop */
     zend_object *owns_fiber;
     php_stream *stream;
@@ -24,6 +24,7 @@ ZEND_TLS struct {
     bool shares_poller; /* with the parent process */
     bool is_parents;    /* the calls that sleep, or the running request, were forked with it */
 } loop;
+#define loop PHP_SCOPE_THREAD_COPY(loop)
 
 static void call_closure(zend_object *closure, bool argument, zval *result)
 {

@@ -6,8 +6,10 @@ typedef struct transaction {
     zend_ulong request;
 } transaction;
 
-ZEND_TLS HashTable *open_transactions; /* by the key of the handle */
-ZEND_TLS php_scope_link open_sockets;
+static PHP_SCOPE_PER_THREAD HashTable *open_transactions; /* by the key of the handle */
+static PHP_SCOPE_PER_THREAD php_scope_link open_sockets;
+#define open_transactions PHP_SCOPE_THREAD_COPY(open_transactions)
+#define open_sockets PHP_SCOPE_THREAD_COPY(open_sockets)
 
 void php_scope_refuse_transaction(void)
 {

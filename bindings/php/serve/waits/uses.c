@@ -64,8 +64,10 @@ static bool may_use(zend_ulong instance)
 /* ---- Sockets and streams ---- */
 
 /* What the last look found, since asking again would be much of what a guard costs. */
-ZEND_TLS int stream_type; /* 0 is no resource's */
-ZEND_TLS const php_stream_ops *last_socket_ops;
+static PHP_SCOPE_PER_THREAD int stream_type; /* 0 is no resource's */
+static PHP_SCOPE_PER_THREAD const php_stream_ops *last_socket_ops;
+#define stream_type PHP_SCOPE_THREAD_COPY(stream_type)
+#define last_socket_ops PHP_SCOPE_THREAD_COPY(last_socket_ops)
 
 php_stream *php_scope_stream_in(const zval *value)
 {

@@ -75,10 +75,12 @@ ZEND_FUNCTION(Scope_resume_waits)
 
 /* ---- Requests and instances ---- */
 
+/* The next hook cancels a request's inner scopes, whose calls are woken by then. */
+static PHP_SCOPE_PER_THREAD zend_ulong request_being_cancelled;
+#define request_being_cancelled PHP_SCOPE_THREAD_COPY(request_being_cancelled)
+
 static void wake_cancelled(scope_t *scope, zval *reason, zval *fibers)
 {
-    /* The next hook cancels a request's inner scopes, whose calls are woken by then. */
-    ZEND_TLS zend_ulong request_being_cancelled;
     php_scope_request *request = php_scope_request_of(scope);
     zend_ulong outer = request_being_cancelled;
     if (request && request->number != outer) {

@@ -18,7 +18,8 @@ static struct {
     int (*write)(void *connection, int object, const char *bytes, size_t size);
 } large_objects;
 
-ZEND_TLS const void *refused; /* if the last read or write was */
+static PHP_SCOPE_PER_THREAD const void *refused; /* if the last read or write was */
+#define refused PHP_SCOPE_THREAD_COPY(refused)
 
 /* ---- OpenSSL ---- */
 

@@ -125,7 +125,8 @@ static void find_host(php_scope_job *job)
 
 /* php_network_gethostbyname() passes a global buffer, which its next call frees. So the answer
  * stays in the job, and that stays until the next answer. */
-ZEND_TLS host_job *last_host;
+static PHP_SCOPE_PER_THREAD host_job *last_host;
+#define last_host PHP_SCOPE_THREAD_COPY(last_host)
 
 void php_scope_forget_last_host(void)
 {

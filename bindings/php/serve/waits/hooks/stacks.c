@@ -8,10 +8,15 @@
 /* A stack that was used past KEPT_DEPTH is given back, so the spare ones hold 16 MiB at most. */
 enum { MOST_SPARES = 64, KEPT_DEPTH = 256 << 10, PROBED_BYTES = 4096 };
 
-ZEND_TLS size_t kept_length; /* that of the first stack; 0 until then */
-ZEND_TLS HashTable in_use;   /* by address, to tell them from other mappings of that length */
-ZEND_TLS void *spares[MOST_SPARES];
-ZEND_TLS size_t spare_count;
+static PHP_SCOPE_PER_THREAD size_t kept_length; /* that of the first stack; 0 until then */
+static PHP_SCOPE_PER_THREAD HashTable
+    in_use; /* by address, to tell them from other mappings of that length */
+static PHP_SCOPE_PER_THREAD void *spares[MOST_SPARES];
+static PHP_SCOPE_PER_THREAD size_t spare_count;
+#define kept_length PHP_SCOPE_THREAD_COPY(kept_length)
+#define in_use PHP_SCOPE_THREAD_COPY(in_use)
+#define spares PHP_SCOPE_THREAD_COPY(spares)
+#define spare_count PHP_SCOPE_THREAD_COPY(spare_count)
 
 static zend_ulong key_of(const void *stack)
 {

@@ -65,7 +65,8 @@ static php_scope_known_class redis_classes[] = {
 
 /* The php_scope_redis_state of each object that may have one, weakly. Only they are asked, since
  * getMode() connects an object that is not connected. */
-ZEND_TLS HashTable *suspects;
+static PHP_SCOPE_PER_THREAD HashTable *suspects;
+#define suspects PHP_SCOPE_THREAD_COPY(suspects)
 
 static zval *find_suspect(zend_object *object)
 {
