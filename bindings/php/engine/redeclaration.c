@@ -6,8 +6,6 @@
 #include "php_main.h"
 
 static zend_ast_process_t next_process;
-static PHP_SCOPE_PER_THREAD bool is_pruning; /* the next tree */
-#define is_pruning PHP_SCOPE_THREAD_COPY(is_pruning)
 
 static bool has_declared(const zend_string *file, zend_string *name, bool is_class)
 {
@@ -66,10 +64,22 @@ static void prune(zend_ast *ast, const zend_string **namespace)
     }
 }
 
+/* Marks the handle of a file to prune. zend_stream_fixup() has read it, and so nothing calls this.
+ */
+static ssize_t read_no_more(void *handle, char *buffer,
+                            size_t length) /* NOLINT(readability-non-const-parameter) */
+{
+    (void)handle, (void)buffer, (void)length;
+    return 0;
+}
+
+/* An output handler may compile others meanwhile: zend_save_lexical_state() keeps them apart.
+ */
 static void process_tree(zend_ast *ast)
 {
-    if (is_pruning && ast) {
-        is_pruning = false;
+    const zend_file_handle *file = LANG_SCNG(yy_in);
+    if (ast && file && file->type == ZEND_HANDLE_STREAM &&
+        file->handle.stream.reader == read_no_more) {
         prune(ast, &(const zend_string *){NULL});
     }
     if (next_process) {
@@ -92,9 +102,8 @@ zend_op_array *php_scope_compile_undeclared(zend_string *path)
     zend_op_array *code = NULL;
     if (php_stream_open_for_zend_ex(&file, REPORT_ERRORS | STREAM_OPEN_FOR_INCLUDE) == SUCCESS &&
         zend_stream_fixup(&file, &source, &length) == SUCCESS) {
-        is_pruning = true;
+        file.handle.stream.reader = read_no_more;
         code = compile_file(&file, ZEND_REQUIRE);
-        is_pruning = false;
     } else if (!EG(exception)) {
         zend_throw_error(NULL, "Failed opening '%s' to run it again", ZSTR_VAL(path));
     }

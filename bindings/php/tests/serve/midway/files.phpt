@@ -43,6 +43,20 @@ $file = script('namespace Shop; function early() { return 1; } if (true) { funct
 $tries = 0;
 race('with declarations as it runs', needs($file, 'H'), needs($file, 'H'), needs($file, 'H'));
 
+// The lexer warns of this escape, which calls the output handler.
+$file = script('if (true) { function octal() { return "\400"; } }
+    Fiber::suspend(); $GLOBALS["tries"]++ or throw new Exception("first try"); define("K", 1);');
+$tries = 0;
+$handled = function () use ($file) {
+    ob_start(fn () => include script('return "";'), 1);
+    try {
+        return needs($file, 'K')();
+    } finally {
+        ob_end_clean();
+    }
+};
+race('with an include while the lexer runs', $handled, $handled);
+
 $file = script('static $runs = [0]; $runs[0]++; Fiber::suspend();
     $GLOBALS["tries"]++ or throw new Exception("first try"); $runs === [1] && define("I", 1);');
 $tries = 0;
@@ -109,6 +123,7 @@ in a circle: 1 | 1
 after a failure: Exception: first try | 1
 with declarations: Exception: again | Exception: again | 1
 with declarations as it runs: Exception: first | Exception: second | 1
+with an include while the lexer runs: Exception: first try | 1
 with a static variable: Exception: first try | 1 | 1
 after a client was lost in a plain include: x1
 after a lost client: 1
