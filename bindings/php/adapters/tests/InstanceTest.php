@@ -72,26 +72,7 @@ final class InstanceTest extends TestCase
     {
         Scope\Adapters\install();
         $instance = new Scope\Instance();
-        $exchange = new class implements Scope\Exchange {
-            public function read(int $length): string
-            {
-                return '';
-            }
-
-            public function start(int $status, array $headers): void
-            {
-            }
-
-            public function write(string $bytes): bool
-            {
-                return true;
-            }
-
-            public function sleep(float $seconds): void
-            {
-                InstanceTest::pause($seconds);
-            }
-        };
+        $exchange = new SilentExchange();
         (new \Fiber(function () use ($instance, $exchange, $leave): void {
             Scope\serve(fn () => [self::$user = 'ada', $leave()], [], $exchange, $instance);
             Scope\serve(fn () => [self::$user = 'bob', self::pause(0.02), $this->note('done')], [], $exchange, $instance);

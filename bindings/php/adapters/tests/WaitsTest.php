@@ -14,6 +14,7 @@ use PHPUnit\Framework\TestCase;
 use React;
 use React\EventLoop\Loop;
 use Scope;
+use Scope\Adapters\Tests\SilentExchange;
 use Symfony\Component\HttpClient\CurlHttpClient;
 
 /** The peer of each call is on the same loop, so a call that blocked would never get its answer. */
@@ -35,26 +36,6 @@ final class WaitsTest extends TestCase
 
     private function serve(string|int $name, Closure $handler): void
     {
-        $exchange = new class implements Scope\Exchange {
-            public function read(int $length): string
-            {
-                return '';
-            }
-
-            public function start(int $status, array $headers): void
-            {
-            }
-
-            public function write(string $bytes): bool
-            {
-                return true;
-            }
-
-            public function sleep(float $seconds): void
-            {
-                React\Async\await(new React\Promise\Promise(fn ($resolve) => Loop::addTimer($seconds, $resolve)));
-            }
-        };
         $run = function () use ($name, $handler) {
             try {
                 $this->results[$name] = $handler();
@@ -62,7 +43,7 @@ final class WaitsTest extends TestCase
                 $this->results[$name] = $error::class;
             }
         };
-        (new Fiber(Scope\serve(...)))->start($run, [], $exchange, new Scope\Instance());
+        (new Fiber(Scope\serve(...)))->start($run, [], new SilentExchange(), new Scope\Instance());
     }
 
     /** Answers with the path, but only once $count clients are waiting. Returns its address. */
