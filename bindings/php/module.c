@@ -29,6 +29,8 @@
     X(locals)                                                                                      \
     X(capture)                                                                                     \
     X(fiber_listeners)                                                                             \
+    X(creation)                                                                                    \
+    X(made_in)                                                                                     \
     X(superglobals)                                                                                \
     X(session)                                                                                     \
     X(filter)                                                                                      \
@@ -88,6 +90,7 @@
     X(ext_random)                                                                                  \
     X(ext_soap)                                                                                    \
     X(ext_sockets)                                                                                 \
+    X(ext_spl)                                                                                     \
     X(ext_standard)                                                                                \
     X(ext_standard_children)                                                                       \
     X(ext_standard_directory)                                                                      \
@@ -112,7 +115,6 @@
     X(callbacks)                                                                                   \
     X(file_locks)                                                                                  \
     X(backtrace)                                                                                   \
-    X(made_in)                                                                                     \
     X(makers)                                                                                      \
     X(stand_ins)                                                                                   \
     X(tracking)                                                                                    \

@@ -1,12 +1,10 @@
 #include "stand_ins.h"
 
+#include "../engine/creation.h"
 #include "aside.h"
 #include "stop.h"
 
-#include <sys/mman.h>
-
 bool (*php_scope_destruct_elsewhere)(zend_object *object, php_scope_maker maker);
-PHP_SCOPE_PER_THREAD void (*php_scope_object_creation_hook_template)(zend_object *object);
 
 static zend_string *destructor_name;
 static zend_string *clone_name;
@@ -16,33 +14,49 @@ static bool is_public(const zend_function *method)
     return method->common.fn_flags & ZEND_ACC_PUBLIC;
 }
 
-/* Every process that shares opcache's memory has this extension at the same address. */
-static void make_writable(zend_class_entry *class)
+static zend_function *method_of(const zend_class_entry *class, zend_string *name)
 {
-    if ((class->ce_flags & ZEND_ACC_IMMUTABLE) && INI_BOOL("opcache.protect_memory")) {
-        size_t offset = (uintptr_t) class % (size_t)sysconf(_SC_PAGESIZE);
-        mprotect((char *)class - offset, offset + sizeof(*class), PROT_READ | PROT_WRITE);
+    return zend_hash_find_ptr(&class->function_table, name);
+}
+
+/* zend_lazy_object_compatible() tells by comparing two classes' methods whether one overrides the
+ * other's. So a stand-in comes in copies, and the depth of the declaring class chooses one. The
+ * first is for no method, and for one whose class is not linked yet. */
+enum { COPY_COUNT = 16 };
+
+static zend_internal_function destructors[COPY_COUNT];
+static zend_internal_function cloners[COPY_COUNT];
+
+static zend_function *copy_for(zend_internal_function *copies, const zend_function *method)
+{
+    size_t depth = 0;
+    const zend_class_entry *class = method ? method->common.scope : NULL;
+    for (; class && (class->ce_flags & ZEND_ACC_LINKED); class = class->parent) {
+        depth++;
     }
+    return (zend_function *)&copies[depth ? 1 + depth % (COPY_COUNT - 1) : 0];
 }
 
-static zend_function *method_of(const zend_object *object, zend_string *name)
+static bool is_among(const zend_function *function, const zend_internal_function *copies,
+                     size_t count)
 {
-    return zend_hash_find_ptr(&object->ce->function_table, name);
+    return (uintptr_t)function - (uintptr_t)copies < count * sizeof(*copies);
 }
 
-static void call_method(zend_object *object, zend_string *name)
+typedef void method_call(zend_function *method, zend_object *object);
+
+static void call_method(zend_function *method, zend_object *object)
 {
-    zend_function *method = method_of(object, name);
     if (method) {
         zend_call_known_instance_method_with_0_params(method, object, NULL);
     }
 }
 
 /* With the stand-in's frame out of the chain, backtraces and errors are as without it. */
-static void run_in_place(zend_execute_data *execute_data, void (*body)(zend_object *object))
+static void run_in_place(zend_execute_data *execute_data, method_call *body, zend_function *method)
 {
     EG(current_execute_data) = EX(prev_execute_data);
-    body(Z_OBJ(EX(This)));
+    body(method, Z_OBJ(EX(This)));
     EG(current_execute_data) = execute_data;
 }
 
@@ -50,7 +64,7 @@ static void run_in_place(zend_execute_data *execute_data, void (*body)(zend_obje
 
 void php_scope_call_destructor(zend_object *object)
 {
-    call_method(object, destructor_name);
+    call_method(method_of(object->ce, destructor_name), object);
 }
 
 /* The rule of zend_objects_destroy_object(), which sees only the public stand-in. */
@@ -62,10 +76,9 @@ static bool is_visible_destructor(const zend_object *object, const zend_function
                : zend_check_protected(zend_get_function_root_class(method), caller);
 }
 
-static void refuse_destructor(zend_object *object)
+static void refuse_destructor(zend_function *method, zend_object *object)
 {
-    uint32_t flags = method_of(object, destructor_name)->common.fn_flags;
-    const char *access = flags & ZEND_ACC_PRIVATE ? "private" : "protected";
+    const char *access = method->common.fn_flags & ZEND_ACC_PRIVATE ? "private" : "protected";
     const zend_class_entry *caller = zend_get_executed_scope();
     if (EG(current_execute_data)) {
         zend_throw_error(NULL, "Call to %s %s::__destruct() from %s%s", access,
@@ -83,47 +96,35 @@ static ZEND_NAMED_FUNCTION(destruct)
     (void)return_value;
     zend_object *object = Z_OBJ(EX(This));
     php_scope_maker maker = php_scope_take_maker(object);
-    const zend_function *method = method_of(object, destructor_name);
+    zend_function *method = method_of(object->ce, destructor_name);
     if (UNEXPECTED(!is_public(method)) && !is_visible_destructor(object, method)) {
-        run_in_place(execute_data, refuse_destructor);
+        run_in_place(execute_data, refuse_destructor, method);
     } else if (!php_scope_destruct_elsewhere(object, maker)) {
-        run_in_place(execute_data, php_scope_call_destructor);
+        run_in_place(execute_data, call_method, method);
     }
     if (UNEXPECTED(EG(exception))) {
         php_scope_note_replaced_exit();
     }
 }
 
-static zend_internal_function destructor = {
-    .type = ZEND_INTERNAL_FUNCTION, .fn_flags = ZEND_ACC_PUBLIC, .handler = destruct};
-
 static void take_over_destructor(zend_class_entry *class)
 {
-    if (class->destructor && class->destructor != (zend_function *)&destructor) {
-        make_writable(class);
-        class->destructor = (zend_function *)&destructor;
+    if (class->destructor && !is_among(class->destructor, destructors + 1, COPY_COUNT - 1)) {
+        php_scope_make_class_writable(class);
+        class->destructor = copy_for(destructors, method_of(class, destructor_name));
     }
 }
 
 /* ---- Cloning ---- */
 
-static void call_clone_method(zend_object *clone)
-{
-    call_method(clone, clone_name);
-}
-
 static ZEND_NAMED_FUNCTION(finish_clone)
 {
     (void)return_value;
     php_scope_adopt_object(Z_OBJ(EX(This)));
-    run_in_place(execute_data, call_clone_method);
+    run_in_place(execute_data, call_method, method_of(Z_OBJCE(EX(This)), clone_name));
 }
 
-static zend_internal_function cloner = {
-    .type = ZEND_INTERNAL_FUNCTION, .fn_flags = ZEND_ACC_PUBLIC, .handler = finish_clone};
-
-/* The engine and Reflection judge who may clone by the class's method, so one that is not public
- * has to stay. Such objects get these handlers instead. */
+/* For the objects of a class whose own __clone() has to stay. */
 static zend_object_handlers sealed_handlers;
 
 static zend_object *clone_sealed(zend_object *original)
@@ -133,67 +134,39 @@ static zend_object *clone_sealed(zend_object *original)
     return clone;
 }
 
-/* Only an object shows whether its kind can be cloned. */
-static void take_over_cloning(zend_object *object)
+static const zend_class_entry *first_ancestor(const zend_class_entry *class)
 {
-    zend_class_entry *class = object->ce;
-    if (class->clone == (zend_function *)&cloner || !object->handlers->clone_obj) {
-        return;
+    while (class->parent) {
+        class = class->parent;
     }
-    if (!class->clone || is_public(class->clone)) {
-        make_writable(class);
-        class->clone = (zend_function *)&cloner;
-    } else if (object->handlers == &std_object_handlers) {
-        object->handlers = &sealed_handlers;
+    return class;
+}
+
+/* The engine and Reflection judge who may clone by a method that is not public. And a lazy proxy
+ * that adds __get() must have the __clone() of its real class, which has no stand-ins. */
+static bool must_keep_clone_method(const zend_class_entry *class)
+{
+    const zend_class_entry *first = first_ancestor(class);
+    bool may_be_proxy = !class->destructor && !(first->ce_flags & ZEND_ACC_USE_GUARDS) &&
+                        (first->type == ZEND_USER_CLASS || first == zend_standard_class_def);
+    return may_be_proxy || (class->clone && !is_public(class->clone));
+}
+
+/* Returns whether the class has the stand-in. */
+static bool take_over_cloning(zend_class_entry *class)
+{
+    if (is_among(class->clone, cloners, COPY_COUNT)) {
+        return true;
     }
+    if (must_keep_clone_method(class)) {
+        return false;
+    }
+    php_scope_make_class_writable(class);
+    class->clone = copy_for(cloners, class->clone);
+    return true;
 }
 
 /* ---- Creating ---- */
-
-typedef zend_object *(*creator)(zend_class_entry *class);
-
-/* An internal class whose creator was replaced, for the sake of an anonymous child. */
-typedef struct replaced {
-    struct replaced *older;
-    zend_class_entry *class;
-    creator original;
-} replaced;
-
-static replaced *newest_replaced; /* of all threads */
-
-static zend_object *create(zend_class_entry *class);
-
-/* That of its nearest internal ancestor. NULL for plain objects. */
-static creator original_creator(const zend_class_entry *class)
-{
-    while (class && class->type != ZEND_INTERNAL_CLASS) {
-        class = class->ce_flags & ZEND_ACC_RESOLVED_PARENT ? class->parent : NULL;
-    }
-    creator found = class ? __atomic_load_n(&class->create_object, __ATOMIC_ACQUIRE) : NULL;
-    for (const replaced *entry = newest_replaced; found == create; entry = entry->older) {
-        found = entry->class == class ? entry->original : create;
-    }
-    return found;
-}
-
-static zend_object *create(zend_class_entry *class)
-{
-    creator original = original_creator(class);
-    zend_object *object = original ? original(class) : zend_objects_new(class);
-    if (!original) {
-        object_properties_init(object, class);
-    }
-    php_scope_adopt_object(object);
-    if (UNEXPECTED(php_scope_object_creation_hook)) {
-        php_scope_object_creation_hook(object);
-    }
-    return object;
-}
-
-bool php_scope_has_stand_ins(const zend_class_entry *class)
-{
-    return class->create_object == create;
-}
 
 bool php_scope_needs_stand_ins(const zend_class_entry *class)
 {
@@ -205,40 +178,29 @@ bool php_scope_needs_stand_ins(const zend_class_entry *class)
 void php_scope_adopt_object(zend_object *object)
 {
     zend_class_entry *class = object->ce;
-    if (php_scope_is_serving && class->create_object == create &&
-        php_scope_needs_stand_ins(class)) {
-        php_scope_note_maker(object);
-        /* An anonymous class gets its traits' methods unobserved. */
-        take_over_destructor(class);
-        take_over_cloning(object);
+    if (!php_scope_is_serving || !php_scope_needs_stand_ins(class) ||
+        !php_scope_is_creation_watched(class)) {
+        return;
     }
-}
-
-static void remember_creator(zend_class_entry *class, creator original)
-{
-    replaced *entry = pemalloc(sizeof(*entry), true);
-    *entry = (replaced){newest_replaced, class, original};
-    while (!__atomic_compare_exchange_n(&newest_replaced, &entry->older, entry, false,
-                                        __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+    php_scope_note_maker(object);
+    /* An anonymous class gets its traits' methods unobserved. */
+    take_over_destructor(class);
+    if (object->handlers->clone_obj && !take_over_cloning(class) &&
+        object->handlers == &std_object_handlers) {
+        object->handlers = &sealed_handlers;
     }
 }
 
 void php_scope_give_stand_ins(zend_class_entry *class)
 {
-    if (class->ce_flags & (ZEND_ACC_INTERFACE | ZEND_ACC_TRAIT | ZEND_ACC_ENUM)) {
+    if (!php_scope_watch_creation(class) || class->type != ZEND_USER_CLASS) {
         return;
     }
-    /* Another extension's creator is left alone. */
-    creator original = original_creator(class);
-    if (class->create_object == original) {
-        if (class->type == ZEND_INTERNAL_CLASS) {
-            remember_creator(class, original);
-        }
-        make_writable(class);
-        __atomic_store_n(&class->create_object, create, __ATOMIC_RELEASE);
-    }
-    if (class->create_object == create && class->type == ZEND_USER_CLASS) {
-        take_over_destructor(class);
+    take_over_destructor(class);
+    /* With an internal ancestor, only an object shows whether its kind can be cloned. */
+    if ((class->ce_flags & ZEND_ACC_LINKED) && php_scope_needs_stand_ins(class) &&
+        first_ancestor(class)->type == ZEND_USER_CLASS) {
+        take_over_cloning(class);
     }
 }
 
@@ -265,12 +227,23 @@ LAZY_MAKERS(DEFINE_LAZY_MAKER)
 
 /* ---- Life ---- */
 
+static void define_copies(zend_internal_function *copies, zend_string *name, zif_handler handler)
+{
+    for (zend_internal_function *copy = copies; copy < copies + COPY_COUNT; copy++) {
+        copy->type = ZEND_INTERNAL_FUNCTION;
+        copy->fn_flags = ZEND_ACC_PUBLIC;
+        copy->function_name = name;
+        copy->handler = handler;
+    }
+}
+
 static bool prepare(void)
 {
-    destructor.function_name = destructor_name =
-        zend_string_init_interned(ZEND_STRL(ZEND_DESTRUCTOR_FUNC_NAME), true);
-    cloner.function_name = clone_name =
-        zend_string_init_interned(ZEND_STRL(ZEND_CLONE_FUNC_NAME), true);
+    destructor_name = zend_string_init_interned(ZEND_STRL(ZEND_DESTRUCTOR_FUNC_NAME), true);
+    clone_name = zend_string_init_interned(ZEND_STRL(ZEND_CLONE_FUNC_NAME), true);
+    define_copies(destructors, destructor_name, destruct);
+    define_copies(cloners, clone_name, finish_clone);
+    php_scope_on_creation[PHP_SCOPE_FOR_MAKERS] = php_scope_adopt_object;
     sealed_handlers = std_object_handlers;
     sealed_handlers.clone_obj = clone_sealed;
     zend_class_entry *reflection = php_scope_find_class("reflectionclass");
@@ -278,16 +251,4 @@ static bool prepare(void)
     return true;
 }
 
-static void forget_replaced(void)
-{
-    while (newest_replaced) {
-        replaced *entry = newest_replaced;
-        newest_replaced = entry->older;
-        pefree(entry, true);
-    }
-}
-
-const php_scope_feature php_scope_stand_ins_feature = {
-    .startup = prepare,
-    .shutdown = forget_replaced,
-};
+const php_scope_feature php_scope_stand_ins_feature = {.startup = prepare};

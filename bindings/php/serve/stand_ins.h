@@ -15,12 +15,6 @@ void php_scope_give_stand_ins(zend_class_entry *class);
 /* For an object that no stand-in has made: notes its maker, if its class has stand-ins. */
 void php_scope_adopt_object(zend_object *object);
 
-/* A feature may set it, to get each new object of a class with stand-ins before its constructor. */
-extern PHP_SCOPE_PER_THREAD void (*php_scope_object_creation_hook_template)(zend_object *object);
-#define php_scope_object_creation_hook                                                             \
-    PHP_SCOPE_THREAD_COPY(php_scope_object_creation_hook_template)
-bool php_scope_has_stand_ins(const zend_class_entry *class);
-
 /* Set in MINIT. It gets each object that is destructed, and must see to it that
  * php_scope_call_destructor() is called, unless it returns false to have that done at once. */
 extern bool (*php_scope_destruct_elsewhere)(zend_object *object, php_scope_maker maker);

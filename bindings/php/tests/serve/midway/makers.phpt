@@ -49,6 +49,10 @@ class Info extends SplFileInfo
 {
     use Tells;
 }
+class File extends SplFileObject
+{
+    use Tells;
+}
 class Base
 {
 }
@@ -93,7 +97,22 @@ foreach (['', 'extends Base', 'extends Loaded', 'extends Alias', 'extends ArrayI
 foreach (['', 'extends Other', 'extends LogicException'] as $parent) {
     $kinds["trait $parent"] = fn () => eval("return new class $parent { use Tells; };");
 }
-$kinds['made by SPL alone'] = fn () => (new SplFileInfo(__FILE__))->getFileInfo(Info::class);
+$kinds['getFileInfo'] = fn () => (new SplFileInfo(__FILE__))->getFileInfo(Info::class);
+$kinds['getPathInfo'] = fn () => (new SplFileObject(__FILE__))->getPathInfo(Info::class);
+$kinds['openFile'] = function () {
+    ($info = new SplFileInfo(__FILE__))->setFileClass(File::class);
+    return $info->openFile();
+};
+$kinds['current'] = function () {
+    ($files = new GlobIterator(__FILE__))->setInfoClass(Info::class);
+    return $files->current();
+};
+$kinds['foreach'] = function () {
+    ($files = new RecursiveDirectoryIterator(__DIR__))->setInfoClass(Info::class);
+    foreach (new RecursiveIteratorIterator($files) as $file) {
+        return $file;
+    }
+};
 foreach ($kinds as $kind => $make) {
     $maker = in('maker', function () use ($make) {
         $GLOBALS['shared'] = $make();
@@ -147,7 +166,11 @@ anonymous extends stdClass: maker
 trait: maker
 trait extends Other: maker
 trait extends LogicException: maker
-made by SPL alone: nobody
+getFileInfo: maker
+getPathInfo: maker
+openFile: maker
+current: maker
+foreach: maker
 Call to private Sealed::__clone() from global scope
 Call to private Hidden::__destruct() from global scope
 handles: own

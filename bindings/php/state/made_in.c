@@ -1,6 +1,8 @@
 /* Scope\track_objects() and Scope\made_in(), for libraries that do not record whose an object is.
  */
-#include "stand_ins.h"
+#include "../engine/creation.h"
+#include "../engine/modules.h"
+#include "../scope/scope_object.h"
 
 #include "scope/trace.h"
 #include "zend_weakrefs.h"
@@ -11,6 +13,11 @@ static PHP_SCOPE_PER_THREAD HashTable classes;
 static PHP_SCOPE_PER_THREAD HashTable marks; /* by object, weakly */
 #define classes PHP_SCOPE_THREAD_COPY(classes)
 #define marks PHP_SCOPE_THREAD_COPY(marks)
+
+static bool is_tracking(void)
+{
+    return classes.nTableSize;
+}
 
 /* Names a scope without keeping it alive. A handle is reused, so the id goes with it. */
 static zend_ulong mark_of(scope_t *scope)
@@ -32,7 +39,7 @@ static scope_t *scope_of_mark(zend_ulong mark)
 
 static void mark_if_tracked(zend_object *object)
 {
-    if (zend_hash_index_exists(&classes, (zend_ulong)object->ce)) {
+    if (is_tracking() && zend_hash_index_exists(&classes, (zend_ulong)object->ce)) {
         zval mark;
         ZVAL_LONG(&mark, (zend_long)mark_of(php_scope_current()));
         zend_weakrefs_hash_add(&marks, object, &mark);
@@ -47,17 +54,13 @@ ZEND_FUNCTION(Scope_track_objects)
     Z_PARAM_CLASS(class)
     ZEND_PARSE_PARAMETERS_END();
 
-    if (class->type == ZEND_USER_CLASS) {
-        php_scope_give_stand_ins(class);
-    }
-    if (class->type != ZEND_USER_CLASS || !php_scope_has_stand_ins(class)) {
+    if (class->type != ZEND_USER_CLASS || !php_scope_watch_creation(class)) {
         zend_argument_value_error(1, "must be a class that is written in PHP");
         RETURN_THROWS();
     }
-    if (!php_scope_object_creation_hook) {
+    if (!is_tracking()) {
         zend_hash_init(&classes, 0, NULL, NULL, true);
         zend_hash_init(&marks, 0, NULL, NULL, true);
-        php_scope_object_creation_hook = mark_if_tracked;
     }
     if (!zend_hash_index_add_empty_element(&classes, (zend_ulong) class)) {
         return;
@@ -77,9 +80,8 @@ ZEND_FUNCTION(Scope_made_in)
     Z_PARAM_OBJ(object)
     ZEND_PARSE_PARAMETERS_END();
 
-    const zval *mark = php_scope_object_creation_hook
-                           ? zend_hash_index_find(&marks, zend_object_to_weakref_key(object))
-                           : NULL;
+    const zval *mark =
+        is_tracking() ? zend_hash_index_find(&marks, zend_object_to_weakref_key(object)) : NULL;
     scope_t *scope = mark ? scope_of_mark((zend_ulong)Z_LVAL_P(mark)) : NULL;
     if (!scope) {
         RETURN_NULL();
@@ -89,16 +91,17 @@ ZEND_FUNCTION(Scope_made_in)
 
 static bool declare(void)
 {
+    php_scope_on_creation[PHP_SCOPE_FOR_MADE_IN] = mark_if_tracked;
     return php_scope_add_functions(NULL, ext_functions);
 }
 
 /* zend_weakrefs_shutdown() has run, so nothing points into `marks`. */
 static void forget_objects(void)
 {
-    if (php_scope_object_creation_hook) {
-        php_scope_object_creation_hook = NULL;
+    if (is_tracking()) {
         zend_hash_destroy(&classes);
         zend_hash_destroy(&marks);
+        classes = (HashTable){0};
     }
 }
 
