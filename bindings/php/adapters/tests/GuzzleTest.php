@@ -9,6 +9,9 @@ use GuzzleHttp\Promise\Coroutine;
 use GuzzleHttp\Promise\Create;
 use GuzzleHttp\Promise\Promise;
 use GuzzleHttp\Promise\Utils;
+use GuzzleHttp\Psr7;
+use GuzzleHttp\Psr7\FnStream;
+use GuzzleHttp\Psr7\PumpStream;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\RunTestsInSeparateProcesses;
 use Scope;
@@ -17,6 +20,22 @@ use Scope\Adapters\Guzzle\ScopedTaskQueue;
 #[RunTestsInSeparateProcesses]
 final class GuzzleTest extends LibraryTestCase
 {
+    private $server;
+    private array $pipes = [];
+
+    protected function tearDown(): void
+    {
+        $this->server && proc_terminate($this->server);
+    }
+
+    private function client(callable $handler): Client
+    {
+        $command = [PHP_BINARY, '-n', '-S', '127.0.0.1:0', '-t', __DIR__ . '/amp2'];
+        $this->server = proc_open($command, [2 => ['pipe', 'w']], $this->pipes);
+        preg_match('~http://[\d.:]+~', fgets($this->pipes[2]), $address);
+        return new Client(['handler' => $handler, 'base_uri' => $address[0], 'proxy' => '']);
+    }
+
     #[DataProvider('loops')]
     public function testACallbackRunsOnlyWhenItsOwnRequestWaitsOrEnds(bool $onRevolt): void
     {
@@ -58,35 +77,86 @@ final class GuzzleTest extends LibraryTestCase
     public function testASharedClientLeavesEachTransfersCallbacksToItsRequest(bool $onRevolt): void
     {
         $this->install($onRevolt);
-        $command = [PHP_BINARY, '-n', '-S', '127.0.0.1:0', '-t', __DIR__ . '/amp2'];
-        $server = proc_open($command, [2 => ['pipe', 'w']], $pipes);
-        try {
-            preg_match('~http://[\d.:]+~', fgets($pipes[2]), $address);
-            $curl = new CurlMultiHandler();
-            $client = new Client(['handler' => HandlerStack::create($curl), 'base_uri' => $address[0], 'proxy' => '']);
-            $names = ['found', 'missing', 'refused', 'gone', 'ends', 'driver'];
-            $isDriven = false;
-            $bodies = $this->inRequests($names, function (string $name) use ($client, $curl, &$isDriven) {
-                $options = $name === 'refused' ? ['on_headers' => fn () => throw new \Exception()] : [];
-                $promise = $client->getAsync($name === 'missing' ? '/missing.txt' : '/composer.json', $options)->then(
-                    fn ($response) => print("$name got {$response->getStatusCode()}"),
-                    fn ($error) => print("$name failed"),
-                );
-                if ($name === 'driver') {
-                    $curl->execute();
-                    $isDriven = true;
-                }
-                while (!$isDriven && $name !== 'gone') {
-                    $this->pause();
-                }
-                echo '|';
-                in_array($name, ['gone', 'ends']) || $promise->wait();
-            });
-        } finally {
-            proc_terminate($server);
-        }
+        $client = $this->client(HandlerStack::create($curl = new CurlMultiHandler()));
+        $names = ['found', 'missing', 'refused', 'gone', 'ends', 'driver'];
+        $isDriven = false;
+        $bodies = $this->inRequests($names, function (string $name) use ($client, $curl, &$isDriven) {
+            $options = $name === 'refused' ? ['on_headers' => fn () => throw new \Exception()] : [];
+            $promise = $client->getAsync($name === 'missing' ? '/missing.txt' : '/composer.json', $options)->then(
+                fn ($response) => print("$name got {$response->getStatusCode()}"),
+                fn ($error) => print("$name failed"),
+            );
+            if ($name === 'driver') {
+                $curl->execute();
+                $isDriven = true;
+            }
+            while (!$isDriven && $name !== 'gone') {
+                $this->pause();
+            }
+            echo '|';
+            in_array($name, ['gone', 'ends']) || $promise->wait();
+        });
         $expected = ['|found got 200', '|missing failed', '|refused failed', '|', '|ends got 200', 'driver got 200|'];
         $this->assertSame(array_combine($names, $expected), $bodies);
+    }
+
+    #[DataProvider('loops')]
+    public function testTheOptionsOfATransferRunInTheRequestThatBeganIt(bool $onRevolt): void
+    {
+        $this->install($onRevolt);
+        $stack = HandlerStack::create($curl = new CurlMultiHandler());
+        $stack->push(fn ($next) => fn ($request, $options) => $next($request, $options + $options['added']));
+        $client = $this->client($stack);
+        $sink = FnStream::decorate(Psr7\Utils::streamFor(), ['write' => fn ($bytes) => [print('[sink]'), strlen($bytes)][1]]);
+        $upload = new PumpStream(fn () => [print('[body]'), str_repeat('x', 2_000_000)][1], ['size' => 2_000_000]);
+        $cases = [
+            'on_headers' => [['on_headers' => fn () => print('[on_headers]')], '[on_headers]'],
+            'on_stats' => [['on_stats' => fn () => print('[on_stats]')], '[on_stats]'],
+            'on_trailers' => [['on_trailers' => fn () => print('[on_trailers]')], '[on_trailers]'],
+            'progress' => [['progress' => fn () => !print('[progress]')], '[progress]'],
+            'middleware' => [['added' => ['on_stats' => fn () => print('[middleware]')]], '[middleware]'],
+            'sink' => [['sink' => $sink], '[sink]'],
+            'output' => [['sink' => fopen('php://output', 'w')], 'amphp/amp'],
+            'body' => [['body' => $upload, 'expect' => false], '[body]'],
+            'debug' => [['debug' => fopen('php://output', 'w')], '> GET /composer.json'],
+        ];
+        $isDriven = false;
+        $bodies = $this->inRequests([...array_keys($cases), 'ended', 'driver'], function ($name) use ($cases, $client, $curl, &$isDriven) {
+            if ($name === 'driver') {
+                $curl->execute();
+                $isDriven = true;
+                return;
+            }
+            $options = $cases[$name][0] ?? $cases['on_headers'][0] + $cases['on_stats'][0];
+            $promise = $client->getAsync('/composer.json', $options + ['added' => []]);
+            while ($name !== 'ended' && !$isDriven) {
+                $this->pause();
+            }
+            $name === 'ended' || $this->assertSame($name === 'sink', $promise->wait()->getBody() === $cases['sink'][0]['sink']);
+        });
+        $this->expectOutputString('');
+        $this->assertSame(['', ''], [$bodies['driver'], $bodies['ended']]);
+        foreach ($cases as $name => [, $mark]) {
+            $this->assertSame([$name], array_keys(array_filter($bodies, fn ($body) => str_contains($body, $mark))), $name);
+        }
+    }
+
+    public function testATransferOutlivesItsScopeWithoutRunningInTheWaiters(): void
+    {
+        ScopedTaskQueue::install();
+        $client = $this->client(new CurlMultiHandler());
+        $_GET['name'] = 'waiter';
+        $note = function () use (&$seen) {
+            $seen[] = $_GET;
+            echo 'printed';
+        };
+        $scope = new Scope();
+        $promise = $scope->run($client->getAsync(...), '/composer.json', ['on_headers' => $note, 'on_stats' => $note]);
+        $scope = \WeakReference::create($scope);
+        $this->assertNull($scope->get());
+        $this->expectOutputString('');
+        $this->assertStringEqualsFile(__DIR__ . '/amp2/composer.json', (string) $promise->wait()->getBody());
+        $this->assertSame([[], []], $seen);
     }
 
     private static function settlements(): array

@@ -28,21 +28,17 @@ final class ScopedTaskQueue implements TaskQueueInterface
     /** @var array<int, true> by object id, the queues that may have tasks */
     private array $filled = [];
 
-    /** Whether the extension can tell which scope called then(): it can be built without that. */
-    private readonly bool $knowsOwners;
-
     private function __construct(private readonly TaskQueueInterface $roots)
     {
         $this->root = Scope::getRootScope();
         $this->orphans = new WeakMap();
-        if ($this->knowsOwners = function_exists('Scope\made_in')) {
-            Scope\track_objects(Promise::class);
-        }
+        Scope\track_objects(Promise::class);
         $this->queues = new PerScope(static fn () => new TaskQueue(false), $this->drain(...));
     }
 
     public static function install(): self
     {
+        Transfer::install();
         // The first queue registers a shutdown function, which must not be a request's.
         $queue = Scope::getRootScope()->run(Utils::queue(...));
         assert($queue instanceof TaskQueueInterface);
@@ -60,7 +56,7 @@ final class ScopedTaskQueue implements TaskQueueInterface
     /** A shared curl handler settles every scope's transfers in whichever one is waiting. */
     public function add(callable $task): void
     {
-        $reactions = $this->knowsOwners ? Reaction::inTask($task) : [];
+        $reactions = Reaction::inTask($task);
         foreach ($reactions as $reaction) {
             if (Scope\made_in($reaction->promise) !== Scope::getCurrent()) {
                 array_map($this->sendHome(...), $reactions);
@@ -73,7 +69,7 @@ final class ScopedTaskQueue implements TaskQueueInterface
     public function run(): void
     {
         $this->drain($this->current());
-        if (!$this->knowsOwners || ($this->filled === [] && count($this->orphans) === 0)) {
+        if ($this->filled === [] && count($this->orphans) === 0) {
             return;
         }
         // Promise::waitIfPending() rejects its promise if that is pending after this call.
