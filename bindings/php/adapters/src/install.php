@@ -17,6 +17,7 @@ function install(): void
         \OpenTelemetry\Context\Context::class => OpenTelemetry\ScopedContextStorage::class,
         \Sentry\SentrySdk::class => Sentry\ScopedRuntimeContexts::class,
         \GuzzleHttp\Promise\Utils::class => Guzzle\ScopedTaskQueue::class,
+        'Illuminate\View\Factory' => Blade\ServiceProvider::class,
     ];
     $needed = array_filter($adapters, class_exists(...), ARRAY_FILTER_USE_KEY);
     if ($needed === []) {

@@ -31,6 +31,45 @@ final class TemplatesTest extends LibraryTestCase
         $this->assertSame(['a' => $page('a'), 'b' => $page('b')], $bodies);
     }
 
+    public static function twigModes(): array
+    {
+        return ['Revolt' => [true, false], 'Revolt, yield' => [true, true], 'ReactPHP' => [false, false], 'ReactPHP, yield' => [false, true]];
+    }
+
+    #[DataProvider('twigModes')]
+    public function testTwigsBlocksMacrosAndCapturesStayWithTheirRender(bool $onRevolt, bool $useYield): void
+    {
+        $this->install($onRevolt);
+        $templates = new ArrayLoader([
+            'wide' => 'wide[{% block body %}{{ wait() }}wide base{% endblock %}{{ wait() }}{{ block("title") }}]',
+            'narrow' => 'narrow[{% block body %}{{ wait() }}narrow base{% endblock %}{{ wait() }}{{ block("title") }}]',
+            'macros' => '{% macro tag(name) %}<{{ wait() }}{{ name }}>{% endmacro %}',
+            'page' => '{% extends layout %}{% import "macros" as m %}{% block title %}{{ name }}{% endblock %}
+                {% block body %}{{ wait() }}{{ parent() }} {{ m.tag(name) }}{% set kept %}{{ name }}{{ wait() }}{% endset %}
+                {% apply upper %}{{ kept }}{{ wait() }}{{ name }}{% endapply %}
+                {% for n in 1..name|length %}{{ wait() }}{{ loop.revindex }}{% endfor %}
+                {% embed layout %}{% block title %}{{ wait() }}in {{ name }}{% endblock %}{% endembed %}{{ include("tail") }}{% endblock %}',
+            'tail' => '{{ wait() }}{{ name }}',
+        ]);
+        $twig = new Environment($templates, ['use_yield' => $useYield]);
+        mt_srand(14);
+        $waits = false;
+        $twig->addFunction(new TwigFunction('wait', function () use (&$waits) {
+            $waits && $this->pause(mt_rand(0, 2) / 1000);
+        }));
+        $layouts = ['ada' => 'wide', 'bobby' => 'narrow', 'cy' => 'wide'];
+        $renders = array_map(fn ($name, $layout) => fn () => $twig->render('page', ['name' => $name, 'layout' => $layout]), array_keys($layouts), $layouts);
+        $expected = implode(array_map(fn ($render) => $render(), $renders));
+        $this->assertStringContainsString('BOBBYBOBBY', $expected);
+        $waits = true;
+        $bodies = $this->inRequests(['a', 'b'], function () use ($renders) {
+            foreach (array_map($this->spawn(...), $renders) as $task) {
+                echo $task();
+            }
+        });
+        $this->assertSame(['a' => $expected, 'b' => $expected], $bodies);
+    }
+
     #[DataProvider('loops')]
     public function testACaptureOnMainGetsNothingOfTheLoopsOtherCallbacks(bool $onRevolt): void
     {

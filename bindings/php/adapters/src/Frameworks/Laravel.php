@@ -5,11 +5,13 @@ declare(strict_types=1);
 namespace Scope\Adapters\Frameworks;
 
 use Closure;
+use Illuminate\Foundation\Application as Container;
 use Illuminate\Foundation\Bootstrap\HandleExceptions;
 use Laravel\Octane\ApplicationFactory;
 use Laravel\Octane\Events\RequestReceived;
 use Laravel\Octane\RequestContext;
 use Laravel\Octane\Worker;
+use Scope\Adapters\Blade;
 
 /**
  * Runs a Laravel project through Octane's Worker, which resets it between requests.
@@ -39,7 +41,7 @@ final class Laravel
         $_SERVER['LARAVEL_OCTANE'] = $_ENV['LARAVEL_OCTANE'] = '1';
         $_SERVER['APP_RUNNING_IN_CONSOLE'] = $_ENV['APP_RUNNING_IN_CONSOLE'] = 'false';
         $client = new OctaneClient();
-        $worker = new Worker(new ApplicationFactory($this->folder), $client);
+        $worker = new Worker($this->applicationFactory(), $client);
         $worker->boot();
         self::checkResets($worker);
         $this->checkRoutes($worker);
@@ -53,6 +55,20 @@ final class Laravel
             if ($client->isStopped) {
                 // Octane has reported the error, and would end its process. Throwing discards the instance.
                 throw new \RuntimeException('Octane stopped this copy of the application after an error');
+            }
+        };
+    }
+
+    /** Package discovery misses Blade's provider if it is switched off, or its cache is old. */
+    private function applicationFactory(): ApplicationFactory
+    {
+        Blade\ServiceProvider::install();
+        return new class ($this->folder) extends ApplicationFactory {
+            /** @param array<string, mixed> $initialInstances */
+            public function bootstrap(Container $app, array $initialInstances = []): Container
+            {
+                $app->registered(static fn () => $app->register(Blade\ServiceProvider::class));
+                return parent::bootstrap($app, $initialInstances);
             }
         };
     }

@@ -19,8 +19,8 @@ use function spl_object_id;
  */
 final class Callback
 {
-    /** @var (Closure(callable): callable)|null lets a library carry its own context into each callback */
-    public static ?Closure $carry = null;
+    /** @var array<string, Closure(callable): callable> let libraries carry their own context into each callback */
+    public static array $carriers = [];
 
     /** @var array<int, array<int, self>> those that a cancellation removes, by the object ids of scope and callback */
     private static array $removable = [];
@@ -34,7 +34,7 @@ final class Callback
     private ?Scope $scope = null;
     private int $scopeId = 0;
 
-    /** @var callable|null the listener with what $carry has added */
+    /** @var callable|null the listener with what the carriers have added */
     private mixed $carried = null;
     private ?Closure $remove = null;
     private mixed $handle = null;
@@ -50,8 +50,8 @@ final class Callback
         $this->listener = $listener;
         $this->once = $once;
         $this->isSkippable = $isSkippable;
-        if (self::$carry !== null) {
-            $this->carried = (self::$carry)($listener);
+        foreach (self::$carriers as $carry) {
+            $this->carried = $carry($this->carried ?? $listener);
         }
     }
 

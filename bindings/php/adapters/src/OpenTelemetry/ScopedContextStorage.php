@@ -42,7 +42,7 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
         $storage = new self(Fiber::getCurrent() === null ? Context::getCurrent() : Context::getRoot());
         Context::setStorage($storage);
         Scope\on_fiber($storage->inherit(...));
-        Callback::$carry = $storage->carry(...);
+        Callback::$carriers[self::class] = $storage->carry(...);
     }
 
     public function scope(): ?ContextStorageScopeInterface

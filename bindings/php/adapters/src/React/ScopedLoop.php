@@ -171,7 +171,7 @@ final class ScopedLoop implements LoopInterface
     public function futureTick(mixed $listener): void
     {
         $scope = Scope::getCurrent();
-        $isBare = $scope === $this->root && Callback::$carry === null;
+        $isBare = $scope === $this->root && !Callback::$carriers;
         $this->inner->futureTick($isBare ? $listener : new Callback($scope, $listener, true, !is_cancelled($scope)));
     }
 
@@ -220,7 +220,7 @@ final class ScopedLoop implements LoopInterface
     private function scoped(callable $listener, bool $once = false): callable
     {
         $scope = Scope::getCurrent();
-        return $scope === $this->root && Callback::$carry === null ? $listener : new Callback($scope, $listener, $once);
+        return $scope === $this->root && !Callback::$carriers ? $listener : new Callback($scope, $listener, $once);
     }
 
     private function cancellable(TimerInterface $timer): TimerInterface

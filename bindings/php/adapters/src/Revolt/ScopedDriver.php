@@ -110,7 +110,7 @@ final class ScopedDriver implements Driver
     {
         // With no arguments, it may be Amp's report of a cancelled task.
         $scope = Scope::getCurrent();
-        if ($args !== [] && Callback::$carry === null && $scope === $this->root) {
+        if ($args !== [] && !Callback::$carriers && $scope === $this->root) {
             $this->inner->queue($closure, ...$args);
             return;
         }

@@ -69,7 +69,7 @@ final class FrameworksTest extends TestCase
     public function testTwoBladeRendersOfOneRequestRunInParallel(): void
     {
         $server = $this->start('laravel');
-        foreach (['view=part', 'view=page&apart'] as $query) {
+        foreach (['view=part', 'view=page', 'view=page&cloned', 'view=page'] as $query) {
             $page = preg_replace('/\s+/', ' ', $server->get("/trials/parallel?$query")->body);
             $this->assertSame('[first (firstfirst) first][second (secondsecond) second]', $page, $query);
         }

@@ -31,7 +31,7 @@ Route::get('/stream', static fn () => response()->stream(static fn () => yield f
 Route::get('/parallel', static function (Request $request): string {
     $render = static function (string $name, float $seconds) use ($request): string {
         $views = app('view');
-        if ($request->has('apart')) {
+        if ($request->has('cloned')) {
             $views = clone $views;
             $views->share('__env', $views);
         }
