@@ -60,6 +60,15 @@ static zend_always_inline void php_scope_release_string(zend_string **string)
     }
 }
 
+static zend_always_inline void php_scope_release_array(zend_array **holder)
+{
+    zend_array *array = *holder;
+    if (array) {
+        *holder = NULL;
+        zend_array_release(array);
+    }
+}
+
 /* For a constant, aligned size. Compilers turn such a memset() into a slow `rep stos`. */
 static zend_always_inline void php_scope_clear(void *memory, size_t size)
 {

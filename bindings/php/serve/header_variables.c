@@ -2,6 +2,7 @@
 
 #include "../engine/feature.h"
 #include "../engine/modules.h"
+#include "../engine/objects.h"
 
 #include "zend_smart_str.h"
 
@@ -9,11 +10,14 @@
 
 #define PREFIX "HTTP_"
 
-enum { PREFIX_LENGTH = sizeof(PREFIX) - 1 };
+enum { PREFIX_LENGTH = sizeof(PREFIX) - 1, MOST_KNOWN = 128, LONGEST_KNOWN = 64 };
+
+/* Each header's variable. Clients nearly always send the same few. */
+ZEND_TLS zend_array *known_names;
 
 /* NULL for a header that is dropped. X_User or X.User would pass for the X-User that a proxy
  * vouches for, and HTTP clients take HTTP_PROXY for their configuration. */
-static zend_string *name_of(const zend_string *header)
+static zend_string *make_name(const zend_string *header)
 {
     zend_string *name = zend_string_alloc(PREFIX_LENGTH + ZSTR_LEN(header), false);
     char *next = memcpy(ZSTR_VAL(name), PREFIX, PREFIX_LENGTH);
@@ -29,6 +33,30 @@ static zend_string *name_of(const zend_string *header)
     if (!is_safe || zend_string_equals_literal(name, PREFIX "PROXY")) {
         zend_string_efree(name);
         return NULL;
+    }
+    return name;
+}
+
+static void forget_names(void)
+{
+    php_scope_release_array(&known_names);
+}
+
+static zend_string *name_of(zend_string *header)
+{
+    const zval *known = known_names ? zend_hash_find(known_names, header) : NULL;
+    if (known) {
+        return zend_string_copy(Z_STR_P(known));
+    }
+    zend_string *name = make_name(header);
+    if (name && ZSTR_LEN(header) <= LONGEST_KNOWN) {
+        if (!known_names || zend_hash_num_elements(known_names) == MOST_KNOWN) {
+            forget_names();
+            known_names = zend_new_array(0);
+        }
+        zval kept;
+        ZVAL_STR_COPY(&kept, name);
+        zend_hash_str_add_new(known_names, ZSTR_VAL(header), ZSTR_LEN(header), &kept);
     }
     return name;
 }
@@ -124,4 +152,7 @@ static bool declare(void)
     return php_scope_add_functions(NULL, ext_functions);
 }
 
-const php_scope_feature php_scope_header_variables_feature = {.startup = declare};
+const php_scope_feature php_scope_header_variables_feature = {
+    .startup = declare,
+    .post_deactivate = forget_names,
+};

@@ -7,6 +7,9 @@
 
 enum { READ, START, WRITE, SLEEP, FLUSH, FINISH, ABORT, METHOD_COUNT };
 
+bool (*php_scope_hold_for_exchange)(zend_object *exchange, int status, zend_array *headers,
+                                    zend_string *bytes);
+
 static zend_string *method_names[METHOD_COUNT];
 
 typedef struct message {
@@ -83,10 +86,15 @@ static void invoke(void *argument)
     }
 }
 
+static bool may_call(const php_scope_request *request)
+{
+    return request->exchange && !request->failure && !EG(exception);
+}
+
 /* Several messages share one change of scope. */
 static bool call_exchange(php_scope_request *request, message *messages, size_t count, zval *result)
 {
-    if (!request->exchange || request->failure || EG(exception)) {
+    if (!may_call(request)) {
         return false;
     }
     scope_t *caller = request->caller;
@@ -154,6 +162,10 @@ void php_scope_exchange_send(php_scope_request *request, zend_array *headers, ze
     if (UNEXPECTED(request->is_head) && bytes) {
         /* It has no body, but while it goes on it must learn whether the client is still there. */
         bytes = request->phase < PHP_SCOPE_FLUSHING ? ZSTR_EMPTY_ALLOC() : NULL;
+    }
+    if (php_scope_hold_for_exchange && may_call(request) &&
+        php_scope_hold_for_exchange(request->exchange, request->status, headers, bytes)) {
+        return;
     }
     if (headers) {
         message *start = &messages[count++];

@@ -18,6 +18,11 @@ void php_scope_exchange_flush(php_scope_request *request);
 void php_scope_exchange_finish(php_scope_request *request);
 void php_scope_exchange_abort(php_scope_request *request);
 
+/* Optional. Returns true if the Exchange is written in C, and has taken what start() and write()
+ * would be given without running PHP code. */
+extern bool (*php_scope_hold_for_exchange)(zend_object *exchange, int status, zend_array *headers,
+                                           zend_string *bytes);
+
 /* Makes PHP see that nobody is listening. */
 void php_scope_lose_client(php_scope_request *request);
 /* Makes `exception`, or else a new Error, what serve() will throw. */

@@ -13,10 +13,23 @@ static sapi_module_struct engine;
 static zif_handler engine_ob_flush;
 static int (*engine_set_file_option)(php_stream *stream, int option, int value, void *parameter);
 
+ZEND_TLS zend_array *last_lines;
+
 static zend_string *pinned_value(int setting)
 {
     zend_string *value = php_scope_pinned_entries[setting]->value;
     return value ? value : ZSTR_EMPTY_ALLOC();
+}
+
+/* It is nearly always a plain number, which needs none of the slow parser. */
+static zend_long buffer_size(void)
+{
+    zend_string *setting = pinned_value(PHP_SCOPE_OUTPUT_BUFFERING);
+    zend_ulong digits = 0;
+    return ZEND_HANDLE_NUMERIC(setting, digits)
+               ? (zend_long)digits
+               : zend_ini_parse_quantity_warn(
+                     setting, php_scope_pinned_entries[PHP_SCOPE_OUTPUT_BUFFERING]->name);
 }
 
 void php_scope_start_output(void)
@@ -27,12 +40,7 @@ void php_scope_start_output(void)
                                      sizeof(line) - 1};
         zend_llist_add_element(&SG(sapi_headers).headers, &header);
     }
-    zend_string *buffering = pinned_value(PHP_SCOPE_OUTPUT_BUFFERING);
-    zend_long size =
-        zend_string_equals_literal(buffering, "0")
-            ? 0
-            : zend_ini_parse_quantity_warn(
-                  buffering, php_scope_pinned_entries[PHP_SCOPE_OUTPUT_BUFFERING]->name);
+    zend_long size = buffer_size();
     if (PG(output_handler) && PG(output_handler)[0]) {
         zval name;
         ZVAL_STRING(&name, PG(output_handler));
@@ -154,6 +162,11 @@ static bool is_for_client(const sapi_header_struct *header, int status)
            !(status == STATUS_NOT_MODIFIED && has_name(header, ZEND_STRL("Content-Type:")));
 }
 
+static void forget_lines(void)
+{
+    php_scope_release_array(&last_lines);
+}
+
 static zend_array *list_lines(const sapi_headers_struct *headers)
 {
     zend_array *lines = zend_new_array(headers->headers.count);
@@ -171,6 +184,32 @@ static zend_array *list_lines(const sapi_headers_struct *headers)
     return lines;
 }
 
+static bool has_lines(const sapi_headers_struct *headers, const zend_array *lines)
+{
+    const zval *line = lines->arPacked;
+    const zval *end = line + zend_hash_num_elements(lines);
+    for (zend_llist_element *item = headers->headers.head; item; item = item->next, line++) {
+        const sapi_header_struct *header = (sapi_header_struct *)item->data;
+        if (line == end || !zend_string_equals_cstr(Z_STR_P(line), header->header, header->header_len)) {
+            return false;
+        }
+    }
+    return line == end && headers->http_response_code != STATUS_NOT_MODIFIED;
+}
+
+/* Responses often have the same headers as the one before. They then get the same array, which
+ * lets an Exchange see that at once. */
+static zend_array *share_lines(const sapi_headers_struct *headers)
+{
+    if (!last_lines || !has_lines(headers, last_lines)) {
+        zend_array *lines = list_lines(headers);
+        forget_lines();
+        last_lines = lines;
+    }
+    GC_ADDREF(last_lines);
+    return last_lines;
+}
+
 static int send_headers(sapi_headers_struct *headers)
 {
     php_scope_request *request = php_scope_current_request;
@@ -183,7 +222,7 @@ static int send_headers(sapi_headers_struct *headers)
     }
     int status = find_status(headers);
     request->status = status ? status : STATUS_OK;
-    request->headers = list_lines(headers);
+    request->headers = share_lines(headers);
     return SAPI_HEADER_SENT_SUCCESSFULLY;
 }
 
@@ -221,5 +260,8 @@ static void unhook_output(void)
     php_stream_stdio_ops.set_option = engine_set_file_option;
 }
 
-const php_scope_feature php_scope_response_feature = {.startup = hook_output,
-                                                      .shutdown = unhook_output};
+const php_scope_feature php_scope_response_feature = {
+    .startup = hook_output,
+    .post_deactivate = forget_lines,
+    .shutdown = unhook_output,
+};

@@ -7,15 +7,8 @@ namespace Scope\Adapters\Swoole;
 use Scope\AbortableExchange;
 use Scope\FinishableExchange;
 use Scope\FlushableExchange;
+use Scope\SwooleResponse;
 use Swoole\Coroutine;
-use Swoole\Http\Request;
-use Swoole\Http\Response;
-use Swoole\Http\Server;
-
-use function explode;
-use function ltrim;
-use function strlen;
-use function strtolower;
 
 /**
  * One request of Swoole's. A short response leaves in one piece with its length; one that is long or
@@ -23,26 +16,11 @@ use function strtolower;
  *
  * @internal
  */
-final class SwooleExchange implements AbortableExchange, FinishableExchange, FlushableExchange
+final class SwooleExchange extends SwooleResponse implements AbortableExchange, FinishableExchange, FlushableExchange
 {
-    private const HELD_BYTES = 65536;
-
-    /** @var string[]|null */
-    private static ?array $lastHeaders = null;
-
-    /** @var array<string, string|list<string>> */
-    private static array $lastFields = [];
-
     private ?string $body = null;
     private int $position = 0;
-    private int $status = 200;
-    private string $held = '';
-    private bool $isStreaming = false;
     private bool $isOver = false;
-
-    public function __construct(private Server $server, private Request $request, private Response $response)
-    {
-    }
 
     public function read(int $length): string
     {
@@ -51,30 +29,12 @@ final class SwooleExchange implements AbortableExchange, FinishableExchange, Flu
         return $piece;
     }
 
-    public function start(int $status, array $headers): void
-    {
-        // Most responses have the same headers as the one before.
-        if ($headers !== self::$lastHeaders) {
-            [self::$lastHeaders, self::$lastFields] = [$headers, self::fieldsOf($headers)];
-        }
-        $this->response->header = self::$lastFields;
-        if (isset(self::$lastFields['Content-Length']) && !$this->isHead()) {
-            // Swoole frames the body.
-            unset($this->response->header['Content-Length']);
-        }
-        if ($status !== 200) {
-            $this->response->status($this->status = $status);
-        }
-    }
-
+    /** Called only for what is too much to hold. */
     public function write(string $bytes): bool
     {
         $this->held .= $bytes;
-        if (strlen($this->held) >= self::HELD_BYTES || $this->isStreaming) {
-            $this->flush();
-            return $this->server->exist($this->response->fd);
-        }
-        return true;
+        $this->flush();
+        return $this->server->exist($this->response->fd);
     }
 
     public function flush(): void
@@ -97,14 +57,13 @@ final class SwooleExchange implements AbortableExchange, FinishableExchange, Flu
 
     public function finish(): void
     {
-        $bytes = $this->held;
-        $this->held = '';
         if ($this->isOver) {
+            $this->held = '';
             return;
         }
         $this->isOver = true;
         if (!$this->isStreaming) {
-            $this->response->end($this->status === 200 || $this->allowsBody() ? $bytes : '');
+            $this->response->end($this->status === 200 || $this->allowsBody() ? $this->held : '');
         } elseif ($this->response->isWritable() && $this->server->exist($this->response->fd)) {
             $this->response->end();
         } else {
@@ -133,30 +92,6 @@ final class SwooleExchange implements AbortableExchange, FinishableExchange, Flu
             $this->held = $this->isHead() ? '' : $message;
             $this->finish();
         }
-    }
-
-    /**
-     * @param string[] $headers
-     * @return array<string, string|list<string>>
-     */
-    private static function fieldsOf(array $headers): array
-    {
-        $fields = [];
-        foreach ($headers as $line) {
-            [$name, $value] = explode(':', $line, 2) + [1 => null];
-            $name = match ($value === null ? '' : strtolower($name)) {
-                '', 'transfer-encoding' => null,
-                'content-length' => 'Content-Length',
-                'content-type' => 'Content-Type',
-                default => $name,
-            };
-            if ($name !== null) {
-                $fields[$name] = isset($fields[$name]) ? [...(array) $fields[$name], ltrim($value)] : ltrim($value);
-            }
-        }
-        // An empty one keeps Swoole from adding its own.
-        $fields['Content-Type'] ??= '';
-        return $fields;
     }
 
     private function isHead(): bool

@@ -1,0 +1,215 @@
+/* Gives a request's status and headers to Swoole's response (swoole_http_response.cc), and holds a
+ * short body for it. That runs no PHP code, and so needs no change of scope. */
+#include "../client/exchange.h"
+
+#include "zend_interfaces.h"
+
+#include "swoole_response_arginfo.h"
+
+/* In the order of the stub. */
+enum { SERVER, REQUEST, RESPONSE, STATUS, HELD, IS_STREAMING };
+enum { STATUS_OK = 200, MOST_HELD = 1 << 16 };
+
+static zend_class_entry *response_ce;
+static zend_string *header_property;
+static zend_string *content_type;
+static zend_string *content_length;
+
+ZEND_TLS struct {
+    zend_array *lines;
+    zend_array *fields;
+} last;
+
+static zval *property(zend_object *self, int number)
+{
+    zval *value = OBJ_PROP_NUM(self, number);
+    return Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
+}
+
+static bool is_head(zend_object *self)
+{
+    zval *request = property(self, REQUEST);
+    zval unused;
+    zval *server = Z_TYPE_P(request) == IS_OBJECT
+                       ? zend_read_property(NULL, Z_OBJ_P(request), ZEND_STRL("server"), true, &unused)
+                       : request;
+    const zval *method = Z_TYPE_P(server) == IS_ARRAY
+                             ? zend_hash_str_find(Z_ARR_P(server), ZEND_STRL("request_method"))
+                             : NULL;
+    return method && Z_TYPE_P(method) == IS_STRING &&
+           zend_string_equals_literal(Z_STR_P(method), "HEAD");
+}
+
+static bool is_named(const char *name, size_t length, const char *other, size_t other_length)
+{
+    return length == other_length && zend_binary_strcasecmp(name, length, other, length) == 0;
+}
+
+/* NULL for a line that Swoole must not get. */
+static zend_string *field_name(const char *name, size_t length)
+{
+    if (is_named(name, length, ZSTR_VAL(content_type), ZSTR_LEN(content_type))) {
+        return content_type;
+    }
+    if (is_named(name, length, ZSTR_VAL(content_length), ZSTR_LEN(content_length))) {
+        return content_length;
+    }
+    return !length || is_named(name, length, ZEND_STRL("Transfer-Encoding"))
+               ? NULL
+               : zend_string_init(name, length, false);
+}
+
+/* Swoole takes a repeated header as a list. */
+static void add_field(zend_array *fields, zend_string *name, zend_string *value)
+{
+    zval *field = zend_hash_lookup(fields, name);
+    if (Z_TYPE_P(field) == IS_NULL) {
+        ZVAL_STR(field, value);
+    } else {
+        convert_to_array(field);
+        add_next_index_str(field, value);
+    }
+}
+
+static void add_line(zend_array *fields, const zend_string *line)
+{
+    const char *colon = memchr(ZSTR_VAL(line), ':', ZSTR_LEN(line));
+    zend_string *name =
+        colon ? field_name(ZSTR_VAL(line), (size_t)(colon - ZSTR_VAL(line))) : NULL;
+    if (name) {
+        const char *value = colon + 1;
+        while (*value == ' ' || *value == '\t') {
+            value++;
+        }
+        size_t length = ZSTR_LEN(line) - (size_t)(value - ZSTR_VAL(line));
+        add_field(fields, name, zend_string_init(value, length, false));
+        zend_string_release(name);
+    }
+}
+
+static zend_array *fields_of(zend_array *lines)
+{
+    zend_array *fields = zend_new_array(zend_hash_num_elements(lines) + 1);
+    const zval *line = NULL;
+    ZEND_HASH_FOREACH_VAL (lines, line) {
+        if (Z_TYPE_P(line) == IS_STRING) {
+            add_line(fields, Z_STR_P(line));
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    /* An empty one keeps build_header() from adding its own. */
+    zval empty;
+    ZVAL_EMPTY_STRING(&empty);
+    zend_hash_add(fields, content_type, &empty);
+    return fields;
+}
+
+static void forget_fields(void)
+{
+    php_scope_release_array(&last.lines);
+    php_scope_release_array(&last.fields);
+}
+
+/* serve() gives responses with the same headers the same array. */
+static zend_array *share_fields(zend_array *lines)
+{
+    if (lines != last.lines) {
+        zend_array *fields = fields_of(lines);
+        forget_fields();
+        GC_ADDREF(lines);
+        last.lines = lines;
+        last.fields = fields;
+    }
+    GC_ADDREF(last.fields);
+    return last.fields;
+}
+
+/* Takes `given`. */
+static void start(zend_object *self, zend_long status, zend_array *given)
+{
+    zval fields;
+    ZVAL_ARR(&fields, given);
+    /* Swoole frames the body. */
+    if (zend_hash_find_known_hash(Z_ARR(fields), content_length) && !is_head(self)) {
+        SEPARATE_ARRAY(&fields);
+        zend_hash_del(Z_ARR(fields), content_length);
+    }
+    zval *response = property(self, RESPONSE);
+    if (Z_TYPE_P(response) == IS_OBJECT) {
+        Z_OBJ_HT_P(response)->write_property(Z_OBJ_P(response), header_property, &fields, NULL);
+    }
+    zval_ptr_dtor_nogc(&fields);
+
+    zval *noted = property(self, STATUS);
+    ZVAL_LONG(noted, status);
+    response = property(self, RESPONSE);
+    if (status != STATUS_OK && Z_TYPE_P(response) == IS_OBJECT) {
+        zend_call_method_with_1_params(Z_OBJ_P(response), NULL, NULL, "status", NULL, noted);
+    }
+}
+
+static bool hold(zend_object *exchange, int status, zend_array *headers, zend_string *bytes)
+{
+    if (exchange->ce->parent != response_ce) {
+        return false;
+    }
+    zval *held = property(exchange, HELD);
+    if (Z_TYPE_P(property(exchange, IS_STREAMING)) != IS_FALSE || Z_TYPE_P(held) != IS_STRING ||
+        (bytes && Z_STRLEN_P(held) + ZSTR_LEN(bytes) >= MOST_HELD)) {
+        return false;
+    }
+    if (bytes) {
+        zval more;
+        ZVAL_STR(&more, bytes);
+        concat_function(held, held, &more);
+    }
+    if (headers) {
+        start(exchange, status, share_fields(headers));
+    }
+    return true;
+}
+
+ZEND_METHOD(Scope_SwooleResponse, __construct)
+{
+    zend_object *parts[RESPONSE + 1];
+    ZEND_PARSE_PARAMETERS_START(3, 3)
+    Z_PARAM_OBJ(parts[SERVER])
+    Z_PARAM_OBJ(parts[REQUEST])
+    Z_PARAM_OBJ(parts[RESPONSE])
+    ZEND_PARSE_PARAMETERS_END();
+
+    for (int i = SERVER; i <= RESPONSE; i++) {
+        zval *part = OBJ_PROP_NUM(Z_OBJ_P(ZEND_THIS), i);
+        if (Z_ISUNDEF_P(part)) {
+            ZVAL_OBJ_COPY(part, parts[i]);
+        }
+    }
+}
+
+ZEND_METHOD(Scope_SwooleResponse, start)
+{
+    zend_long status = 0;
+    zend_array *headers = NULL;
+    ZEND_PARSE_PARAMETERS_START(2, 2)
+    Z_PARAM_LONG(status)
+    Z_PARAM_ARRAY_HT(headers)
+    ZEND_PARSE_PARAMETERS_END();
+
+    start(Z_OBJ_P(ZEND_THIS), status, fields_of(headers));
+}
+
+static bool declare(void)
+{
+    response_ce = register_class_Scope_SwooleResponse();
+    header_property = zend_string_init_interned(ZEND_STRL("header"), true);
+    content_type = zend_string_init_interned(ZEND_STRL("Content-Type"), true);
+    content_length = zend_string_init_interned(ZEND_STRL("Content-Length"), true);
+    php_scope_hold_for_exchange = hold;
+    return true;
+}
+
+const php_scope_feature php_scope_swoole_response_feature = {
+    .module = "swoole",
+    .startup = declare,
+    .post_deactivate = forget_fields,
+};
