@@ -18,7 +18,7 @@ void *php_scope_ini_target(const zend_ini_entry *entry);
 static zend_always_inline bool php_scope_is_on(zend_string *setting)
 {
     return setting &&
-           (ZSTR_LEN(setting) == 1 ? ZSTR_VAL(setting)[0] >= '1' && ZSTR_VAL(setting)[0] <= '9'
+           (ZSTR_LEN(setting) <= 1 ? ZSTR_VAL(setting)[0] >= '1' && ZSTR_VAL(setting)[0] <= '9'
                                    : zend_ini_parse_bool(setting));
 }
 
