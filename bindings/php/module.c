@@ -48,7 +48,7 @@
     X(fiber_buffers)                                                                               \
     X(swoole_switches)                                                                             \
     X(swoole_waking)                                                                               \
-    X(swoole_response) \
+    X(swoole_response)                                                                             \
     X(swoole_variables)                                                                            \
     X(header_variables)                                                                            \
     X(swoole_callbacks)                                                                            \

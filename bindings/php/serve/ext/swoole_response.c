@@ -30,9 +30,10 @@ static bool is_head(zend_object *self)
 {
     zval *request = property(self, REQUEST);
     zval unused;
-    zval *server = Z_TYPE_P(request) == IS_OBJECT
-                       ? zend_read_property(NULL, Z_OBJ_P(request), ZEND_STRL("server"), true, &unused)
-                       : request;
+    zval *server =
+        Z_TYPE_P(request) == IS_OBJECT
+            ? zend_read_property(NULL, Z_OBJ_P(request), ZEND_STRL("server"), true, &unused)
+            : request;
     const zval *method = Z_TYPE_P(server) == IS_ARRAY
                              ? zend_hash_str_find(Z_ARR_P(server), ZEND_STRL("request_method"))
                              : NULL;
@@ -74,8 +75,7 @@ static void add_field(zend_array *fields, zend_string *name, zend_string *value)
 static void add_line(zend_array *fields, const zend_string *line)
 {
     const char *colon = memchr(ZSTR_VAL(line), ':', ZSTR_LEN(line));
-    zend_string *name =
-        colon ? field_name(ZSTR_VAL(line), (size_t)(colon - ZSTR_VAL(line))) : NULL;
+    zend_string *name = colon ? field_name(ZSTR_VAL(line), (size_t)(colon - ZSTR_VAL(line))) : NULL;
     if (name) {
         const char *value = colon + 1;
         while (*value == ' ' || *value == '\t') {

@@ -190,7 +190,8 @@ static bool has_lines(const sapi_headers_struct *headers, const zend_array *line
     const zval *end = line + zend_hash_num_elements(lines);
     for (zend_llist_element *item = headers->headers.head; item; item = item->next, line++) {
         const sapi_header_struct *header = (sapi_header_struct *)item->data;
-        if (line == end || !zend_string_equals_cstr(Z_STR_P(line), header->header, header->header_len)) {
+        if (line == end ||
+            !zend_string_equals_cstr(Z_STR_P(line), header->header, header->header_len)) {
             return false;
         }
     }
