@@ -13,7 +13,8 @@
 enum { PREFIX_LENGTH = sizeof(PREFIX) - 1, MOST_KNOWN = 128, LONGEST_KNOWN = 64 };
 
 /* Each header's variable. Clients nearly always send the same few. */
-ZEND_TLS zend_array *known_names;
+static PHP_SCOPE_PER_THREAD zend_array *known_names;
+#define known_names PHP_SCOPE_THREAD_COPY(known_names)
 
 /* NULL for a header that is dropped. X_User or X.User would pass for the X-User that a proxy
  * vouches for, and HTTP clients take HTTP_PROXY for their configuration. */

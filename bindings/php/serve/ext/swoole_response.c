@@ -15,10 +15,11 @@ static zend_string *header_property;
 static zend_string *content_type;
 static zend_string *content_length;
 
-ZEND_TLS struct {
+static PHP_SCOPE_PER_THREAD struct {
     zend_array *lines;
     zend_array *fields;
 } last;
+#define last PHP_SCOPE_THREAD_COPY(last)
 
 static zval *property(zend_object *self, int number)
 {

@@ -13,7 +13,8 @@ static sapi_module_struct engine;
 static zif_handler engine_ob_flush;
 static int (*engine_set_file_option)(php_stream *stream, int option, int value, void *parameter);
 
-ZEND_TLS zend_array *last_lines;
+static PHP_SCOPE_PER_THREAD zend_array *last_lines;
+#define last_lines PHP_SCOPE_THREAD_COPY(last_lines)
 
 static zend_string *pinned_value(int setting)
 {
