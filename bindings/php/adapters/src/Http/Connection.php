@@ -30,8 +30,7 @@ final class Connection
         assert(is_resource($accepted->stream));
         $this->socket = new Socket($accepted->stream, $all->loop, $all->store, $all->clientTimeout, $this);
         $accepted->on('close', $this->socket->close(...));
-        $variables = CgiVariables::ofConnection($accepted) + $all->environment;
-        $this->reader = new RequestReader($variables, $all->store, $all->maxBodyBytes);
+        $this->reader = new RequestReader(CgiVariables::ofConnection($accepted), $all->store, $all->maxBodyBytes);
         $this->awaitClient();
     }
 

@@ -36,14 +36,10 @@ final class Connections implements \Countable
     private ?float $crowdedSince = null;
     private float $crowdedAt = 0.0;
 
-    /**
-     * @param Closure(Response): void $answer
-     * @param array<string, string> $environment
-     */
+    /** @param Closure(Response): void $answer */
     public function __construct(
         public readonly LoopInterface $loop,
         public readonly Closure $answer,
-        public readonly array $environment,
         public readonly int $maxBodyBytes,
         public readonly float $clientTimeout,
         int $maxSpoolBytes,

@@ -44,10 +44,14 @@ final class Dispatcher
     private readonly Closure $run;
     private readonly ?InstancePool $pool;
 
-    /** @param array<string, string> $variables win over a request's */
+    /**
+     * @param array<string, string> $environment yield to a request's variables
+     * @param array<string, string> $variables win over them
+     */
     public function __construct(
         private readonly Closure|InstancePool $application,
         private readonly ScopedLoop $loop,
+        private readonly array $environment,
         private readonly array $variables,
         private readonly float $deadline,
     ) {
@@ -229,7 +233,7 @@ final class Dispatcher
             $exchange->scope = \WeakReference::create(Scope::getCurrent());
             $handler();
         };
-        $variables = array_replace($exchange->response->request->variables, $this->variables);
+        $variables = array_replace($this->environment, $exchange->response->request->variables, $this->variables);
         serve($enter, $variables, $exchange, ...$instance);
         $exchange->finish();
     }

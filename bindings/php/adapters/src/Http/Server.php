@@ -69,11 +69,11 @@ final class Server
         $this->startedAt = Clock::now();
         $this->sweepSeconds = min(0.25, $clientTimeout / 2, $deadline / 4);
         $this->pool = $handler instanceof InstancePool ? $handler : null;
-        $this->dispatcher = new Dispatcher($handler, $this->loop, $variables, $deadline);
+        $environment = CgiVariables::ofEnvironment($environment);
+        $this->dispatcher = new Dispatcher($handler, $this->loop, $environment, $variables, $deadline);
         $this->connections = new Connections(
             $this->loop,
             $this->answer(...),
-            CgiVariables::ofEnvironment($environment),
             $maxBodyBytes,
             $clientTimeout,
             $maxSpoolBytes,
