@@ -15,6 +15,13 @@ foreach ([1, ['a', null]] as $value) {
         echo $error->getMessage(), "\n";
     }
 }
+
+// More names than are remembered, and some too long to be.
+$names = array_map(fn ($number) => "x-$number" . str_repeat('a', $number % 90), range(1, 400));
+$expected = array_fill_keys(array_map(fn ($name) => 'HTTP_' . strtoupper(strtr($name, '-', '_')), $names), 'v');
+foreach ([1, 2] as $round) {
+    var_dump(Scope\with_headers([], array_fill_keys($names, 'v')) === $expected);
+}
 ?>
 --EXPECT--
 {
@@ -32,3 +39,5 @@ foreach ([1, ['a', null]] as $value) {
 NULL
 A header must be a string or a list of strings
 A header must be a string or a list of strings
+bool(true)
+bool(true)
