@@ -57,6 +57,32 @@ static void move_everything(scope_t *from, scope_t *to, scope_runtime_t *runtime
     runtime->mode = SCOPE_MODE_MOVING;
 }
 
+/* The same for a few slots, whose number is a constant: the loop would cost as much as a small
+ * slot's own work. */
+SCOPE_INLINE void move_with_slots(scope_t *from, scope_t *to, scope_runtime_t *runtime, int count)
+{
+    char *out = from->swapped;
+    char *in = to->swapped;
+    runtime->mode = SCOPE_MODE_SWAPPING;
+    swap_any_cells(from, to);
+    const struct scope_move *moves = runtime->moves;
+    moves->swap(out, in, moves->context);
+#pragma GCC unroll 4
+    for (int i = 1; i < count; i++) {
+        moves[i].swap(out + moves[i].offset, in + moves[i].offset, moves[i].context);
+    }
+    runtime->mode = SCOPE_MODE_MOVING;
+}
+
+#define DEFINE_MOVE(name, count)                                                                   \
+    static void name(scope_t *from, scope_t *to, scope_runtime_t *runtime)                         \
+    {                                                                                              \
+        move_with_slots(from, to, runtime, count);                                                 \
+    }
+DEFINE_MOVE(move_with_two_slots, 2)
+DEFINE_MOVE(move_with_three_slots, 3)
+DEFINE_MOVE(move_with_four_slots, 4)
+
 static SCOPE_NOINLINE void move_cells(scope_t *from, scope_t *to, scope_runtime_t *runtime)
 {
     runtime->mode = SCOPE_MODE_SWAPPING;
@@ -100,9 +126,13 @@ void scope_choose_move(scope_runtime_t *runtime)
         runtime->move = move_and_tell;
     } else if (!swapped) {
         runtime->move = move_any_cells;
+    } else if (swapped == 1 && !runtime->has_moving_cells) {
+        runtime->move = move_only_slot;
     } else {
-        runtime->move =
-            swapped == 1 && !runtime->has_moving_cells ? move_only_slot : move_everything;
+        runtime->move = swapped == 2   ? move_with_two_slots
+                        : swapped == 3 ? move_with_three_slots
+                        : swapped == 4 ? move_with_four_slots
+                                       : move_everything;
     }
     /* The inline calls reuse memory only in a still runtime. */
     bool is_still =

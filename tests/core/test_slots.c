@@ -79,6 +79,34 @@ TEST(swapped_state_follows_the_current_scope)
     assert_int_equal(probe->swaps, 0);
 }
 
+static void check_that_slots_move(int swapped_count)
+{
+    probe_t *probes[MAX_PROBES];
+    for (int i = 0; i < swapped_count; i++) {
+        probes[i] = add_probe(SCOPE_SLOT_SWAPPED, MOVING);
+    }
+    probes[swapped_count] = add_probe(SCOPE_SLOT_CLAIMED, MOVING);
+    start();
+    scope_t *scope = new_scope();
+    claim(scope, probes[swapped_count]);
+    for (int i = 0; i <= swapped_count; i++) {
+        write_global(scope, probes[i], i + 1);
+    }
+    for (int i = 0; i <= swapped_count; i++) {
+        assert_int_equal(probes[i]->global.value, OWNER_VALUE);
+        assert_int_equal(read_global(scope, probes[i]), i + 1);
+    }
+}
+
+TEST(every_slot_moves_whatever_their_number)
+{
+    for (int count = 0; count <= 6; count++) {
+        check_that_slots_move(count);
+        assert_int_equal(fixture_teardown(NULL), 0);
+        assert_int_equal(fixture_setup(NULL), 0);
+    }
+}
+
 TEST(claimed_state_is_the_runtimes_until_claimed)
 {
     probe_t *probe = add_probe(SCOPE_SLOT_CLAIMED, MOVING);
@@ -284,6 +312,7 @@ int main(void)
         FIXTURE_TEST(a_failed_init_can_be_tried_again),
         FIXTURE_TEST(unknown_keys_are_refused),
         FIXTURE_TEST(swapped_state_follows_the_current_scope),
+        FIXTURE_TEST(every_slot_moves_whatever_their_number),
         FIXTURE_TEST(claimed_state_is_the_runtimes_until_claimed),
         FIXTURE_TEST(claiming_and_dropping_in_the_current_scope_move_at_once),
         FIXTURE_TEST(nothing_moves_between_scopes_that_share_an_instance),
