@@ -9,7 +9,7 @@ typedef struct watch {
 PHP_SCOPE_PER_THREAD php_scope_watches php_scope_watched_template;
 
 static PHP_SCOPE_PER_THREAD struct {
-    watch all[PHP_SCOPE_MAX_WATCH_GROUPS * (PHP_SCOPE_GROUP_WORDS + PHP_SCOPE_GROUP_NUMBERS)];
+    watch all[PHP_SCOPE_MAX_WATCH_GROUPS * PHP_SCOPE_GROUP_SIZE * 2];
     size_t word_count;
     size_t number_count;
     const void *persistent_owner;
@@ -25,14 +25,12 @@ static php_scope_watch_group *group_at(size_t index)
         zend_error_noreturn(E_CORE_ERROR, "scope: PHP_SCOPE_MAX_WATCH_GROUPS is too small");
     }
     php_scope_watch_group *group = &watched->groups[index];
-    if (group == watched->end) {
-        for (int i = 0; i < PHP_SCOPE_GROUP_WORDS; i++) {
+    if (index == watched->group_count) {
+        for (int i = 0; i < PHP_SCOPE_GROUP_SIZE; i++) {
             group->words[i] = &zero;
-        }
-        for (int i = 0; i < PHP_SCOPE_GROUP_NUMBERS; i++) {
             group->numbers[i] = (const uint32_t *)&zero;
         }
-        watched->end++;
+        watched->group_count++;
     }
     return group;
 }
@@ -40,9 +38,11 @@ static php_scope_watch_group *group_at(size_t index)
 void php_scope_reset_watches(void)
 {
     watches.word_count = watches.number_count = 0;
-    php_scope_watched.end = php_scope_watched.groups;
+    php_scope_watched.group_count = 0;
     php_scope_watched.idle_persistent_count = &EG(persistent_list).nNumOfElements;
-    group_at(0);
+    for (size_t i = 0; i < PHP_SCOPE_LEAST_WATCH_GROUPS; i++) {
+        group_at(i);
+    }
 }
 
 void php_scope_add_watch(const void *field, size_t size, const void *owner)
@@ -52,9 +52,9 @@ void php_scope_add_watch(const void *field, size_t size, const void *owner)
     bool is_word = size == sizeof(uint64_t);
     size_t count = is_word ? watches.word_count++ : watches.number_count++;
     if (is_word) {
-        group_at(count / PHP_SCOPE_GROUP_WORDS)->words[count % PHP_SCOPE_GROUP_WORDS] = field;
+        group_at(count / PHP_SCOPE_GROUP_SIZE)->words[count % PHP_SCOPE_GROUP_SIZE] = field;
     } else {
-        group_at(count / PHP_SCOPE_GROUP_NUMBERS)->numbers[count % PHP_SCOPE_GROUP_NUMBERS] = field;
+        group_at(count / PHP_SCOPE_GROUP_SIZE)->numbers[count % PHP_SCOPE_GROUP_SIZE] = field;
     }
     watches.all[position] = (watch){field, owner, is_word};
 }

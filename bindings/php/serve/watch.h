@@ -6,16 +6,17 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { PHP_SCOPE_GROUP_WORDS = 10, PHP_SCOPE_GROUP_NUMBERS = 8, PHP_SCOPE_MAX_WATCH_GROUPS = 8 };
+/* The extensions that PHP always has fill the first few groups. */
+enum { PHP_SCOPE_GROUP_SIZE = 3, PHP_SCOPE_LEAST_WATCH_GROUPS = 3, PHP_SCOPE_MAX_WATCH_GROUPS = 8 };
 
 /* Fields are read a whole group at a time. Entries that are not used point to a zero. */
 typedef struct php_scope_watch_group {
-    const uint64_t *words[PHP_SCOPE_GROUP_WORDS];
-    const uint32_t *numbers[PHP_SCOPE_GROUP_NUMBERS];
+    const uint64_t *words[PHP_SCOPE_GROUP_SIZE];
+    const uint32_t *numbers[PHP_SCOPE_GROUP_SIZE];
 } php_scope_watch_group;
 
 typedef struct php_scope_watches {
-    const php_scope_watch_group *end; /* after the first, at least */
+    size_t group_count;
     const uint32_t *idle_persistent_count;
     php_scope_watch_group groups[PHP_SCOPE_MAX_WATCH_GROUPS];
 } php_scope_watches;
@@ -38,17 +39,18 @@ static zend_always_inline bool php_scope_is_any_watch_in_use(void)
     const php_scope_watches *watched = &php_scope_watched;
     uint64_t words = 0;
     uint32_t numbers = EG(persistent_list).nNumOfElements ^ *watched->idle_persistent_count;
-    const php_scope_watch_group *group = watched->groups;
-    do {
-#pragma GCC unroll 10
-        for (int i = 0; i < PHP_SCOPE_GROUP_WORDS; i++) {
-            words |= *group->words[i];
-        }
 #pragma GCC unroll 8
-        for (int i = 0; i < PHP_SCOPE_GROUP_NUMBERS; i++) {
+    for (size_t index = 0; index < PHP_SCOPE_MAX_WATCH_GROUPS; index++) {
+        const php_scope_watch_group *group = &watched->groups[index];
+        if (index >= PHP_SCOPE_LEAST_WATCH_GROUPS && index == watched->group_count) {
+            break;
+        }
+#pragma GCC unroll 3
+        for (int i = 0; i < PHP_SCOPE_GROUP_SIZE; i++) {
+            words |= *group->words[i];
             numbers |= *group->numbers[i];
         }
-    } while (++group != watched->end);
+    }
     return words | numbers;
 }
 
