@@ -13,6 +13,17 @@ static zend_always_inline void swap_bytes(void *restrict out, void *restrict liv
 }
 
 #define SWAP(field) (out->field = live->field, live->field = in->field)
+#define FOLLOWS(type, first, second) (offsetof(type, second) == offsetof(type, first) + 1)
+/* From the start of `field` on. */
+#define SWAP_BYTES(field, size)                                                                    \
+    swap_bytes((char *)out + offsetof(session_state, field),                                       \
+               (char *)live + offsetof(php_ps_globals, field),                                     \
+               (const char *)in + offsetof(session_state, field), size)
+#define SWAP_TWO_FLAGS(first, second)                                                              \
+    _Static_assert(FOLLOWS(php_ps_globals, first, second) &&                                       \
+                       FOLLOWS(session_state, first, second),                                      \
+                   "they must be neighbours");                                                     \
+    SWAP_BYTES(first, 2)
 
 static zend_always_inline void swap_handler(session_handler *restrict out,
                                             php_ps_globals *restrict live,
@@ -55,16 +66,10 @@ static void swap_session(void *out_state, void *in_state, void *context)
     SWAP(session_started_lineno);
 #endif
     SWAP(session_status);
-    SWAP(mod_user_implemented);
-    SWAP(mod_user_is_open);
-    SWAP(send_cookie);
-    SWAP(define_sid);
-    SWAP(in_save_handler);
-    SWAP(set_handler);
-    swap_bytes((char *)out + offsetof(session_state, session_vars),
-               (char *)live + offsetof(php_ps_globals, session_vars),
-               (const char *)in + offsetof(session_state, session_vars),
-               sizeof(*live) - offsetof(php_ps_globals, session_vars));
+    SWAP_TWO_FLAGS(mod_user_implemented, mod_user_is_open);
+    SWAP_TWO_FLAGS(send_cookie, define_sid);
+    SWAP_TWO_FLAGS(in_save_handler, set_handler);
+    SWAP_BYTES(session_vars, sizeof(*live) - offsetof(php_ps_globals, session_vars));
     out->serializer = live->serializer;
     live->serializer =
         in->session_status == php_session_active ? in->serializer : php_scope_configured_serializer;
