@@ -93,7 +93,7 @@ static zend_generator *delegating_caller(const zend_execute_data *caller)
     return next->opcode == ZEND_YIELD_FROM ? (zend_generator *)caller->return_value : NULL;
 }
 
-static zend_never_inline void enter_delegate(zend_generator *inner, zend_execute_data *caller)
+static void enter_delegate(zend_generator *inner, zend_execute_data *caller)
 {
     zend_generator *outer = delegating_caller(caller);
     if (!outer || (outer->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
@@ -121,7 +121,7 @@ static zend_never_inline void enter_delegate(zend_generator *inner, zend_execute
 }
 
 /* ZEND_YIELD_FROM would overwrite the notice of a generator that was cancelled while it ran. */
-static zend_never_inline bool throw_if_cancelled(zend_execute_data *caller)
+static bool throw_if_cancelled(zend_execute_data *caller)
 {
     zend_generator *outer = delegating_caller(caller);
     if (!outer || !php_scope_take_generator_cancellation(outer)) {
@@ -131,28 +131,51 @@ static zend_never_inline bool throw_if_cancelled(zend_execute_data *caller)
     return true;
 }
 
-static ZEND_NAMED_FUNCTION(pass_operand)
+/* NULL unless the operand is a generator whose next step may be in another scope. */
+static zend_always_inline zend_generator *delegate_to_enter(const zval *operand)
 {
-    if (UNEXPECTED(ZEND_NUM_ARGS() != 1)) {
+    if (Z_TYPE_P(operand) != IS_OBJECT || Z_OBJCE_P(operand) != zend_ce_generator) {
+        return NULL;
+    }
+    zend_generator *inner = (zend_generator *)Z_OBJ_P(operand);
+    return inner->node.parent || scope_of_generator(inner) != php_scope_current() ? inner : NULL;
+}
+
+static zend_always_inline void return_operand(zval *operand, zval *return_value)
+{
+    ZVAL_COPY_VALUE(return_value, operand);
+    ZVAL_NULL(operand);
+}
+
+static zend_never_inline ZEND_NAMED_FUNCTION(pass_any_operand)
+{
+    if (ZEND_NUM_ARGS() != 1) {
         zend_wrong_parameters_count_error(1, 1);
         RETURN_THROWS();
     }
-    if (UNEXPECTED(php_scope_running_generators_to_tell) &&
-        throw_if_cancelled(EX(prev_execute_data))) {
+    if (php_scope_running_generators_to_tell && throw_if_cancelled(EX(prev_execute_data))) {
         RETURN_THROWS();
     }
     zval *operand = ZEND_CALL_ARG(execute_data, 1);
-    if (Z_TYPE_P(operand) == IS_OBJECT && Z_OBJCE_P(operand) == zend_ce_generator) {
-        zend_generator *inner = (zend_generator *)Z_OBJ_P(operand);
-        if (UNEXPECTED(inner->node.parent || scope_of_generator(inner) != php_scope_current())) {
-            enter_delegate(inner, EX(prev_execute_data));
-            if (UNEXPECTED(EG(exception))) {
-                RETURN_THROWS();
-            }
+    zend_generator *inner = delegate_to_enter(operand);
+    if (inner) {
+        enter_delegate(inner, EX(prev_execute_data));
+        if (EG(exception)) {
+            RETURN_THROWS();
         }
     }
-    ZVAL_COPY_VALUE(return_value, operand);
-    ZVAL_NULL(operand);
+    return_operand(operand, return_value);
+}
+
+static ZEND_NAMED_FUNCTION(pass_operand)
+{
+    zval *operand = ZEND_CALL_ARG(execute_data, 1);
+    if (UNEXPECTED(ZEND_NUM_ARGS() != 1 || php_scope_running_generators_to_tell ||
+                   delegate_to_enter(operand))) {
+        pass_any_operand(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    } else {
+        return_operand(operand, return_value);
+    }
 }
 
 /* clang-format off */

@@ -54,3 +54,9 @@ ZEND_FUNCTION(Scope_members)
         }
     }
 }
+
+void php_scope_leave_while_running(scope_member_t *member)
+{
+    scope_runtime_abandon(&php_scope_runtime);
+    scope_member_leave(member);
+}

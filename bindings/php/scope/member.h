@@ -28,13 +28,14 @@ static zend_always_inline void php_scope_join(scope_member_t *member, scope_t *s
     scope_member_join(member, scope);
 }
 
+/* Only shutdown frees a running fiber, after a jump out of it. */
+ZEND_COLD void php_scope_leave_while_running(scope_member_t *member);
+
 static zend_always_inline void php_scope_leave(scope_member_t *member)
 {
     scope_t *scope = scope_member_scope(member);
     if (UNEXPECTED(scope_member_leave(member) != SCOPE_OK)) {
-        /* Only shutdown frees a running fiber, after a jump out of it. */
-        scope_runtime_abandon(&php_scope_runtime);
-        scope_member_leave(member);
+        php_scope_leave_while_running(member);
     }
     php_scope_release(scope);
 }
