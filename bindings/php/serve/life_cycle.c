@@ -42,6 +42,7 @@ void php_scope_start_request(php_scope_request *request)
         php_scope_start_output();
     }
     php_scope_build_superglobals(request);
+    php_scope_read_ahead(request);
     php_scope_begin_states(request);
     if (request->exchange && !request->failure && !EG(exception)) {
         php_scope_session_auto_start();

@@ -158,6 +158,7 @@ void php_scope_destroy_request(void *state, void *context)
     }
 
     php_scope_backlog_clear(&request->backlog);
+    php_scope_backlog_clear(&request->ahead);
     php_scope_release_object(&request->failure);
     php_scope_release_object(&request->courier);
     i_zval_ptr_dtor(&request->boot_error_handler);

@@ -111,7 +111,7 @@ typedef struct php_scope_states {
     bool must_move; /* whether any is parked; while it is current, whether any is claimed */
 } php_scope_states;
 
-/* Output that the Exchange has yet to get: first what is in the file, then what is in memory. */
+/* Bytes that have yet to be passed on: first what is in the file, then what is in memory. */
 typedef struct php_scope_backlog {
     smart_str memory;
     zend_off_t file_start;
@@ -198,8 +198,9 @@ struct php_scope_request {
     zend_object *failure;             /* for serve() to throw; the Exchange is not called again */
     zend_output_globals other_output; /* the layer that is not in use: muted, or the real one */
 
-    zend_long unread;       /* how much more of the body there can be */
-    zend_long passed_limit; /* the post_max_size that the form being parsed has passed, or 0 */
+    zend_long unread;        /* how much more of the body there can be */
+    php_scope_backlog ahead; /* the first part of that, if it was read before the handler */
+    zend_long passed_limit;  /* the post_max_size that the form being parsed has passed, or 0 */
     zend_resource *body;
     php_scope_parser_globals parser;
 

@@ -252,6 +252,7 @@ static bool declare(void)
 {
     find_missing_setting();
     exchange_ce = register_class_Scope_Exchange();
+    register_class_Scope_StreamingExchange(exchange_ce);
     register_class_Scope_FlushableExchange(exchange_ce);
     register_class_Scope_FinishableExchange(exchange_ce);
     register_class_Scope_AbortableExchange(exchange_ce);

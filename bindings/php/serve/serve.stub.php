@@ -23,6 +23,11 @@ namespace Scope {
         public function sleep(float $seconds): void;
     }
 
+    /** An Exchange whose read() is called only as the script reads a body that is not a POST's, wherever that is. */
+    interface StreamingExchange extends Exchange
+    {
+    }
+
     /** An Exchange that holds output back, and so must know when the script wants it sent. */
     interface FlushableExchange extends Exchange
     {

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: b836d1e5117c48cd95b8fcd2895c846b84e6568b */
+ * Stub hash: 9249d5447fa3460dc088f7c543c41d491f3de427 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Scope_serve, 0, 3, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, handler, Closure, 0)
@@ -51,6 +51,11 @@ static const zend_function_entry class_Scope_Exchange_methods[] = {
 };
 
 
+static const zend_function_entry class_Scope_StreamingExchange_methods[] = {
+	ZEND_FE_END
+};
+
+
 static const zend_function_entry class_Scope_FlushableExchange_methods[] = {
 	ZEND_ABSTRACT_ME_WITH_FLAGS(Scope_FlushableExchange, flush, arginfo_class_Scope_FlushableExchange_flush, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
 	ZEND_FE_END
@@ -74,6 +79,17 @@ static zend_class_entry *register_class_Scope_Exchange(void)
 
 	INIT_NS_CLASS_ENTRY(ce, "Scope", "Exchange", class_Scope_Exchange_methods);
 	class_entry = zend_register_internal_interface(&ce);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_Scope_StreamingExchange(zend_class_entry *class_entry_Scope_Exchange)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "Scope", "StreamingExchange", class_Scope_StreamingExchange_methods);
+	class_entry = zend_register_internal_interface(&ce);
+	zend_class_implements(class_entry, 1, class_entry_Scope_Exchange);
 
 	return class_entry;
 }

@@ -1,4 +1,4 @@
-/* Output that has to wait: in memory while it is small, and in a temporary file after that. */
+/* Bytes that have to wait: in memory while they are few, and in a temporary file after that. */
 #include "backlog.h"
 
 #include "php_open_temporary_file.h"
@@ -51,10 +51,19 @@ static bool spill(php_scope_backlog *backlog, const char *bytes, size_t length)
     return true;
 }
 
+bool php_scope_backlog_store(php_scope_backlog *backlog, const char *bytes, size_t length,
+                             size_t memory_limit)
+{
+    if (UNEXPECTED(smart_str_get_len(&backlog->memory) + length > memory_limit)) {
+        return spill(backlog, bytes, length);
+    }
+    smart_str_appendl(&backlog->memory, bytes, length);
+    return true;
+}
+
 void php_scope_backlog_add(php_scope_backlog *backlog, const char *bytes, size_t length)
 {
-    if (EXPECTED(smart_str_get_len(&backlog->memory) + length <= MEMORY_LIMIT) ||
-        !spill(backlog, bytes, length)) {
+    if (UNEXPECTED(!php_scope_backlog_store(backlog, bytes, length, MEMORY_LIMIT))) {
         smart_str_appendl(&backlog->memory, bytes, length);
     }
 }
@@ -64,6 +73,19 @@ static void close_file(php_scope_backlog *backlog)
     close(backlog->file);
     backlog->file_start = 0;
     backlog->file_end = 0;
+}
+
+static size_t read_file(php_scope_backlog *backlog, char *buffer, size_t most)
+{
+    size_t length = MIN((size_t)(backlog->file_end - backlog->file_start), most);
+    if (pread(backlog->file, buffer, length, backlog->file_start) != (ssize_t)length) {
+        return 0;
+    }
+    backlog->file_start += (zend_off_t)length;
+    if (backlog->file_start == backlog->file_end) {
+        close_file(backlog);
+    }
+    return length;
 }
 
 zend_string *php_scope_backlog_take(php_scope_backlog *backlog)
@@ -76,16 +98,25 @@ zend_string *php_scope_backlog_take(php_scope_backlog *backlog)
     }
     size_t length = (size_t)MIN(backlog->file_end - backlog->file_start, PIECE_SIZE);
     zend_string *piece = zend_string_alloc(length, false);
-    if (pread(backlog->file, ZSTR_VAL(piece), length, backlog->file_start) != (ssize_t)length) {
+    if (!read_file(backlog, ZSTR_VAL(piece), length)) {
         zend_string_efree(piece);
         return NULL;
     }
     ZSTR_VAL(piece)[length] = '\0';
-    backlog->file_start += (zend_off_t)length;
-    if (backlog->file_start == backlog->file_end) {
-        close_file(backlog);
-    }
     return piece;
+}
+
+size_t php_scope_backlog_read(php_scope_backlog *backlog, char *buffer, size_t most)
+{
+    if (backlog->file_end) {
+        return read_file(backlog, buffer, most);
+    }
+    zend_string *held = backlog->memory.s;
+    size_t length = MIN(ZSTR_LEN(held), most);
+    memcpy(buffer, ZSTR_VAL(held), length);
+    ZSTR_LEN(held) -= length;
+    memmove(ZSTR_VAL(held), ZSTR_VAL(held) + length, ZSTR_LEN(held));
+    return length;
 }
 
 void php_scope_backlog_prepend(php_scope_backlog *backlog, php_scope_backlog *earlier)

@@ -199,6 +199,11 @@ static bool exchange_implements(const php_scope_request *request, const char *in
            instanceof_function(request->exchange->ce, php_scope_find_class(interface));
 }
 
+bool php_scope_exchange_is_streaming(const php_scope_request *request)
+{
+    return exchange_implements(request, "scope\\streamingexchange");
+}
+
 bool php_scope_exchange_is_flushable(const php_scope_request *request)
 {
     return exchange_implements(request, "scope\\flushableexchange");

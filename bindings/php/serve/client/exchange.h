@@ -11,6 +11,7 @@ zend_string *php_scope_exchange_read(php_scope_request *request, size_t length);
 bool php_scope_exchange_sleep(php_scope_request *request, double seconds);
 /* start() unless `headers` is NULL, and then write() unless `bytes` is. */
 void php_scope_exchange_send(php_scope_request *request, zend_array *headers, zend_string *bytes);
+bool php_scope_exchange_is_streaming(const php_scope_request *request);
 bool php_scope_exchange_is_flushable(const php_scope_request *request);
 /* Does nothing unless it is a FlushableExchange. */
 void php_scope_exchange_flush(php_scope_request *request);

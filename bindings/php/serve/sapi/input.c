@@ -2,6 +2,7 @@
 #include "sapi.h"
 
 #include "../../state/filter.h"
+#include "../client/backlog.h"
 #include "../client/exchange.h"
 #include "../stop.h"
 
@@ -31,8 +32,21 @@ void php_scope_swap_parser_globals(php_scope_request *request)
 #endif
 }
 
+static size_t read_kept(php_scope_request *request, char *buffer, size_t length)
+{
+    size_t size = php_scope_backlog_read(&request->ahead, buffer, length);
+    request->unread -= (zend_long)size;
+    if (!size) {
+        php_scope_fail_with_error(request, "Cannot read the request body from its temporary file");
+    }
+    return size;
+}
+
 static size_t read_some(php_scope_request *request, char *buffer, size_t length)
 {
+    if (php_scope_backlog_size(&request->ahead)) {
+        return read_kept(request, buffer, length);
+    }
     zend_string *piece = php_scope_exchange_read(request, MIN(length, (size_t)request->unread));
     size_t size = piece ? ZSTR_LEN(piece) : 0;
     if (piece) {
@@ -109,6 +123,7 @@ void php_scope_release_input(php_scope_request *request)
     }
     SG(request_info).request_body = NULL;
     php_scope_drop_body(request);
+    php_scope_backlog_clear(&request->ahead);
 }
 
 /* PHP's parser starts a new list of uploads, and forgets the one that was there. */

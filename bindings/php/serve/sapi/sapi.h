@@ -18,6 +18,7 @@ zend_array *php_scope_check_variables(zend_array *server);
     X(HTTP_AUTHORIZATION)                                                                          \
     X(HTTP_COOKIE)                                                                                 \
     X(HTTP_PROXY)                                                                                  \
+    X(HTTP_TRANSFER_ENCODING)                                                                      \
     X(PATH_INFO)                                                                                   \
     X(PHP_AUTH_DIGEST)                                                                             \
     X(PHP_AUTH_PW)                                                                                 \
@@ -82,6 +83,10 @@ void php_scope_drop_body(php_scope_request *request);
 void php_scope_release_input(php_scope_request *request);
 
 void php_scope_swap_parser_globals(php_scope_request *request);
+
+/* ---- read_ahead.c ---- */
+
+void php_scope_read_ahead(php_scope_request *request);
 
 /* ---- derived_variables.c ---- */
 

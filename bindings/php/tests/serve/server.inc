@@ -4,7 +4,7 @@
 
 require_once __DIR__ . '/../scopes.inc';
 
-final class Client implements Scope\Exchange
+class Client implements Scope\Exchange
 {
     public ?int $status = null;
     public array $headers = [];
@@ -60,6 +60,10 @@ final class Client implements Scope\Exchange
         }
         return $result !== false;
     }
+}
+
+final class StreamingClient extends Client implements Scope\StreamingExchange
+{
 }
 
 function serve(Closure $handler, array $server = [], Client $client = new Client()): Client

@@ -10,6 +10,7 @@ use Scope\AbortableExchange;
 use Scope\Adapters\React\ScopedLoop;
 use Scope\FinishableExchange;
 use Scope\FlushableExchange;
+use Scope\StreamingExchange;
 
 use function React\Async\await;
 use function strlen;
@@ -20,7 +21,7 @@ use function strlen;
  *
  * @internal
  */
-final class ServerExchange implements AbortableExchange, FinishableExchange, FlushableExchange
+final class ServerExchange implements AbortableExchange, FinishableExchange, FlushableExchange, StreamingExchange
 {
     private const HELD_BYTES = 65536;
     private const HELD_SECONDS = 0.05;

@@ -7,6 +7,7 @@ namespace Scope\Adapters\Swoole;
 use Scope\AbortableExchange;
 use Scope\FinishableExchange;
 use Scope\FlushableExchange;
+use Scope\StreamingExchange;
 use Scope\SwooleResponse;
 use Swoole\Coroutine;
 
@@ -16,7 +17,11 @@ use Swoole\Coroutine;
  *
  * @internal
  */
-final class SwooleExchange extends SwooleResponse implements AbortableExchange, FinishableExchange, FlushableExchange
+final class SwooleExchange extends SwooleResponse implements
+    AbortableExchange,
+    FinishableExchange,
+    FlushableExchange,
+    StreamingExchange
 {
     private ?string $body = null;
     private int $position = 0;

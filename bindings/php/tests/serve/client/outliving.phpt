@@ -17,7 +17,7 @@ $first = serve(function () use (&$late, &$input) {
         exit('late');
     });
     echo 'first';
-}, ['QUERY_STRING' => 'a=1'] + post('one', method: 'PUT'), new Client('one'));
+}, ['QUERY_STRING' => 'a=1'] + post('one', method: 'PUT'), new StreamingClient('one'));
 $second = serve(function () use ($late, $input) {
     echo json_encode([$late->start(), fread($input, 10), ob_get_level()]);
     $late->resume();

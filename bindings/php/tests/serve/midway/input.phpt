@@ -1,5 +1,5 @@
 --TEST--
-Requests whose Exchange suspends in read() each get their own body, whatever the read is beneath
+Reading input suspends a handler only if its Exchange streams, and each request gets its own body wherever it reads
 --EXTENSIONS--
 simplexml
 --FILE--
@@ -12,7 +12,6 @@ $shared = new class {
         return file_get_contents('php://input');
     }
 };
-$library = script('function body() { return $_GET["body"] ??= file_get_contents("php://input"); } body();');
 $readers = [
     '__get() of a shared object' => fn () => $shared->body,
     'a parser' => fn () => simplexml_load_file('php://input')->asXML(),
@@ -27,21 +26,38 @@ $readers = [
         set_error_handler(fn () => print file_get_contents('php://input'));
         return $undefined;
     },
-    'require_once' => function () use ($library) {
+    'require_once' => function () use (&$library) {
         require_once $library;
-        return body();
+        return $_GET['body'] ?? file_get_contents('php://input');
     },
 ];
-foreach ($readers as $place => $read) {
-    $clients = array_map(fn ($letter) => new Client('<a>' . str_repeat($letter, 20_000) . '</a>', true), ['A', 'B']);
-    finish(...array_map(fn ($client) => begin(fn () => print $read(), $client, ['REQUEST_METHOD' => 'PUT']), $clients));
-    $counts = array_map(fn ($client) => [substr_count($client->body, 'A'), substr_count($client->body, 'B')], $clients);
-    echo "$place: ", json_encode($counts), "\n";
+foreach ([Client::class, StreamingClient::class] as $class) {
+    $library = script('$_GET["body"] = file_get_contents("php://input");');
+    foreach ($readers as $place => $read) {
+        $calls = 0;
+        $clients = array_map(fn ($letter) => new $class('<a>' . str_repeat($letter, 20_000) . '</a>', true), ['A', 'B']);
+        $start = function ($client) use ($read, &$calls) {
+            return begin(function () use ($client, $read, &$calls) {
+                $client->calls = [];
+                $body = $read();
+                $calls += count(array_keys($client->calls, 'read'));
+                echo $body;
+            }, $client, ['REQUEST_METHOD' => 'PUT']);
+        };
+        finish(...array_map($start, $clients));
+        $counts = array_map(fn ($client) => [substr_count($client->body, 'A'), substr_count($client->body, 'B')], $clients);
+        echo "$class, $place: ", json_encode($counts), $calls ? ', suspended' : '', "\n";
+    }
 }
 ?>
 --EXPECT--
-__get() of a shared object: [[20000,0],[0,20000]]
-a parser: [[20000,0],[0,20000]]
-a sort: [[20000,0],[0,20000]]
-an error handler: [[20000,0],[0,20000]]
-require_once: [[20000,0],[0,20000]]
+Client, __get() of a shared object: [[20000,0],[0,20000]]
+Client, a parser: [[20000,0],[0,20000]]
+Client, a sort: [[20000,0],[0,20000]]
+Client, an error handler: [[20000,0],[0,20000]]
+Client, require_once: [[20000,0],[0,20000]]
+StreamingClient, __get() of a shared object: [[20000,0],[0,20000]], suspended
+StreamingClient, a parser: [[20000,0],[0,20000]], suspended
+StreamingClient, a sort: [[20000,0],[0,20000]], suspended
+StreamingClient, an error handler: [[20000,0],[0,20000]], suspended
+StreamingClient, require_once: [[20000,0],[0,20000]], suspended
