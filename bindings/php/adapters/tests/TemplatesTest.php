@@ -31,6 +31,41 @@ final class TemplatesTest extends LibraryTestCase
         $this->assertSame(['a' => $page('a'), 'b' => $page('b')], $bodies);
     }
 
+    #[DataProvider('loops')]
+    public function testARenderThatFailsClosesItsOwnBuffersAndNoOthers(bool $onRevolt): void
+    {
+        $this->install($onRevolt);
+        $twig = new Environment(new ArrayLoader(['part' => '{% set text %}lost{{ fail() }}{% endset %}']));
+        $twig->addFunction(new TwigFunction('fail', function () use (&$gates) {
+            $gate = count($gates);
+            for ($gates[] = false; !$gates[$gate];) {
+                $this->pause();
+            }
+            throw new \Exception();
+        }));
+        $bodies = $this->inRequests(['a'], function () use ($twig, &$gates) {
+            [$gates, $level] = [[], ob_get_level()];
+            foreach ([ob_start(...), ob_end_flush(...)] as $gate => $change) {
+                $task = $this->spawn(function () use ($twig) {
+                    try {
+                        $twig->render('part');
+                    } catch (\Exception) {
+                        echo 'failed';
+                    }
+                });
+                while (!isset($gates[$gate])) {
+                    $this->pause();
+                }
+                $change();
+                echo '(';
+                $gates[$gate] = true;
+                $task();
+                echo ob_get_level() - $level, ')';
+            }
+        });
+        $this->assertSame(['a' => '(failed1)(failed0)'], $bodies);
+    }
+
     public static function twigModes(): array
     {
         return ['Revolt' => [true, false], 'Revolt, yield' => [true, true], 'ReactPHP' => [false, false], 'ReactPHP, yield' => [false, true]];

@@ -19,10 +19,12 @@ struct own_buffers {
     php_scope_request *request;
     php_scope_capture *capture; /* whose stack it is, held; NULL for the request's */
     int first;                  /* the level of the lowest, while they are on that stack */
+    int rise;                   /* by how many levels they have moved since they were opened */
     zend_output_globals lifted;
 };
 
 static zif_handler engine_ob_start;
+static zif_handler engine_ob_get_level;
 static PHP_SCOPE_PER_THREAD HashTable *newest; /* own_buffers by fiber context */
 #define newest PHP_SCOPE_THREAD_COPY(newest)
 
@@ -121,16 +123,21 @@ static const php_scope_request_state list_of_request = {
 };
 
 /* The running fiber's record for the stack that is in force. */
-static own_buffers *find_or_add(php_scope_request *request)
+static own_buffers *find(const php_scope_request *request)
+{
+    php_scope_capture *capture = php_scope_hold_capture();
+    own_buffers *own = buffers_of(EG(current_fiber_context));
+    while (own && !(own->request == request && own->capture == capture)) {
+        own = own->older;
+    }
+    php_scope_release_capture(capture);
+    return own;
+}
+
+static own_buffers *add(php_scope_request *request)
 {
     const zend_fiber_context *context = EG(current_fiber_context);
     php_scope_capture *capture = php_scope_hold_capture();
-    for (own_buffers *own = buffers_of(context); own; own = own->older) {
-        if (own->request == request && own->capture == capture) {
-            php_scope_release_capture(capture);
-            return own;
-        }
-    }
     own_buffers **list = php_scope_claim_state(&list_of_request);
     own_buffers *own = emalloc(sizeof(*own));
     *own = (own_buffers){{*list, list}, buffers_of(context), context, request,
@@ -153,8 +160,20 @@ static ZEND_NAMED_FUNCTION(wrap_ob_start)
     const zend_fiber_context *context = EG(current_fiber_context);
     if (request && context != request->context && context != EG(main_fiber_context) &&
         Z_TYPE_P(return_value) == IS_TRUE && !request->is_muted) {
-        own_buffers *own = find_or_add(request);
+        own_buffers *own = find(request);
+        own = own ? own : add(request);
         own->first = MIN(own->first, OG(active)->level);
+    }
+}
+
+/* After an exception, a template engine closes buffers until the level is what it was. So the level
+ * must not show what other fibers have opened or closed beneath. At 0 there is nothing to close. */
+static ZEND_NAMED_FUNCTION(wrap_ob_get_level)
+{
+    engine_ob_get_level(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    const own_buffers *own = UNEXPECTED(newest) ? find(php_scope_current_request) : NULL;
+    if (own && Z_TYPE_P(return_value) == IS_LONG && Z_LVAL_P(return_value) > 0) {
+        RETURN_LONG(MAX(0, Z_LVAL_P(return_value) - own->rise));
     }
 }
 
@@ -210,6 +229,7 @@ static void put_back(own_buffers *own)
     php_scope_release_capture(capture);
     zend_output_globals *stack = stack_of(own);
     if (own->lifted.handlers.top && !php_scope_is_output_busy(stack)) {
+        own->rise += stack->handlers.top - own->first;
         own->first = stack->handlers.top;
         php_scope_move_output_handlers(&own->lifted, 0, stack);
     }
@@ -236,6 +256,7 @@ static void *current_owner(void)
 static bool wrap_start(void)
 {
     php_scope_wrap(NULL, "ob_start", wrap_ob_start, &engine_ob_start);
+    php_scope_wrap(NULL, "ob_get_level", wrap_ob_get_level, &engine_ob_get_level);
     return true;
 }
 
