@@ -14,26 +14,31 @@ use Scope;
  */
 final class Ending
 {
-    /** When nothing refers to the scope any more; for the root, when the script ends. */
-    public static function ofScope(Closure $work): void
+    /**
+     * When nothing refers to the scope any more; for the root, when the script ends.
+     *
+     * @param bool $isLast whether to wait for the other work, which may still log or report
+     */
+    public static function ofScope(Closure $work, bool $isLast = false): void
     {
         if (Scope::getCurrent() === Scope::getRootScope()) {
-            self::afterShutdownFunctions($work);
+            self::afterShutdownFunctions($work, $isLast);
         } else {
-            Scope\on_end($work);
+            Scope\on_end($isLast ? static fn () => Scope\on_end($work) : $work);
         }
     }
 
     /** If the scope is a request's: before its response ends, unless a shutdown function exits or throws. */
-    public static function ofRequest(Closure $work): void
+    public static function ofRequest(Closure $work, bool $isLast = false): void
     {
         if (Enclosing::request() === Scope::getCurrent()) {
-            self::afterShutdownFunctions($work);
+            self::afterShutdownFunctions($work, $isLast);
         }
     }
 
-    private static function afterShutdownFunctions(Closure $work): void
+    private static function afterShutdownFunctions(Closure $work, bool $isLast): void
     {
+        $work = $isLast ? static fn () => register_shutdown_function($work) : $work;
         register_shutdown_function(register_shutdown_function(...), $work);
     }
 }

@@ -14,12 +14,24 @@ use Scope;
  */
 final class PerScope
 {
+    private bool $endsLast = false;
+
     /**
      * @param Closure(): T $create runs in the scope that needs the value
      * @param (Closure(T): mixed)|null $end gets the value in its scope when that ends; it is then forgotten
      */
     public function __construct(private readonly Closure $create, private readonly ?Closure $end = null)
     {
+    }
+
+    /**
+     * For what the other values may use as they end.
+     *
+     * @internal
+     */
+    public function endLast(): void
+    {
+        $this->endsLast = true;
     }
 
     /** @return T */
@@ -47,8 +59,8 @@ final class PerScope
         }
         Scope\locals()[$this] = [$value];
         if ($this->end !== null) {
-            Ending::ofRequest($this->finish(...));
-            Ending::ofScope($this->finish(...));
+            Ending::ofRequest($this->finish(...), $this->endsLast);
+            Ending::ofScope($this->finish(...), $this->endsLast);
         }
         return $value;
     }

@@ -10,6 +10,7 @@ use Monolog\Handler\TestHandler;
 use Monolog\Logger;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\RunTestsInSeparateProcesses;
+use Scope;
 use Scope\Adapters\Monolog\ScopedHandler;
 use Scope\Adapters\Monolog\ScopeIdProcessor;
 use WeakReference;
@@ -71,5 +72,28 @@ final class MonologTest extends LibraryTestCase
         $written = implode(array_map(fn ($record) => $record->message, $records->getRecords()));
         $this->assertEqualsCanonicalizing(['aa', 'bb', 'cc', 'dd'], str_split($written, 2));
         $this->assertSame([null, null, null, null], array_map(fn ($buffer) => $buffer->get(), $buffers));
+    }
+
+    public function testAnErrorOfAServiceThatEndsStillFindsTheBuffer(): void
+    {
+        $this->install();
+        $target = new TestHandler();
+        $logger = new Logger('app', [new ScopedHandler($target, fn ($handler) => new FingersCrossedHandler($handler))]);
+        $service = new Scope\Adapters\PerScope(fn () => null, fn () => $logger->error('failed'));
+        $this->inRequests(['request'], $work = fn ($name) => [$logger->debug($name), $service->get()]);
+        $this->inScopes(['scope'], $work);
+        $this->assertSame(['request', 'failed', 'scope', 'failed'], array_column($target->getRecords(), 'message'));
+    }
+
+    public function testABufferInsideAnotherIsFlushedAndFreedWithItsScope(): void
+    {
+        $target = new TestHandler();
+        $logger = new Logger('app', [new ScopedHandler($target, function ($handler) use (&$inner) {
+            $inner = \WeakReference::create($buffer = new BufferHandler($handler));
+            return new FingersCrossedHandler($buffer);
+        })]);
+        (new Scope())->run($logger->error(...), 'failed');
+        $this->assertTrue($target->hasError('failed'));
+        $this->assertNull($inner->get());
     }
 }

@@ -70,6 +70,37 @@ final class SentryTest extends LibraryTestCase
         $this->assertSame([['a', ['boot' => 'yes']], [null, ['boot' => 'yes']]], $seen);
     }
 
+    #[DataProvider('loops')]
+    public function testHandlersThatKeepTheHubOfTheBootUseEachRequests(bool $onRevolt): void
+    {
+        $this->install($onRevolt);
+        $this->init();
+        $hub = Sentry\SentrySdk::getCurrentHub();
+        $hub->configureScope(fn ($scope) => $scope->setTag('boot', 'yes'));
+        $logger = new \Monolog\Logger('app', [new Sentry\Monolog\Handler($hub, 'error'), new Sentry\Monolog\BreadcrumbHandler($hub)]);
+        $work = function (string $name) use ($logger) {
+            Sentry\configureScope(fn ($scope) => $scope->setUser(['id' => $name]));
+            $logger->info($name);
+            $this->pause();
+            $logger->error($name);
+        };
+        $this->inRequests(['a', 'b'], $work);
+        $this->inRequests(['c'], $work);
+        $crumbs = fn ($event) => array_map(fn ($crumb) => $crumb->getMessage(), $event->getBreadcrumbs());
+        $seen = array_map(fn ($event) => [$event->getMessage(), $event->getUser()?->getId(), ...$crumbs($event), ...$event->getTags()], $this->events);
+        sort($seen);
+        $this->assertSame(array_map(fn ($name) => [$name, $name, $name, 'boot' => 'yes'], ['a', 'b', 'c']), $seen);
+    }
+
+    public function testWhatAServiceReportsAsItEndsHasItsScopesUser(): void
+    {
+        $this->install();
+        $this->init();
+        $service = new \Scope\Adapters\PerScope(fn () => null, fn () => Sentry\captureMessage('ended'));
+        $this->inScopes(['a'], fn ($name) => [Sentry\configureScope(fn ($scope) => $scope->setUser(['id' => $name])), $service->get()]);
+        $this->assertSame(['a'], array_map(fn ($event) => $event->getUser()?->getId(), $this->events));
+    }
+
     private function init(): void
     {
         $transport = $this->createStub(TransportInterface::class);

@@ -25,6 +25,7 @@ final class ScopedHandler implements HandlerInterface, ResettableInterface
             static fn () => self::withoutShutdownFunction($buffer($shared)),
             static fn (HandlerInterface $own) => $own->close(),
         );
+        $this->buffers->endLast();
     }
 
     public function isHandling(LogRecord $record): bool
@@ -63,6 +64,14 @@ final class ScopedHandler implements HandlerInterface, ResettableInterface
     {
         if ($handler instanceof BufferHandler) {
             (new \ReflectionProperty(BufferHandler::class, 'initialized'))->setValue($handler, true);
+        }
+        // Handlers have no common way to show those that they wrap.
+        foreach ($handler instanceof SharedHandler ? [] : (array) $handler as $property) {
+            foreach (\is_array($property) ? $property : [$property] as $inner) {
+                if ($inner instanceof HandlerInterface) {
+                    self::withoutShutdownFunction($inner);
+                }
+            }
         }
         return $handler;
     }

@@ -9,6 +9,7 @@ use Scope\Adapters\Enclosing;
 use Scope\Adapters\Ending;
 use Scope\Adapters\PerScope;
 use Sentry\SentrySdk;
+use Sentry\State\Hub;
 use Sentry\State\RuntimeContext;
 use Sentry\State\RuntimeContextStorageInterface;
 
@@ -35,11 +36,11 @@ final class ScopedRuntimeContexts implements RuntimeContextStorageInterface
     public function get(): ?RuntimeContext
     {
         $own = $this->holders->get();
-        if ($own->context === null && !$own->isStarting && Scope::getCurrent() !== Enclosing::boot()) {
-            // startContext() asks for the context first, and must find none.
+        if ($own->context === null && !$own->isStarting) {
+            // Both ask for the context first, and must find none.
             $own->isStarting = true;
             try {
-                SentrySdk::startContext();
+                Scope::getCurrent() === Enclosing::boot() ? self::wrapBootHub() : SentrySdk::startContext();
             } finally {
                 $own->isStarting = false;
             }
@@ -59,12 +60,20 @@ final class ScopedRuntimeContexts implements RuntimeContextStorageInterface
         return $context;
     }
 
+    private static function wrapBootHub(): void
+    {
+        $hub = SentrySdk::getCurrentHub();
+        if ($hub::class === Hub::class) {
+            SentrySdk::setCurrentHub(new BootHub($hub));
+        }
+    }
+
     private static function begin(): ContextHolder
     {
         if (Scope::getCurrent() !== Enclosing::boot()) {
             // Only a flush, so that a fiber which outlives its request keeps the request's user and tags.
-            Ending::ofRequest(SentrySdk::flush(...));
-            Ending::ofScope(SentrySdk::endContext(...));
+            Ending::ofRequest(SentrySdk::flush(...), isLast: true);
+            Ending::ofScope(SentrySdk::endContext(...), isLast: true);
         }
         return new ContextHolder();
     }
