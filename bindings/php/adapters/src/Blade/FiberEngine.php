@@ -18,9 +18,9 @@ final class FiberEngine extends CompilerEngine
     /** @param array<string, mixed> $data */
     protected function evaluatePath($path, $data)
     {
-        $view = $this->lastCompiled[array_key_last($this->lastCompiled)];
-        $level = ob_get_level();
-        ob_start();
+        $view = $this->lastCompiled[\array_key_last($this->lastCompiled)];
+        $level = \ob_get_level();
+        \ob_start();
         try {
             $this->files->getRequire($path, $data);
         } catch (\Throwable $error) {
@@ -30,10 +30,10 @@ final class FiberEngine extends CompilerEngine
             }
             $this->handleViewException($error, $level);
         }
-        if (end($this->lastCompiled) !== $view) {
+        if ($this->lastCompiled[\array_key_last($this->lastCompiled)] !== $view) {
             $this->makeLast($view);
         }
-        return ltrim((string) ob_get_clean());
+        return \ltrim((string) \ob_get_clean());
     }
 
     private function makeLast(string $view): void

@@ -40,19 +40,22 @@ class FiberFactory extends Factory
 
     public function incrementRender()
     {
-        $this->own()->depth++;
+        $render = $this->renders[Fiber::getCurrent() ?? $this] ?? $this->begin();
+        $render->depth++;
         $this->renderCount++;
     }
 
+    /** Unless the factory is split, only one fiber can be at the end of a view. */
     public function decrementRender()
     {
-        $this->own()->depth--;
+        $render = $this->sole ?? $this->own();
+        $render->depth--;
         $this->renderCount--;
     }
 
     public function flushStateIfDoneRendering()
     {
-        if ($this->own()->depth <= 0) {
+        if (($this->sole ?? $this->own())->depth <= 0) {
             $this->flushState();
         }
     }
@@ -150,7 +153,7 @@ class FiberFactory extends Factory
         if ($this->isSplit) {
             $this->restoreMailViews();
         }
-        return parent::normalizeName($name);
+        return $this->normalizedNameCache[$name] ?? parent::normalizeName($name);
     }
 
     private function own(): Render

@@ -30,12 +30,14 @@ final class Lineage
     private static WeakMap $echoFormats;
 
     private static object $outsideFibers;
+    private static \Closure $carrier;
 
     public static function install(): void
     {
         if (!self::isInstalled()) {
             [self::$factories, self::$ofFibers, self::$ofCallbacks] = [new WeakMap(), new WeakMap(), new WeakMap()];
             [self::$echoFormats, self::$outsideFibers] = [new WeakMap(), new \stdClass()];
+            self::$carrier = self::passToCallback(...);
             Scope\on_fiber(self::passToFiber(...));
         }
     }
@@ -47,11 +49,13 @@ final class Lineage
 
     public static function begin(FiberFactory $factory): Render
     {
-        self::install();
+        if (!isset(self::$factories)) {
+            self::install();
+        }
         $runner = Fiber::getCurrent() ?? self::$outsideFibers;
         self::$factories[$runner] ??= $factory;
         // Only meanwhile, as the loops take a shorter way when there is nothing to carry.
-        Callback::$carriers[self::class] ??= self::passToCallback(...);
+        Callback::$carriers[self::class] ??= self::$carrier;
         $inheritance = self::received($runner);
         return $inheritance?->appliesTo($factory) ? Render::from($inheritance) : new Render();
     }
