@@ -109,7 +109,8 @@ final class BootHub extends Hub
 
     public function addAttachment(Attachment $attachment): bool
     {
-        return $this->target()->addAttachment($attachment);
+        $hub = $this->target();
+        return $hub instanceof Hub && $hub->addAttachment($attachment);
     }
 
     public function getIntegration(string $className): ?IntegrationInterface
