@@ -275,7 +275,7 @@ abstract class LoopTestCase extends TestCase
     {
         $this->install();
         ini_set('log_errors', '0');
-        $exchange = $this->createStub(Scope\Exchange::class);
+        $exchange = $this->createStub(Scope\StreamingExchange::class);
         $exchange->method('read')->willReturnCallback(fn () => $this->waitForGood());
         $handlers = [
             'exit' => fn () => [$this->later(0, fn () => exit()), $this->waitForGood()],
