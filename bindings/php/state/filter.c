@@ -106,7 +106,8 @@ static zend_never_inline unsigned int record_copy(int source, const char *name, 
 static unsigned int record_input(int source, const char *name, char **value, size_t length,
                                  size_t *new_length)
 {
-    if (is_sharing && source != PARSE_STRING) {
+    /* Of parse_str()'s values ext/filter keeps nothing, and by default it only copies them. */
+    if (source == PARSE_STRING ? new_length && can_share_parsed_input() : is_sharing) {
         *new_length = length;
         return true;
     }
