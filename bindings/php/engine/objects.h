@@ -87,6 +87,15 @@ static zend_always_inline void php_scope_release_object(zend_object **holder)
     }
 }
 
+/* Takes `value` out before its destructor can run. */
+static inline void php_scope_release_value(zval *value, uint8_t empty_type)
+{
+    zval old;
+    ZVAL_COPY_VALUE(&old, value);
+    Z_TYPE_INFO_P(value) = empty_type;
+    zval_ptr_dtor(&old);
+}
+
 /* NULL unless `context` is a Fiber's. */
 static zend_always_inline zend_fiber *php_scope_fiber_of_context(zend_fiber_context *context)
 {

@@ -48,15 +48,6 @@ static void leave_way_back(zend_generator *outer, scope_t *inner_scope)
     ZVAL_OBJ(&outer->values, &way->iterator.std);
 }
 
-/* Takes `value` out before its destructor can run. */
-static void replace_and_release(zval *value, uint8_t empty_type)
-{
-    zval old;
-    ZVAL_COPY_VALUE(&old, value);
-    Z_TYPE_INFO_P(value) = empty_type;
-    zval_ptr_dtor(&old);
-}
-
 /* The delegate finished while another generator, or its own caller, was driving it. The nearest
  * generator that has not is next, and needs no way back: it is entered like any other. */
 static zend_never_inline scope_t *scope_after_finished_delegate(zend_generator *generator)
@@ -66,7 +57,7 @@ static zend_never_inline scope_t *scope_after_finished_delegate(zend_generator *
     }
     scope_t *scope = scope_of_generator(generator);
     /* The finished delegate still holds its scope, so this runs no code. */
-    replace_and_release(php_scope_generator_values(generator), IS_UNDEF);
+    php_scope_release_value(php_scope_generator_values(generator), IS_UNDEF);
     return scope;
 }
 
@@ -80,29 +71,16 @@ scope_t *php_scope_delegate_scope(zend_generator *generator)
                                         : scope_after_finished_delegate(generator);
 }
 
-/* The generator that is about to delegate. NULL if user code called the function by its name. */
-static zend_generator *delegating_caller(const zend_execute_data *caller)
-{
-    if (!caller || !(ZEND_CALL_INFO(caller) & ZEND_CALL_GENERATOR)) {
-        return NULL;
-    }
-    const zend_op *next = caller->opline + 1;
-    if (next->opcode == ZEND_EXT_FCALL_END) {
-        next++;
-    }
-    return next->opcode == ZEND_YIELD_FROM ? (zend_generator *)caller->return_value : NULL;
-}
-
 static void enter_delegate(zend_generator *inner, zend_execute_data *caller)
 {
-    zend_generator *outer = delegating_caller(caller);
+    zend_generator *outer = php_scope_delegating_caller(caller);
     if (!outer || (outer->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
         return;
     }
     scope_t *outer_scope = php_scope_current();
     if (scope_of_generator(inner) != outer_scope && Z_REFCOUNTED(outer->value)) {
         /* The engine would release it on the way back, before the scope is. */
-        replace_and_release(&outer->value, IS_NULL);
+        php_scope_release_value(&outer->value, IS_NULL);
     }
     zend_generator *root = inner;
     if (inner->node.parent) {
@@ -123,7 +101,7 @@ static void enter_delegate(zend_generator *inner, zend_execute_data *caller)
 /* ZEND_YIELD_FROM would overwrite the notice of a generator that was cancelled while it ran. */
 static bool throw_if_cancelled(zend_execute_data *caller)
 {
-    zend_generator *outer = delegating_caller(caller);
+    zend_generator *outer = php_scope_delegating_caller(caller);
     if (!outer || !php_scope_take_generator_cancellation(outer)) {
         return false;
     }
