@@ -221,9 +221,22 @@ void php_scope_list_methods(const zend_class_entry *ce, zif_handler rule)
     }
 }
 
-void php_scope_list_module(const zend_module_entry *module, zif_handler rule)
+void php_scope_list_module(const zend_module_entry *module, zif_handler rule,
+                           bool (*is_exempt)(const zend_function_entry *entry))
 {
+    const HashTable *table = CG(function_table);
+    const Bucket *end = table->arData + table->nNumUsed;
+    const Bucket *next = end;
     for (const zend_function_entry *entry = module->functions; entry && entry->fname; entry++) {
-        php_scope_list_names(NULL, entry->fname, rule);
+        /* zend_register_functions() added them in this order, so few need a search. */
+        bool is_next =
+            next != end && !Z_ISUNDEF(next->val) && strcmp(ZSTR_VAL(next->key), entry->fname) == 0;
+        const Bucket *found =
+            is_next ? next
+                    : (Bucket *)zend_hash_str_find(table, entry->fname, strlen(entry->fname));
+        if (found && !(is_exempt && is_exempt(entry))) {
+            php_scope_list_function(Z_FUNC(found->val), rule);
+        }
+        next = found ? found + 1 : next;
     }
 }

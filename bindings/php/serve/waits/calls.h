@@ -46,7 +46,9 @@ void php_scope_list_function(zend_function *function, zif_handler rule);
 void php_scope_list_names(const zend_class_entry *ce, const char *names, zif_handler rule);
 /* `ce` may be NULL. */
 void php_scope_list_methods(const zend_class_entry *ce, zif_handler rule);
-void php_scope_list_module(const zend_module_entry *module, zif_handler rule);
+/* `is_exempt` may be NULL. */
+void php_scope_list_module(const zend_module_entry *module, zif_handler rule,
+                           bool (*is_exempt)(const zend_function_entry *entry));
 
 /* A fiber switch observer. */
 void php_scope_switch_guards(zend_fiber_context *from, zend_fiber_context *to);

@@ -41,6 +41,6 @@ bool php_scope_guard_curl(const zend_module_entry *module)
     php_scope_learn_classes(&cloning);
     php_scope_list_names(NULL, "curl_exec curl_multi_select", transferring);
     php_scope_list_names(NULL, "curl_setopt curl_setopt_array", setting);
-    php_scope_list_module(module, using_handle);
+    php_scope_list_module(module, using_handle, NULL);
     return true;
 }

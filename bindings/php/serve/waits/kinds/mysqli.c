@@ -113,7 +113,7 @@ bool php_scope_guard_mysqli(const zend_module_entry *module)
     php_scope_list_names(classes[LINK].ce, "__construct init connect real_connect", connecting);
     php_scope_list_names(NULL, "mysqli_poll", polling);
     php_scope_list_names(classes[LINK].ce, "poll", polling);
-    php_scope_list_module(module, using_link);
+    php_scope_list_module(module, using_link, NULL);
     for (int i = LINK; i <= RESULT; i++) {
         php_scope_list_methods(classes[i].ce, using_link);
     }

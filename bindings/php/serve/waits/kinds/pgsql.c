@@ -81,10 +81,6 @@ bool php_scope_guard_pgsql(const zend_module_entry *module)
     php_scope_list_names(NULL, "pg_connect", connecting);
     php_scope_list_names(NULL, "pg_pconnect", borrowing);
     php_scope_list_names(NULL, "pg_field_type pg_fieldtype pg_field_table", using_link);
-    for (const zend_function_entry *entry = module->functions; entry->fname; entry++) {
-        if (!needs_no_link(entry)) {
-            php_scope_list_names(NULL, entry->fname, using_link);
-        }
-    }
+    php_scope_list_module(module, using_link, needs_no_link);
     return true;
 }

@@ -64,7 +64,7 @@ bool php_scope_guard_sockets(const zend_module_entry *module)
 {
     socket_class = php_scope_find_class("socket");
     php_scope_list_names(NULL, "socket_select", selecting);
-    php_scope_list_module(module, using_socket);
+    php_scope_list_module(module, using_socket, NULL);
     return true;
 }
 
