@@ -1,4 +1,4 @@
-/* Allocating where nothing may fail. */
+/* The engine's memory: allocating where nothing may fail, and the VM stack. */
 #ifndef PHP_SCOPE_ENGINE_MEMORY_H
 #define PHP_SCOPE_ENGINE_MEMORY_H
 
@@ -27,6 +27,16 @@ static zend_always_inline zval *php_scope_add_global(zend_string *name, zval *va
         php_scope_restore_memory_limit();
     }
     return added;
+}
+
+/* Of the running VM stack, which it identifies. */
+static inline zend_vm_stack php_scope_first_page(void)
+{
+    zend_vm_stack page = EG(vm_stack);
+    while (page->prev) {
+        page = page->prev;
+    }
+    return page;
 }
 
 #endif

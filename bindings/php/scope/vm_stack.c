@@ -9,15 +9,6 @@ const char *(*php_scope_stack_hook)(bool is_known);
 static PHP_SCOPE_PER_THREAD zend_vm_stack main_page;
 #define main_page PHP_SCOPE_THREAD_COPY(main_page)
 
-zend_vm_stack php_scope_first_page(void)
-{
-    zend_vm_stack page = EG(vm_stack);
-    while (page->prev) {
-        page = page->prev;
-    }
-    return page;
-}
-
 static bool is_known_stack(void)
 {
     zend_fiber_context *context = EG(current_fiber_context);

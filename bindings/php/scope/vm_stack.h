@@ -3,6 +3,7 @@
 #ifndef PHP_SCOPE_SCOPE_VM_STACK_H
 #define PHP_SCOPE_SCOPE_VM_STACK_H
 
+#include "../engine/memory.h"
 #include "runtime.h"
 
 #pragma GCC visibility push(hidden)
@@ -16,7 +17,6 @@ extern PHP_SCOPE_PER_THREAD bool php_scope_trusts_any_stack_template;
 /* A layer above may set it. Returns why the running code is refused, or NULL. */
 extern const char *(*php_scope_stack_hook)(bool is_known);
 
-zend_vm_stack php_scope_first_page(void);
 bool php_scope_check_new_page(void);
 
 /* False after throwing an Error. */
