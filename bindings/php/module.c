@@ -60,6 +60,7 @@
     X(instance_autoload)                                                                           \
     X(instance_class)                                                                              \
     X(variables)                                                                                   \
+    X(parsed_query)                                                                                \
     X(derived_variables)                                                                           \
     X(input)                                                                                       \
     X(input_stream)                                                                                \

@@ -61,6 +61,11 @@ static bool can_share_parsed_input(void)
     return globals && globals->default_filter == UNSAFE_RAW;
 }
 
+bool php_scope_filter_is_off(void)
+{
+    return !globals || can_share_parsed_input();
+}
+
 /* Few requests call ext/filter, so it gets their input only when they do. */
 static void prepare_to_read(void)
 {

@@ -10,6 +10,8 @@
  * was given, or NULL. */
 extern zend_array *(*php_scope_given_variables)(void);
 
+/* Whether input reaches the superglobals as it was sent. */
+bool php_scope_filter_is_off(void);
 void php_scope_filter_forget_post(void);
 /* Builds $_GET or $_COOKIE for such a scope. */
 void php_scope_filter_parse(const zend_auto_global *global);

@@ -7,8 +7,7 @@
 
 enum { READ, START, WRITE, SLEEP, FLUSH, FINISH, ABORT, METHOD_COUNT };
 
-bool (*php_scope_hold_for_exchange)(zend_object *exchange, int status, zend_array *headers,
-                                    zend_string *bytes);
+php_scope_native_exchange php_scope_native;
 
 static zend_string *method_names[METHOD_COUNT];
 
@@ -163,8 +162,8 @@ void php_scope_exchange_send(php_scope_request *request, zend_array *headers, ze
         /* It has no body, but while it goes on it must learn whether the client is still there. */
         bytes = request->phase < PHP_SCOPE_FLUSHING ? ZSTR_EMPTY_ALLOC() : NULL;
     }
-    if (php_scope_hold_for_exchange && may_call(request) &&
-        php_scope_hold_for_exchange(request->exchange, request->status, headers, bytes)) {
+    if (php_scope_has_native_exchange(request) && may_call(request) &&
+        php_scope_native.hold(request->exchange, request->status, headers, bytes)) {
         return;
     }
     if (headers) {

@@ -19,10 +19,22 @@ void php_scope_exchange_flush(php_scope_request *request);
 void php_scope_exchange_finish(php_scope_request *request);
 void php_scope_exchange_abort(php_scope_request *request);
 
-/* Optional. Returns true if the Exchange is written in C, and has taken what start() and write()
- * would be given without running PHP code. */
-extern bool (*php_scope_hold_for_exchange)(zend_object *exchange, int status, zend_array *headers,
-                                           zend_string *bytes);
+/* Shortcuts through an Exchange that is written in C. They run no PHP code. */
+typedef struct php_scope_native_exchange {
+    const zend_class_entry *ce; /* the parent of its class, or NULL */
+    /* Returns whether it has taken what start() and write() would be given. */
+    bool (*hold)(zend_object *exchange, int status, zend_array *headers, zend_string *bytes);
+    /* What the server has made of `query`, as parse_str() would; or NULL. Borrowed. */
+    zend_array *(*parsed_query)(zend_object *exchange, const zend_string *query);
+} php_scope_native_exchange;
+
+extern php_scope_native_exchange php_scope_native;
+
+static zend_always_inline bool php_scope_has_native_exchange(const php_scope_request *request)
+{
+    return php_scope_native.ce && request->exchange &&
+           request->exchange->ce->parent == php_scope_native.ce;
+}
 
 /* Makes PHP see that nobody is listening. */
 void php_scope_lose_client(php_scope_request *request);

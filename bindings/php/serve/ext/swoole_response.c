@@ -10,10 +10,10 @@
 enum { SERVER, REQUEST, RESPONSE, STATUS, HELD, IS_STREAMING };
 enum { STATUS_OK = 200, MOST_HELD = 1 << 16 };
 
-static zend_class_entry *response_ce;
-static zend_string *header_property;
-static zend_string *content_type;
-static zend_string *content_length;
+static struct {
+    zend_string *header, *server, *get, *request_method, *query_string;
+    zend_string *type, *length;
+} names;
 
 static PHP_SCOPE_PER_THREAD struct {
     zend_array *lines;
@@ -21,25 +21,49 @@ static PHP_SCOPE_PER_THREAD struct {
 } last;
 #define last PHP_SCOPE_THREAD_COPY(last)
 
+/* Where the engine found Swoole's properties, as an instruction's run-time cache holds it. */
+static PHP_SCOPE_PER_THREAD struct {
+    void *header[3], *server[3], *get[3];
+} places;
+#define places PHP_SCOPE_THREAD_COPY(places)
+
 static zval *property(zend_object *self, int number)
 {
     zval *value = OBJ_PROP_NUM(self, number);
     return Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
 }
 
-static bool is_head(zend_object *self)
+/* One of the arrays of Swoole's request, or NULL. */
+static zend_array *request_part(zend_object *self, zend_string *name, void **place)
 {
     zval *request = property(self, REQUEST);
     zval unused;
-    zval *server =
+    const zval *part =
         Z_TYPE_P(request) == IS_OBJECT
-            ? zend_read_property(NULL, Z_OBJ_P(request), ZEND_STRL("server"), true, &unused)
+            ? Z_OBJ_HT_P(request)->read_property(Z_OBJ_P(request), name, BP_VAR_IS, place, &unused)
             : request;
-    const zval *method = Z_TYPE_P(server) == IS_ARRAY
-                             ? zend_hash_str_find(Z_ARR_P(server), ZEND_STRL("request_method"))
-                             : NULL;
-    return method && Z_TYPE_P(method) == IS_STRING &&
-           zend_string_equals_literal(Z_STR_P(method), "HEAD");
+    return Z_TYPE_P(part) == IS_ARRAY ? Z_ARR_P(part) : NULL;
+}
+
+static const zend_string *server_text(zend_object *self, zend_string *key)
+{
+    const zend_array *server = request_part(self, names.server, places.server);
+    const zval *value = server ? zend_hash_find_known_hash(server, key) : NULL;
+    return value && Z_TYPE_P(value) == IS_STRING ? Z_STR_P(value) : NULL;
+}
+
+static bool is_head(zend_object *self)
+{
+    const zend_string *method = server_text(self, names.request_method);
+    return method && zend_string_equals_literal(method, "HEAD");
+}
+
+/* http_request_on_url() has parsed it, whatever the settings. */
+static zend_array *parsed_query(zend_object *self, const zend_string *query)
+{
+    return query == server_text(self, names.query_string)
+               ? request_part(self, names.get, places.get)
+               : NULL;
 }
 
 static bool is_named(const char *name, size_t length, const char *other, size_t other_length)
@@ -50,11 +74,11 @@ static bool is_named(const char *name, size_t length, const char *other, size_t 
 /* NULL for a line that Swoole must not get. */
 static zend_string *field_name(const char *name, size_t length)
 {
-    if (is_named(name, length, ZSTR_VAL(content_type), ZSTR_LEN(content_type))) {
-        return content_type;
+    if (is_named(name, length, ZSTR_VAL(names.type), ZSTR_LEN(names.type))) {
+        return names.type;
     }
-    if (is_named(name, length, ZSTR_VAL(content_length), ZSTR_LEN(content_length))) {
-        return content_length;
+    if (is_named(name, length, ZSTR_VAL(names.length), ZSTR_LEN(names.length))) {
+        return names.length;
     }
     return !length || is_named(name, length, ZEND_STRL("Transfer-Encoding"))
                ? NULL
@@ -101,7 +125,7 @@ static zend_array *fields_of(zend_array *lines)
     /* An empty one keeps build_header() from adding its own. */
     zval empty;
     ZVAL_EMPTY_STRING(&empty);
-    zend_hash_add(fields, content_type, &empty);
+    zend_hash_add(fields, names.type, &empty);
     return fields;
 }
 
@@ -131,13 +155,14 @@ static void start(zend_object *self, zend_long status, zend_array *given)
     zval fields;
     ZVAL_ARR(&fields, given);
     /* Swoole frames the body. */
-    if (zend_hash_find_known_hash(Z_ARR(fields), content_length) && !is_head(self)) {
+    if (zend_hash_find_known_hash(Z_ARR(fields), names.length) && !is_head(self)) {
         SEPARATE_ARRAY(&fields);
-        zend_hash_del(Z_ARR(fields), content_length);
+        zend_hash_del(Z_ARR(fields), names.length);
     }
     zval *response = property(self, RESPONSE);
     if (Z_TYPE_P(response) == IS_OBJECT) {
-        Z_OBJ_HT_P(response)->write_property(Z_OBJ_P(response), header_property, &fields, NULL);
+        Z_OBJ_HT_P(response)->write_property(Z_OBJ_P(response), names.header, &fields,
+                                             places.header);
     }
     zval_ptr_dtor_nogc(&fields);
 
@@ -151,9 +176,6 @@ static void start(zend_object *self, zend_long status, zend_array *given)
 
 static bool hold(zend_object *exchange, int status, zend_array *headers, zend_string *bytes)
 {
-    if (exchange->ce->parent != response_ce) {
-        return false;
-    }
     zval *held = property(exchange, HELD);
     if (Z_TYPE_P(property(exchange, IS_STREAMING)) != IS_FALSE || Z_TYPE_P(held) != IS_STRING ||
         (bytes && Z_STRLEN_P(held) + ZSTR_LEN(bytes) >= MOST_HELD)) {
@@ -201,16 +223,27 @@ ZEND_METHOD(Scope_SwooleResponse, start)
 
 static bool declare(void)
 {
-    response_ce = register_class_Scope_SwooleResponse();
-    header_property = zend_string_init_interned(ZEND_STRL("header"), true);
-    content_type = zend_string_init_interned(ZEND_STRL("Content-Type"), true);
-    content_length = zend_string_init_interned(ZEND_STRL("Content-Length"), true);
-    php_scope_hold_for_exchange = hold;
+#define INTERN(text) zend_string_init_interned(ZEND_STRL(text), true)
+    names.header = INTERN("header");
+    names.server = INTERN("server");
+    names.get = INTERN("get");
+    names.request_method = INTERN("request_method");
+    names.query_string = INTERN("query_string");
+    names.type = INTERN("Content-Type");
+    names.length = INTERN("Content-Length");
+    php_scope_native =
+        (php_scope_native_exchange){register_class_Scope_SwooleResponse(), hold, parsed_query};
     return true;
+}
+
+static void forget_all(void)
+{
+    forget_fields();
+    memset(&places, 0, sizeof(places));
 }
 
 const php_scope_feature php_scope_swoole_response_feature = {
     .module = "swoole",
     .startup = declare,
-    .post_deactivate = forget_fields,
+    .post_deactivate = forget_all,
 };

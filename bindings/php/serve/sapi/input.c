@@ -233,7 +233,9 @@ static void build(int superglobal)
 /* In the order in which PHP builds them. Those with no input stay a new scope's empty arrays. */
 void php_scope_build_superglobals(php_scope_request *request)
 {
-    if (SG(request_info).query_string) {
+    if (SG(request_info).query_string &&
+        !(php_scope_has_native_exchange(request) &&
+          php_scope_adopt_parsed_query(request, superglobals[GET].name))) {
         php_scope_filter_parse(&superglobals[GET]);
     }
     /* sapi_handle_post() parses nothing without it. */

@@ -84,6 +84,11 @@ void php_scope_release_input(php_scope_request *request);
 
 void php_scope_swap_parser_globals(php_scope_request *request);
 
+/* ---- parsed_query.c ---- */
+
+/* Makes $_GET of what the server has parsed already, if that is what PHP would make. */
+bool php_scope_adopt_parsed_query(const php_scope_request *request, zend_string *name);
+
 /* ---- read_ahead.c ---- */
 
 void php_scope_read_ahead(php_scope_request *request);

@@ -1,5 +1,5 @@
 --TEST--
-SwooleResponse gives Swoole the headers in its own form, and holds a body while it is short
+SwooleResponse gives Swoole the headers in its own form, holds a body while it is short, and takes its query
 --SKIPIF--
 <?php
 
@@ -58,6 +58,31 @@ echo run_beside(['extension=' . test_extension('swoole_stand_in'), ...with_scope
     Scope\serve(fn () => print('abc'), [], $bare);
     echo $bare->held(), "\n";
     PHP);
+
+// Swoole's own parse stands for PHP's, unless that could differ.
+$code = <<<'PHP'
+    final class Reader extends Scope\SwooleResponse implements Scope\Exchange
+    {
+        public function read(int $length): string { return ''; }
+        public function sleep(float $seconds): void {}
+        public function write(string $bytes): bool { return true; }
+    }
+
+    $sent = ['a=1', 'a=1', 'a=1&b=2&c=3&d=4&e=5&f=6', 'a' . str_repeat('%5B]', 4)];
+    foreach ($sent as $number => $query) {
+        $request = (object) ['server' => ['query_string' => $query], 'get' => ['swoole' => $number]];
+        Scope\serve(function () use (&$seen) {
+            $seen[] = key($_GET) . (error_get_last() ? '!' : '');
+            $_GET['changed'] = true;
+        }, ['QUERY_STRING' => $number === 1 ? 'other=1' : $query], new Reader($request, $request, new stdClass()));
+        count($request->get) === 1 || print('changed ');
+    }
+    echo implode(' ', $seen), "\n";
+    PHP;
+foreach (['max_input_vars=1000', 'max_input_vars=5', 'max_input_nesting_level=3', 'variables_order=PCS'] as $setting) {
+    $settings = ['extension=' . test_extension('swoole_stand_in'), ...with_scope(), 'display_errors=0', 'log_errors=0', $setting];
+    echo "$setting: ", run_beside($settings, $code);
+}
 ?>
 --EXPECT--
 200 {"A":["1","2","3"],"7":"","Content-Type":"a/b"} 5 0
@@ -68,3 +93,7 @@ echo run_beside(['extension=' . test_extension('swoole_stand_in'), ...with_scope
 200 {"Content-Type":"a/b"} 60000 0
 200 {"Content-Type":"a/b"} 60000 30001
 3
+max_input_vars=1000: swoole other swoole swoole
+max_input_vars=5: swoole other a! a
+max_input_nesting_level=3: swoole other swoole !
+variables_order=PCS:
