@@ -204,6 +204,25 @@ bool php_scope_can_keep_requests_apart(void)
     return !EG(full_tables_cleanup) || php_scope_layer_check_modules(&php_scope_serve_layer);
 }
 
+void php_scope_serve(zend_execute_data *frame, zend_object *handler, zend_array *server,
+                     zend_object *exchange, zend_object *instance)
+{
+    zend_array *variables =
+        php_scope_can_keep_requests_apart() ? php_scope_check_variables(server) : NULL;
+    if (!variables) {
+        return;
+    }
+    if (!php_scope_admit_request()) {
+        zend_array_release(variables);
+        return;
+    }
+    php_scope_between_requests();
+    zend_object *scope = php_scope_ce->create_object(php_scope_ce);
+    serve_call call = {{.frame = frame, .held = scope}, .handler = handler, .instance = instance};
+    serve(&call, variables, exchange);
+    php_scope_dismiss_request();
+}
+
 ZEND_FUNCTION(Scope_serve)
 {
     zend_object *handler = NULL;
@@ -218,21 +237,7 @@ ZEND_FUNCTION(Scope_serve)
     Z_PARAM_OBJ_OF_CLASS_OR_NULL(instance, php_scope_host.ce)
     ZEND_PARSE_PARAMETERS_END();
 
-    zend_array *variables =
-        php_scope_can_keep_requests_apart() ? php_scope_check_variables(server) : NULL;
-    if (!variables) {
-        RETURN_THROWS();
-    }
-    if (!php_scope_admit_request()) {
-        zend_array_release(variables);
-        RETURN_THROWS();
-    }
-    php_scope_between_requests();
-    zend_object *scope = php_scope_ce->create_object(php_scope_ce);
-    serve_call call = {
-        {.frame = execute_data, .held = scope}, .handler = handler, .instance = instance};
-    serve(&call, variables, exchange);
-    php_scope_dismiss_request();
+    php_scope_serve(execute_data, handler, server, exchange, instance);
 }
 
 static void find_missing_setting(void)

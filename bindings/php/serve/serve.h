@@ -27,6 +27,9 @@ extern bool php_scope_serves_in_coroutines;
 
 /* Throws an Error, and returns false, if settings or extensions stand in the way. */
 bool php_scope_can_keep_requests_apart(void);
+/* Scope\serve(), for the internal function whose `frame` is running. `instance` may be NULL. */
+void php_scope_serve(zend_execute_data *frame, zend_object *handler, zend_array *server,
+                     zend_object *exchange, zend_object *instance);
 /* Makes `scope` a request that has yet to start. `origin` is NULL for the server. Returns NULL
  * after throwing. */
 php_scope_request *php_scope_new_request(scope_t *scope, php_scope_request *origin);

@@ -1,17 +1,21 @@
-/* Gives a request's status and headers to Swoole's response (swoole_http_response.cc), and holds a
- * short body for it. That runs no PHP code, and so needs no change of scope. */
+/* What every request of Swoole's HTTP server passes through. The status and the headers go to
+ * Swoole's response (swoole_http_response.cc), and a short body is held for it. That runs no PHP
+ * code, and so needs no change of scope. The adapter's subclass does the rest. */
 #include "../client/exchange.h"
+#include "../serve.h"
+#include "swoole_variables.h"
 
+#include "zend_closures.h"
 #include "zend_interfaces.h"
 
 #include "swoole_response_arginfo.h"
 
 /* In the order of the stub. */
-enum { SERVER, REQUEST, RESPONSE, STATUS, HELD, IS_STREAMING };
+enum { SERVER, REQUEST, RESPONSE, STATUS, HELD, IS_STREAMING, IS_OVER };
 enum { STATUS_OK = 200, MOST_HELD = 1 << 16 };
 
 static struct {
-    zend_string *header, *server, *get, *request_method, *query_string;
+    zend_string *header, *server, *get, *request_method, *query_string, *end;
     zend_string *type, *length;
 } names;
 
@@ -23,7 +27,7 @@ static PHP_SCOPE_PER_THREAD struct {
 
 /* Where the engine found Swoole's properties, as an instruction's run-time cache holds it. */
 static PHP_SCOPE_PER_THREAD struct {
-    void *header[3], *server[3], *get[3];
+    void *response_header[3], *header[3], *server[3], *get[3];
 } places;
 #define places PHP_SCOPE_THREAD_COPY(places)
 
@@ -162,7 +166,7 @@ static void start(zend_object *self, zend_long status, zend_array *given)
     zval *response = property(self, RESPONSE);
     if (Z_TYPE_P(response) == IS_OBJECT) {
         Z_OBJ_HT_P(response)->write_property(Z_OBJ_P(response), names.header, &fields,
-                                             places.header);
+                                             places.response_header);
     }
     zval_ptr_dtor_nogc(&fields);
 
@@ -192,6 +196,16 @@ static bool hold(zend_object *exchange, int status, zend_array *headers, zend_st
     return true;
 }
 
+static void construct(zend_object *self, zend_object *const parts[RESPONSE + 1])
+{
+    for (int i = SERVER; i <= RESPONSE; i++) {
+        zval *part = OBJ_PROP_NUM(self, i);
+        if (Z_ISUNDEF_P(part)) {
+            ZVAL_OBJ_COPY(part, parts[i]);
+        }
+    }
+}
+
 ZEND_METHOD(Scope_SwooleResponse, __construct)
 {
     zend_object *parts[RESPONSE + 1];
@@ -201,12 +215,70 @@ ZEND_METHOD(Scope_SwooleResponse, __construct)
     Z_PARAM_OBJ(parts[RESPONSE])
     ZEND_PARSE_PARAMETERS_END();
 
-    for (int i = SERVER; i <= RESPONSE; i++) {
-        zval *part = OBJ_PROP_NUM(Z_OBJ_P(ZEND_THIS), i);
-        if (Z_ISUNDEF_P(part)) {
-            ZVAL_OBJ_COPY(part, parts[i]);
+    construct(Z_OBJ_P(ZEND_THIS), parts);
+}
+
+static zend_array *or_empty(zend_array *array)
+{
+    return array ? array : (zend_array *)&zend_empty_array;
+}
+
+static bool is_simply_held(zend_object *self)
+{
+    const zval *status = property(self, STATUS);
+    return !EG(exception) && Z_TYPE_P(status) == IS_LONG && Z_LVAL_P(status) == STATUS_OK &&
+           Z_TYPE_P(property(self, HELD)) == IS_STRING &&
+           Z_TYPE_P(property(self, IS_STREAMING)) == IS_FALSE &&
+           Z_TYPE_P(property(self, IS_OVER)) == IS_FALSE;
+}
+
+static void end_response(zend_object *self, zend_object *response)
+{
+    zend_function *end = zend_hash_find_ex_ptr(&response->ce->function_table, names.end, true);
+    if (EXPECTED(end && is_simply_held(self))) {
+        zend_call_known_instance_method_with_1_params(end, response, NULL, property(self, HELD));
+    } else if (!EG(exception) || instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
+        zval error;
+        ZVAL_NULL(&error);
+        if (EG(exception)) {
+            ZVAL_OBJ(&error, php_scope_take_exception());
         }
+        zend_call_method_with_1_params(self, NULL, NULL, "conclude", NULL, &error);
+        zval_ptr_dtor(&error);
     }
+}
+
+ZEND_METHOD(Scope_SwooleResponse, answer)
+{
+    zend_object *parts[RESPONSE + 1];
+    zend_array *fixed = NULL;
+    zend_object *handler = NULL;
+    zend_object *instance = NULL;
+    ZEND_PARSE_PARAMETERS_START(5, 6)
+    Z_PARAM_OBJ_OF_CLASS(handler, zend_ce_closure)
+    Z_PARAM_ARRAY_HT(fixed)
+    Z_PARAM_OBJ(parts[SERVER])
+    Z_PARAM_OBJ(parts[REQUEST])
+    Z_PARAM_OBJ(parts[RESPONSE])
+    Z_PARAM_OPTIONAL
+    Z_PARAM_OBJ_OF_CLASS_OR_NULL(instance, php_scope_host.ce)
+    ZEND_PARSE_PARAMETERS_END();
+
+    zval exchange;
+    if (object_init_ex(&exchange, zend_get_called_scope(execute_data)) != SUCCESS) {
+        RETURN_THROWS();
+    }
+    zend_object *self = Z_OBJ(exchange);
+    construct(self, parts);
+    zend_array *server = or_empty(request_part(self, names.server, places.server));
+    zend_array *headers = or_empty(request_part(self, names.header, places.header));
+    zend_array *variables = php_scope_swoole_variables(server, headers, fixed);
+    if (!EG(exception)) {
+        php_scope_serve(execute_data, handler, variables, self, instance);
+    }
+    end_response(self, parts[RESPONSE]);
+    zend_array_release(variables);
+    OBJ_RELEASE(self);
 }
 
 ZEND_METHOD(Scope_SwooleResponse, start)
@@ -229,10 +301,12 @@ static bool declare(void)
     names.get = INTERN("get");
     names.request_method = INTERN("request_method");
     names.query_string = INTERN("query_string");
+    names.end = INTERN("end");
     names.type = INTERN("Content-Type");
     names.length = INTERN("Content-Length");
-    php_scope_native =
-        (php_scope_native_exchange){register_class_Scope_SwooleResponse(), hold, parsed_query};
+    php_scope_native = (php_scope_native_exchange){
+        register_class_Scope_SwooleResponse(php_scope_find_class("scope\\exchange")), hold,
+        parsed_query};
     return true;
 }
 

@@ -1,9 +1,8 @@
-/* What Swoole's HTTP server knows of a request (swoole_http_request.cc), as CGI variables. */
-#include "../../engine/feature.h"
-#include "../../engine/modules.h"
-#include "../header_variables.h"
+/* The keys are those of swoole_http_request.cc. */
+#include "swoole_variables.h"
 
-#include "swoole_variables_arginfo.h"
+#include "../../engine/feature.h"
+#include "../header_variables.h"
 
 /* X(variable, Swoole's key, its value without that key) */
 #define VARIABLES(X)                                                                               \
@@ -60,17 +59,9 @@ static zend_string *without_port(zend_string *host)
     return name;
 }
 
-ZEND_FUNCTION(Scope_swoole_variables)
+zend_array *php_scope_swoole_variables(const zend_array *server, zend_array *headers,
+                                       zend_array *fixed)
 {
-    zend_array *server = NULL;
-    zend_array *headers = NULL;
-    zend_array *fixed = NULL;
-    ZEND_PARSE_PARAMETERS_START(3, 3)
-    Z_PARAM_ARRAY_HT(server)
-    Z_PARAM_ARRAY_HT(headers)
-    Z_PARAM_ARRAY_HT(fixed)
-    ZEND_PARSE_PARAMETERS_END();
-
     zend_string *texts[VARIABLE_COUNT];
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         texts[i] = text_of(i == SERVER_NAME ? headers : server, i);
@@ -78,9 +69,8 @@ ZEND_FUNCTION(Scope_swoole_variables)
     texts[REQUEST_URI] = with_query(texts[REQUEST_URI], texts[QUERY_STRING]);
     texts[SERVER_NAME] = without_port(texts[SERVER_NAME]);
 
-    array_init_size(return_value, VARIABLE_COUNT + zend_hash_num_elements(headers) +
-                                      zend_hash_num_elements(fixed));
-    zend_array *variables = Z_ARR_P(return_value);
+    zend_array *variables = zend_new_array(VARIABLE_COUNT + zend_hash_num_elements(headers) +
+                                           zend_hash_num_elements(fixed));
     zend_hash_real_init_mixed(variables);
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         zval value;
@@ -90,6 +80,7 @@ ZEND_FUNCTION(Scope_swoole_variables)
     /* Swoole has put the names in lower case, so none has several spellings. */
     php_scope_add_header_variables(variables, headers);
     zend_hash_merge(variables, fixed, zval_add_ref, true);
+    return variables;
 }
 
 static zend_string *intern(const char *text)
@@ -97,17 +88,17 @@ static zend_string *intern(const char *text)
     return zend_string_init_interned(text, strlen(text), true);
 }
 
-static bool declare(void)
+static bool intern_names(void)
 {
 #define INTERN(variable, its_key, its_default)                                                     \
     known[variable].name = intern(#variable);                                                      \
     known[variable].key = intern(its_key);                                                         \
     known[variable].missing = intern(its_default);
     VARIABLES(INTERN)
-    return php_scope_add_functions(NULL, ext_functions);
+    return true;
 }
 
 const php_scope_feature php_scope_swoole_variables_feature = {
     .module = "swoole",
-    .startup = declare,
+    .startup = intern_names,
 };

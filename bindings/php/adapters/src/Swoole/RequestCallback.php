@@ -12,9 +12,6 @@ use Swoole\Http\Request;
 use Swoole\Http\Response;
 use Swoole\Http\Server;
 
-use function Scope\serve;
-use function Scope\swoole_variables;
-
 /** The "request" callback of a Swoole\Http\Server, which answers each request with Scope\serve(). */
 final class RequestCallback
 {
@@ -67,33 +64,32 @@ final class RequestCallback
 
     public function __invoke(Request $request, Response $response): void
     {
-        $exchange = new SwooleExchange($this->server, $request, $response);
-        try {
-            $variables = swoole_variables($request->server, $request->header ?? [], $this->variables);
-            if ($this->isRetiring) {
-                $exchange->fail(503);
-            } elseif ($this->application instanceof Closure) {
-                serve($this->application, $variables, $exchange);
-                $exchange->finish();
-            } else {
-                $this->serveInInstance($this->application, $variables, $exchange);
-            }
-        } catch (\Throwable $error) {
-            error_log("Scope\\serve() failed: $error");
-            $exchange->fail(500);
+        if ($this->isRetiring) {
+            (new SwooleExchange($this->server, $request, $response))->fail(503);
+        } elseif ($this->application instanceof Closure) {
+            SwooleExchange::answer($this->application, $this->variables, $this->server, $request, $response);
+        } else {
+            $this->answerInInstance($this->application, $request, $response);
         }
     }
 
-    /** @param array<string, string> $variables */
-    private function serveInInstance(InstancePool $pool, array $variables, SwooleExchange $exchange): void
+    private function answerInInstance(InstancePool $pool, Request $request, Response $response): void
     {
-        $pool->lend(function (Closure $handler, Instance $instance) use ($variables, $exchange): void {
-            if (!$this->isRetiring) {
-                serve($handler, $variables, $exchange, $instance);
-                $exchange->finish();
-            }
-        });
-        $exchange->fail(503);
+        [$isAnswered, $status] = [false, 503];
+        try {
+            $pool->lend(function (Closure $handler, Instance $instance) use ($request, $response, &$isAnswered): void {
+                if (!$this->isRetiring) {
+                    $isAnswered = true;
+                    SwooleExchange::answer($handler, $this->variables, $this->server, $request, $response, $instance);
+                }
+            });
+        } catch (\Throwable $error) {
+            error_log("An instance failed: $error");
+            $status = 500;
+        }
+        if (!$isAnswered) {
+            (new SwooleExchange($this->server, $request, $response))->fail($status);
+        }
     }
 
     private function retire(): void

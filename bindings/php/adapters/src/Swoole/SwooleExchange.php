@@ -25,7 +25,6 @@ final class SwooleExchange extends SwooleResponse implements
 {
     private ?string $body = null;
     private int $position = 0;
-    private bool $isOver = false;
 
     public function read(int $length): string
     {
@@ -68,7 +67,7 @@ final class SwooleExchange extends SwooleResponse implements
         }
         $this->isOver = true;
         if (!$this->isStreaming) {
-            $this->response->end($this->status === 200 || $this->allowsBody() ? $this->held : '');
+            $this->response->end($this->allowsBody() ? $this->held : '');
         } elseif ($this->response->isWritable() && $this->server->exist($this->response->fd)) {
             $this->response->end();
         } else {
@@ -96,6 +95,16 @@ final class SwooleExchange extends SwooleResponse implements
             $message = $status === 503 ? "Service Unavailable\n" : "Internal Server Error\n";
             $this->held = $this->isHead() ? '' : $message;
             $this->finish();
+        }
+    }
+
+    protected function conclude(?\Throwable $error): void
+    {
+        if ($error === null) {
+            $this->finish();
+        } else {
+            error_log("Scope\\serve() failed: $error");
+            $this->fail(500);
         }
     }
 

@@ -18,15 +18,17 @@ echo run_beside(['extension=' . test_extension('swoole_stand_in'), ...with_scope
         public $code = 200;
 
         public function status($code) { $this->code = $code; }
+        public function end($body) { echo "ended with $body\n"; }
     }
 
-    final class Holder extends Scope\SwooleResponse implements Scope\Exchange
+    final class Holder extends Scope\SwooleResponse
     {
         public $written = 0;
 
         public function read(int $length): string { return ''; }
         public function sleep(float $seconds): void {}
         public function write(string $bytes): bool { $this->written += strlen($bytes); return $this->isStreaming = true; }
+        protected function conclude(?Throwable $error): void { echo 'concluded: ', $error?->getMessage() ?? $this->status, "\n"; }
         public function held() { return strlen($this->held); }
     }
 
@@ -52,6 +54,14 @@ echo run_beside(['extension=' . test_extension('swoole_stand_in'), ...with_scope
     answer('GET', ['Content-Type: a/b'], 30000, 30000);
     answer('GET', ['Content-Type: a/b'], 30000, 30000, 30000, 1);
 
+    $request = (object) ['server' => ['request_uri' => '/a', 'query_string' => 'b=c', 'remote_port' => 7], 'header' => ['host' => 'Site:1']];
+    $show = fn () => print("$_SERVER[REQUEST_URI] $_SERVER[SERVER_NAME] $_SERVER[REMOTE_PORT] $_SERVER[SERVER_PORT] $_GET[b]");
+    Holder::answer($show, ['SERVER_PORT' => '443'], $request, $request, new Reply());
+    Holder::answer(fn () => http_response_code(404), [], $request, new stdClass(), new Reply());
+    Holder::answer($show, ['A' => []], $request, $request, new Reply());
+    Holder::answer($show, [], $request, (object) ['header' => ['a' => 1]], new Reply());
+    report_error(fn () => Scope\SwooleResponse::answer($show, [], $request, $request, new Reply()));
+
     // Its constructor has not run.
     $bare = (new ReflectionClass(Holder::class))->newInstanceWithoutConstructor();
     $bare->start(404, ['Content-Length: 1', 5, []]);
@@ -61,11 +71,12 @@ echo run_beside(['extension=' . test_extension('swoole_stand_in'), ...with_scope
 
 // Swoole's own parse stands for PHP's, unless that could differ.
 $code = <<<'PHP'
-    final class Reader extends Scope\SwooleResponse implements Scope\Exchange
+    final class Reader extends Scope\SwooleResponse
     {
         public function read(int $length): string { return ''; }
         public function sleep(float $seconds): void {}
         public function write(string $bytes): bool { return true; }
+        protected function conclude(?Throwable $error): void {}
     }
 
     $sent = ['a=1', 'a=1', 'a=1&b=2&c=3&d=4&e=5&f=6', 'a' . str_repeat('%5B]', 4)];
@@ -92,6 +103,11 @@ foreach (['max_input_vars=1000', 'max_input_vars=5', 'max_input_nesting_level=3'
 304 {"Content-Type":""} 0 0
 200 {"Content-Type":"a/b"} 60000 0
 200 {"Content-Type":"a/b"} 60000 30001
+ended with /a?b=c site 7 443 c
+concluded: 404
+concluded: Scope\SwooleResponse::answer(): Argument #2 ($variables) key "A" must be a string
+concluded: A header must be a string or a list of strings
+Error: Cannot instantiate abstract class Scope\SwooleResponse
 3
 max_input_vars=1000: swoole other swoole swoole
 max_input_vars=5: swoole other a! a
