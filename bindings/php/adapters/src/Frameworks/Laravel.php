@@ -62,7 +62,9 @@ final class Laravel
     /** Package discovery misses Blade's provider if it is switched off, or its cache is old. */
     private function applicationFactory(): ApplicationFactory
     {
-        Blade\ServiceProvider::install();
+        if (extension_loaded('scope')) {
+            Blade\ServiceProvider::install();
+        }
         return new class ($this->folder) extends ApplicationFactory {
             /** @param array<string, mixed> $initialInstances */
             public function bootstrap(Container $app, array $initialInstances = []): Container
