@@ -112,7 +112,7 @@ static void add_line(zend_array *fields, const zend_string *line)
         }
         size_t length = ZSTR_LEN(line) - (size_t)(value - ZSTR_VAL(line));
         add_field(fields, name, zend_string_init(value, length, false));
-        zend_string_release(name);
+        zend_string_release_ex(name, false);
     }
 }
 
