@@ -1,6 +1,7 @@
 #include "guard.h"
 
 #include "../engine/bailout.h"
+#include "../engine/memory.h"
 #include "backtrace.h"
 #include "callbacks.h"
 #include "memory_limit.h"
@@ -272,13 +273,9 @@ void php_scope_guard_context(zend_fiber_transfer *transfer)
     if (!fiber || !EG(vm_stack) || !php_scope_current_request || jump.is_servers) {
         return;
     }
-    zend_vm_stack first = EG(vm_stack);
-    while (first->prev) {
-        first = first->prev;
-    }
     php_scope_engine_mark start = {
         .frame = fiber->stack_bottom,
-        .stack = first,
+        .stack = php_scope_first_page(),
         .stack_top = (zval *)fiber->stack_bottom + ZEND_CALL_FRAME_SLOT,
         .fiber = fiber,
         .switch_blocks = is_being_dropped(fiber) ? blocks_at_drop(fiber) : 0,

@@ -88,13 +88,6 @@ static void free_string(zend_string *string)
     }
 }
 
-static void free_array(zend_array *array)
-{
-    if (array) {
-        zend_array_release(array);
-    }
-}
-
 static void free_output(zend_output_globals *output)
 {
     php_output_handler **handlers = output->handlers.elements;
@@ -168,7 +161,7 @@ void php_scope_destroy_request(void *state, void *context)
     if (request->old_buffers) {
         zend_hash_release(request->old_buffers);
     }
-    free_array(request->exits);
-    free_array(request->headers);
-    free_array(request->variables);
+    php_scope_release_array(&request->exits);
+    php_scope_release_array(&request->headers);
+    php_scope_release_array(&request->variables);
 }
