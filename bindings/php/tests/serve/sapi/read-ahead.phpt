@@ -42,6 +42,21 @@ report_error(function () use ($broken, &$has_run) {
         $has_run = true;
     }, ['REQUEST_METHOD' => 'PUT'], $broken);
 });
+// Its fiber is dropped, and then collected, when part of the body is in the temporary file.
+foreach ([false, true] as $is_in_cycle) {
+    $client = new Client(str_repeat('x', 90000), suspends: true);
+    $fiber = begin(function () use (&$has_run) {
+        $has_run = true;
+    }, $client, ['REQUEST_METHOD' => 'PUT']);
+    $fiber->resume();
+    $fiber->resume();
+    $client->before = $is_in_cycle ? fn () => $fiber : null;
+    $left = WeakReference::create($fiber);
+    echo count(scandir('/proc/self/fd')) - $descriptors, ' open, ';
+    unset($fiber, $client);
+    $is_in_cycle && gc_collect_cycles();
+    echo $left->get() ? 'kept' : 'freed', "\n";
+}
 var_dump($has_run, count(scandir('/proc/self/fd')) - $descriptors);
 ?>
 --EXPECT--
@@ -61,5 +76,7 @@ GET in chunks: whole, before
 GET: whole, during
 streamed: whole, during
 RuntimeException: The client has gone
+1 open, freed
+1 open, freed
 bool(false)
 int(0)
