@@ -1,6 +1,11 @@
 <?php
 
+// One thread at a time. Of two that link a class at once, zend_accel_inheritance_cache_add() drops
+// the later one's copy without freeing it, and LeakSanitizer reports that.
+$turn = fopen(__FILE__, 'r');
+flock($turn, LOCK_EX);
 require __DIR__ . '/../../serve/waits/waits.inc';
+fclose($turn);
 
 final class Visitor
 {
