@@ -77,11 +77,14 @@ size_t php_scope_read_body(php_scope_request *request, char *buffer, size_t leng
 static size_t read_post(char *buffer, size_t length)
 {
     php_scope_request *request = php_scope_current_request;
-    if (request) {
-        size_t size = php_scope_read_body(request, buffer, length);
-        return request->is_parsing ? php_scope_limit_form(request, size) : size;
+    if (!request) {
+        return engine.read_post ? engine.read_post(buffer, length) : 0;
     }
-    return engine.read_post ? engine.read_post(buffer, length) : 0;
+    if (!php_scope_may_read_here(request, length)) {
+        return 0;
+    }
+    size_t size = php_scope_read_body(request, buffer, length);
+    return request->is_parsing ? php_scope_limit_form(request, size) : size;
 }
 
 void php_scope_drop_body(php_scope_request *request)
@@ -147,6 +150,10 @@ static ZEND_NAMED_FUNCTION(wrap_request_parse_body)
     }
     if (request->is_parsing || request->is_reading) {
         zend_throw_error(NULL, "Cannot parse the request body while another fiber is reading it");
+        RETURN_THROWS();
+    }
+    /* Now, as the parser cannot go on from the middle. */
+    if (!php_scope_may_read_here(request, SIZE_MAX) && EG(exception)) {
         RETURN_THROWS();
     }
     /* PHP would overwrite it. */

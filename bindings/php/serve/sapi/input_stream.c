@@ -42,6 +42,9 @@ static void fetch_more(void *argument)
 {
     const fetch *job = argument;
     php_scope_request *request = job->request;
+    if (!php_scope_may_read_here(request, job->length)) {
+        return;
+    }
     php_scope_wait_for_fiber(has_no_reader, request);
     if (request->is_reading || request->is_parsing) {
         if (!EG(exception)) {
@@ -86,6 +89,10 @@ static ssize_t read_input(php_stream *stream, char *buffer, size_t length)
         php_scope_release(scope);
         stream->flags &= ~PHP_STREAM_FLAG_NO_FCLOSE;
         input->is_busy = false;
+        /* The caller would drop what it got, and the stream would go on past it. */
+        if (EG(exception)) {
+            return -1;
+        }
     }
     php_stream_seek(body, input->position, SEEK_SET);
     ssize_t size = php_stream_read(body, buffer, length);

@@ -29,7 +29,8 @@ zend_array *php_scope_check_variables(zend_array *server);
     X(REQUEST_TIME)                                                                                \
     X(REQUEST_TIME_FLOAT)                                                                          \
     X(SCRIPT_FILENAME)                                                                             \
-    X(SCRIPT_NAME)
+    X(SCRIPT_NAME)                                                                                 \
+    X(SERVER_PROTOCOL)
 #define PHP_SCOPE_DECLARE_NAME(name) zend_string *name;
 
 /* Hashed, so that looking them up takes no hashing, and interned where PHP allows. */
@@ -92,6 +93,9 @@ bool php_scope_adopt_parsed_query(const php_scope_request *request, zend_string 
 /* ---- read_ahead.c ---- */
 
 void php_scope_read_ahead(php_scope_request *request);
+/* False if reading `length` more bytes could suspend the request where it must not be. That throws
+ * an Error, unless the request has no body by HTTP's rules. */
+bool php_scope_may_read_here(const php_scope_request *request, size_t length);
 
 /* ---- derived_variables.c ---- */
 

@@ -29,7 +29,8 @@ try_body('empty', 0, ['CONTENT_LENGTH' => '0']);
 try_body('cut short', 20000, ['CONTENT_LENGTH' => '50000']);
 try_body('GET with a length', 5, ['REQUEST_METHOD' => 'GET', 'CONTENT_LENGTH' => '5']);
 try_body('GET in chunks', 5, ['REQUEST_METHOD' => 'GET', 'HTTP_TRANSFER_ENCODING' => 'chunked']);
-try_body('GET', 5, ['REQUEST_METHOD' => 'GET']);
+try_body('GET', 5, ['REQUEST_METHOD' => 'GET', 'SERVER_PROTOCOL' => 'HTTP/1.1']);
+try_body('GET over HTTP/2', 5, ['REQUEST_METHOD' => 'GET', 'SERVER_PROTOCOL' => 'HTTP/2.0']);
 try_body('streamed', 5, ['CONTENT_LENGTH' => '5'], StreamingClient::class);
 
 $descriptors = count(scandir('/proc/self/fd'));
@@ -74,6 +75,7 @@ cut short: whole, before
 GET with a length: whole, before
 GET in chunks: whole, before
 GET: whole, during
+GET over HTTP/2: whole, before
 streamed: whole, during
 RuntimeException: The client has gone
 1 open, freed
