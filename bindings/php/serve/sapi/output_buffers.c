@@ -25,8 +25,10 @@ static bool wait_for_output_handler(php_scope_request *request)
 void php_scope_end_output_buffers(php_scope_request *request)
 {
     while (OG(active) && wait_for_output_handler(request) && OG(active)) {
-        OG(active)->flags |= PHP_OUTPUT_HANDLER_REMOVABLE;
-        php_output_end();
+        if (!php_scope_end_default_buffer()) {
+            OG(active)->flags |= PHP_OUTPUT_HANDLER_REMOVABLE;
+            php_output_end();
+        }
         php_scope_settle(request);
     }
 }

@@ -16,9 +16,9 @@ static bool has_method(const char *method)
 /* From HTTP/2 on, a body needs neither a length nor a coding. */
 static bool has_frames(const php_scope_request *request)
 {
-    const char *protocol = php_scope_text_of(PHP_SCOPE_VARIABLE(request, SERVER_PROTOCOL));
-    return protocol && strncasecmp(protocol, ZEND_STRL("HTTP/")) == 0 &&
-           protocol[strlen("HTTP/")] >= '2';
+    const zval *protocol = PHP_SCOPE_VARIABLE(request, SERVER_PROTOCOL);
+    size_t major = strlen("HTTP/");
+    return protocol && Z_STRLEN_P(protocol) > major && Z_STRVAL_P(protocol)[major] >= '2';
 }
 
 static bool may_have_body(const php_scope_request *request)

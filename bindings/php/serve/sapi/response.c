@@ -48,7 +48,7 @@ void php_scope_start_output(void)
         php_output_start_user(&name, 0, PHP_OUTPUT_HANDLER_STDFLAGS);
         zval_ptr_dtor(&name);
     } else if (size) {
-        php_output_start_user(NULL, size > 1 ? size : 0, PHP_OUTPUT_HANDLER_STDFLAGS);
+        php_scope_start_default_buffer(size > 1 ? size : 0);
     } else if (php_scope_is_on(pinned_value(PHP_SCOPE_IMPLICIT_FLUSH))) {
         php_output_set_implicit_flush(true);
     }
@@ -262,8 +262,14 @@ static void unhook_output(void)
     php_stream_stdio_ops.set_option = engine_set_file_option;
 }
 
+static void forget_responses(void)
+{
+    forget_lines();
+    php_scope_drop_spare_buffer();
+}
+
 const php_scope_feature php_scope_response_feature = {
     .startup = hook_output,
-    .post_deactivate = forget_lines,
+    .post_deactivate = forget_responses,
     .shutdown = unhook_output,
 };

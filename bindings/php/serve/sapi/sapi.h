@@ -108,6 +108,13 @@ void php_scope_start_output(void);
 /* fastcgi_finish_request() */
 bool php_scope_finish_response(void);
 
+/* ---- default_buffer.c ---- */
+
+void php_scope_start_default_buffer(size_t chunk_size);
+/* Ends the active buffer if it is the only one, and such a one. No handler may be running. */
+bool php_scope_end_default_buffer(void);
+void php_scope_drop_spare_buffer(void);
+
 /* ---- output_buffers.c ---- */
 
 void php_scope_end_output_buffers(php_scope_request *request);
