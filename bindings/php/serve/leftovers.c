@@ -1,6 +1,8 @@
 #include "leftovers.h"
 
+#include "../session/session.h"
 #include "../state/superglobals.h"
+#include "sapi/env_variable.h"
 
 enum { FROM_BOOT = -2 };
 
@@ -17,7 +19,7 @@ static struct superglobal {
 };
 /* clang-format on */
 
-enum { INPUT_COUNT = 5, SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
+enum { SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
 
 /* A reference that a variable shares leads out of the superglobal, or round in a circle. */
 static zend_always_inline zval *own_value(zval *element)
@@ -55,12 +57,19 @@ static bool is_input(const zval *value, int input)
            Z_TYPE_P(value) == IS_ARRAY && Z_ARR_P(value) == Z_ARR(PG(http_globals)[input]);
 }
 
+/* Settles the usual case without a search of the symbol table. */
+static bool has_only_input(void)
+{
+    zval *merged = php_scope_merged_input_if_rest_is_unchanged();
+    return merged && !Z_ISREF_P(merged) && !has_objects(merged) &&
+           is_input(php_scope_env_variable(), FROM_BOOT) && php_scope_session_variable_is_unset();
+}
+
 /* Returns the objects that `action` has put in the list, or NULL if there are none at all. */
 static HashTable *search_superglobals(void (*action)(zval *value, HashTable *objects))
 {
     HashTable *objects = NULL;
-    size_t first = php_scope_superglobals_hold_input() ? INPUT_COUNT : 0;
-    for (size_t i = first; i < SUPERGLOBAL_COUNT; i++) {
+    for (size_t i = 0; i < SUPERGLOBAL_COUNT; i++) {
         zval *value = zend_hash_find_ex_ind(&EG(symbol_table), superglobals[i].name, true);
         value = value && Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
         if (value && !is_input(value, superglobals[i].input) && UNEXPECTED(has_objects(value))) {
@@ -90,7 +99,7 @@ static void list_doomed(zval *value, HashTable *objects)
 
 void php_scope_destruct_leftovers(php_scope_request *request)
 {
-    HashTable *objects = search_superglobals(list_doomed);
+    HashTable *objects = has_only_input() ? NULL : search_superglobals(list_doomed);
     request->has_leftovers = objects;
     if (EXPECTED(!objects)) {
         return;

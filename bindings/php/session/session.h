@@ -26,6 +26,8 @@ typedef struct php_scope_session_link {
 /* Call before and after replacing the symbol table, so that $_SESSION goes along. */
 void php_scope_session_leave_table(php_scope_session_link *out);
 void php_scope_session_enter_table(const php_scope_session_link *in);
+/* True proves that there is no $_SESSION. */
+bool php_scope_session_variable_is_unset(void);
 
 #pragma GCC visibility pop
 

@@ -165,6 +165,11 @@ void php_scope_session_enter_table(const php_scope_session_link *in)
     }
 }
 
+bool php_scope_session_variable_is_unset(void)
+{
+    return is_linked() && Z_ISUNDEF(variable.value);
+}
+
 zval *php_scope_session_variable_of(scope_t *scope)
 {
     return scope_peek(scope, key);
@@ -180,6 +185,11 @@ void php_scope_session_leave_table(php_scope_session_link *out)
 void php_scope_session_enter_table(const php_scope_session_link *in)
 {
     (void)in;
+}
+
+bool php_scope_session_variable_is_unset(void)
+{
+    return false;
 }
 
 #endif

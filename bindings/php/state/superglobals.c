@@ -145,21 +145,21 @@ static void swap_superglobals(void *out_state, void *in_state, void *context)
     }
 }
 
-bool php_scope_superglobals_hold_input(void)
+zval *php_scope_merged_input_if_rest_is_unchanged(void)
 {
     Bucket *buckets[VARIABLE_COUNT];
     if (!recall_buckets(&EG(symbol_table), buckets)) {
-        return false;
+        return NULL;
     }
 #pragma GCC unroll 5
     for (int i = 0; i < INPUT_COUNT; i++) {
         const zval *value = &buckets[i]->val;
         const zval *input = &PG(http_globals)[input_indexes[i]];
         if (Z_TYPE_P(value) != IS_ARRAY || Z_ARR_P(value) != Z_ARR_P(input)) {
-            return false;
+            return NULL;
         }
     }
-    return true;
+    return &buckets[INPUT_COUNT]->val;
 }
 
 static void carry_by_name(HashTable *left, zend_string *name)

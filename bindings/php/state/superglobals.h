@@ -8,8 +8,8 @@
 
 enum { PHP_SCOPE_SUPERGLOBAL_COUNT = 6 };
 
-/* True proves that all but $_REQUEST still hold the arrays of PG(http_globals). */
-bool php_scope_superglobals_hold_input(void);
+/* $_REQUEST, if the others are known to hold the arrays of PG(http_globals); otherwise NULL. */
+zval *php_scope_merged_input_if_rest_is_unchanged(void);
 
 /* ---- For a layer that replaces the symbol table: the superglobals must go along. ---- */
 

@@ -15,7 +15,7 @@ enum { SERVER, REQUEST, RESPONSE, STATUS, HELD, IS_STREAMING, IS_OVER };
 enum { STATUS_OK = 200, MOST_HELD = 1 << 16 };
 
 static struct {
-    zend_string *header, *server, *get, *request_method, *query_string, *end;
+    zend_string *header, *server, *get, *request_method, *query_string;
     zend_string *type, *length;
 } names;
 
@@ -25,9 +25,11 @@ static PHP_SCOPE_PER_THREAD struct {
 } last;
 #define last PHP_SCOPE_THREAD_COPY(last)
 
-/* Where the engine found Swoole's properties, as an instruction's run-time cache holds it. */
+/* Where the engine found Swoole's members, as an instruction's run-time cache holds it. */
 static PHP_SCOPE_PER_THREAD struct {
     void *response_header[3], *header[3], *server[3], *get[3];
+    const zend_class_entry *response_class;
+    zend_function *end;
 } places;
 #define places PHP_SCOPE_THREAD_COPY(places)
 
@@ -232,9 +234,18 @@ static bool is_simply_held(zend_object *self)
            Z_TYPE_P(property(self, IS_OVER)) == IS_FALSE;
 }
 
+static zend_function *end_method_of(const zend_class_entry *class)
+{
+    if (UNEXPECTED(class != places.response_class)) {
+        places.response_class = class;
+        places.end = zend_hash_str_find_ptr(&class->function_table, ZEND_STRL("end"));
+    }
+    return places.end;
+}
+
 static void end_response(zend_object *self, zend_object *response)
 {
-    zend_function *end = zend_hash_find_ex_ptr(&response->ce->function_table, names.end, true);
+    zend_function *end = end_method_of(response->ce);
     if (EXPECTED(end && is_simply_held(self))) {
         zend_call_known_instance_method_with_1_params(end, response, NULL, property(self, HELD));
     } else if (!EG(exception) || instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
@@ -301,7 +312,6 @@ static bool declare(void)
     names.get = INTERN("get");
     names.request_method = INTERN("request_method");
     names.query_string = INTERN("query_string");
-    names.end = INTERN("end");
     names.type = INTERN("Content-Type");
     names.length = INTERN("Content-Length");
     php_scope_native = (php_scope_native_exchange){
