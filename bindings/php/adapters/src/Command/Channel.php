@@ -16,6 +16,7 @@ final class Channel
 
     public const SERVE = 'serve';
     public const RESIZE = 'resize';
+    public const SHED = 'shed';
     public const DRAIN = 'drain';
 
     public bool $isOpen = true;

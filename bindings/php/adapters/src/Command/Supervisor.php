@@ -38,6 +38,7 @@ final class Supervisor
     private int $postponed = 0;
 
     private readonly InstanceBudget $budget;
+    private readonly ConnectionBalance $balance;
 
     public function __construct(
         private readonly Options $options,
@@ -45,6 +46,7 @@ final class Supervisor
         private readonly SharedSocket $socket,
     ) {
         $this->budget = new InstanceBudget($options->instances, $options->stall);
+        $this->balance = new ConnectionBalance();
     }
 
     /** @return int the exit status */
@@ -63,6 +65,7 @@ final class Supervisor
             $this->postponed = 0;
             $this->mustStop || !$this->hasRelease() ? $this->stop() : $this->keepServing();
             $this->budget->divide($this->workers, $this->postponed);
+            $this->balance->even($this->workers);
             $this->waitForNews();
         } while ($this->isListening || $this->workers !== []);
         return $this->mustStop ? 0 : 1;

@@ -23,17 +23,22 @@ use function Scope\Adapters\install;
 final class Worker
 {
     private const REPORT_SECONDS = 0.5;
+    private const SHEDDING_SECONDS = 0.5;
     private const MOST_DESCRIPTORS = 65536;
     private const LEAST_BODY_BYTES = 16 << 20;
 
     private readonly Channel $supervisor;
     private readonly string $folder;
     private readonly string $public;
+    private readonly CpuMeter $cpu;
     private InstancePool $pool;
     private Server $server;
     private ?Listener $listener = null;
     private Phase $phase = Phase::Booting;
     private int $size = 1;
+    private int $connectionsInUse = 0;
+    private int $cpuPercent = 0;
+    private bool $isShedding = false;
     private bool $isReportDue = false;
     private float $lateAt = 0.0;
 
@@ -42,6 +47,7 @@ final class Worker
         $this->supervisor = new Channel(self::inherited(Channel::DESCRIPTOR));
         $this->folder = is_dir($app) ? $app : dirname($app);
         $this->public = $options->public ?? (is_dir("$this->folder/public") ? "$this->folder/public" : '');
+        $this->cpu = new CpuMeter();
     }
 
     public function run(): void
@@ -65,7 +71,7 @@ final class Worker
             Loop::addSignal($signal, $this->drain(...));
         }
         Loop::addReadStream($this->supervisor->stream, $this->obey(...));
-        Loop::addPeriodicTimer(self::REPORT_SECONDS, $this->report(...));
+        Loop::addPeriodicTimer(self::REPORT_SECONDS, $this->measureAndReport(...));
         $this->phase = Phase::Ready;
         $this->report();
         Loop::run();
@@ -146,6 +152,7 @@ final class Worker
             match ($order[0]) {
                 Channel::SERVE => $this->serve(),
                 Channel::RESIZE => $this->resize((int) $order[1]),
+                Channel::SHED => $this->shed((int) $order[1]),
                 default => $this->drain(),
             };
         }
@@ -172,8 +179,27 @@ final class Worker
     {
         $this->size = $size;
         $this->pool->resize($size, $this->options->queue + $this->options->instances - $size);
-        // New clients are better off with a worker that has an instance.
-        $size === 0 ? $this->listener?->pause() : $this->listener?->resume();
+        $this->listenIfAble();
+    }
+
+    /** Only for a moment, as the workers that should take the clients may not. */
+    private function shed(int $connections): void
+    {
+        $this->setSurplus($connections);
+        Loop::addTimer(self::SHEDDING_SECONDS, fn () => $this->setSurplus(0));
+    }
+
+    private function setSurplus(int $connections): void
+    {
+        $this->server->shed($connections);
+        $this->isShedding = $connections > 0;
+        $this->listenIfAble();
+    }
+
+    /** New clients are better off with a worker that has an instance, and no more than its share of them. */
+    private function listenIfAble(): void
+    {
+        $this->size === 0 || $this->isShedding ? $this->listener?->pause() : $this->listener?->resume();
     }
 
     private function drain(): void
@@ -206,12 +232,20 @@ final class Worker
         }
     }
 
+    private function measureAndReport(): void
+    {
+        $this->connectionsInUse = $this->server->connectionsInUse();
+        $this->cpuPercent = $this->cpu->percent();
+        $this->report();
+    }
+
     private function report(): void
     {
         $this->lateAt = hrtime(true) + 2e9 * self::REPORT_SECONDS;
         $this->isReportDue = false;
         $status = $this->server->status();
         $requests = (int) $status['requests'] + (int) $status['queued'];
-        $this->supervisor->send($this->phase->value, $this->size, (int) $status['instances'], $requests);
+        $load = [$requests, $this->connectionsInUse, $this->cpuPercent];
+        $this->supervisor->send($this->phase->value, $this->size, (int) $status['instances'], ...$load);
     }
 }

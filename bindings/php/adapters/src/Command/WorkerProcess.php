@@ -14,6 +14,9 @@ final class WorkerProcess
     /** How long a peak of load counts as demand, so that a lull moves no instance to another worker. */
     private const PEAK_NANOSECONDS = 1_000_000_000;
 
+    /** Two of its reports. */
+    private const RECENT_SECONDS = 1.0;
+
     public readonly int $pid;
     public readonly Channel $channel;
     public Phase $phase = Phase::Booting;
@@ -24,6 +27,8 @@ final class WorkerProcess
     private int $acceptedSize = 1;
     public int $instances = 1;
 
+    public int $connectionsInUse = 0;
+    public int $cpuPercent = 0;
     private int $peakRequests = 0;
     private int $peakAt = 0;
     private int $heardAt;
@@ -45,7 +50,8 @@ final class WorkerProcess
     public function readReports(): void
     {
         foreach ($this->channel->receive() as $report) {
-            [$this->acceptedSize, $this->instances, $requests] = array_map(intval(...), array_slice($report, 1));
+            [$this->acceptedSize, $this->instances, $requests, $this->connectionsInUse, $this->cpuPercent]
+                = array_map(intval(...), array_slice($report, 1));
             $this->heardAt = (int) hrtime(true);
             $isPeakOver = $this->phase === Phase::Draining || $this->heardAt - $this->peakAt > self::PEAK_NANOSECONDS;
             if ($requests >= $this->peakRequests || $isPeakOver) {
@@ -64,6 +70,11 @@ final class WorkerProcess
     public function secondsSilent(): float
     {
         return (hrtime(true) - $this->heardAt) / 1e9;
+    }
+
+    public function takesClients(): bool
+    {
+        return $this->phase === Phase::Serving && $this->size > 0 && $this->secondsSilent() < self::RECENT_SECONDS;
     }
 
     /** @return string|null how it ended, once it has */

@@ -22,7 +22,10 @@ final class Connection
 
     /** The last response has left, and what the client still sends is dropped. */
     private bool $isLingering = false;
-    private bool $hasAsked = false;
+
+    /** How many requests it has begun, and when the last came. */
+    private int $requests = 0;
+    private float $askedAt = 0.0;
 
     public function __construct(private readonly Accepted $accepted, public readonly Connections $all)
     {
@@ -43,7 +46,12 @@ final class Connection
     /** Whether its first request is still to come. */
     public function isNew(): bool
     {
-        return !$this->hasAsked;
+        return $this->requests === 0;
+    }
+
+    public function wasReusedSince(float $time): bool
+    {
+        return $this->requests > 1 && $this->askedAt > $time && !$this->isLingering;
     }
 
     /** The body that is coming in, or the output that is going out. */
@@ -139,7 +147,9 @@ final class Connection
 
     private function beginResponse(Request $request): Response
     {
-        $this->isAnswering = $this->hasAsked = true;
+        $this->isAnswering = true;
+        $this->requests++;
+        $this->askedAt = $request->receivedAt;
         $this->socket->awaitedSince = null;
         $this->all->setTransferring($this, false);
         return new Response($request, $this);

@@ -22,9 +22,15 @@ final class Connections implements \Countable
     /** How long a drain waits for the first request of a connection. */
     private const NEW_SECONDS = 5.0;
 
+    /** How long after a request its connection counts as in use. */
+    private const IN_USE_SECONDS = 2.0;
+
     public readonly SpoolStore $store;
     public bool $isDraining = false;
     public int $answered = 0;
+
+    /** So many of the next responses end their connections, whose clients then find another worker. */
+    public int $surplus = 0;
 
     /** @var array<int, Connection> */
     private array $open = [];
@@ -78,9 +84,20 @@ final class Connections implements \Countable
         return count($this->transferring);
     }
 
-    /** Whether a client may keep its connection after a response. */
-    public function allowsKeepAlive(): bool
+    /** How many of them bring one request after another. */
+    public function inUse(): int
     {
+        $since = Clock::now() - self::IN_USE_SECONDS;
+        return count(array_filter($this->open, static fn (Connection $one): bool => $one->wasReusedSince($since)));
+    }
+
+    /** Call once for each response whose client would keep its connection. */
+    public function grantKeepAlive(): bool
+    {
+        if ($this->surplus > 0) {
+            $this->surplus--;
+            return false;
+        }
         return !$this->isDraining
             && ($this->crowdedSince === null || $this->crowdedAt - $this->crowdedSince < self::IDLE_SECONDS);
     }

@@ -53,7 +53,7 @@ final class Response
         }
         $this->isChunked = $this->owed === null && !$isOld;
         $this->keepsAlive = $this->request->keepsAlive && !$head->asksToClose && $status >= 200
-            && ($this->owed !== null || $this->isChunked) && $this->connection->all->allowsKeepAlive();
+            && ($this->owed !== null || $this->isChunked) && $this->connection->all->grantKeepAlive();
 
         $framing = $length === null ? '' : "Content-Length: $length\r\n";
         if ($this->isChunked) {

@@ -107,6 +107,22 @@ final class Server
         return count($this->connections);
     }
 
+    /** @internal */
+    public function connectionsInUse(): int
+    {
+        return $this->connections->inUse();
+    }
+
+    /**
+     * Has so many of the next responses end their connections.
+     *
+     * @internal
+     */
+    public function shed(int $connections): void
+    {
+        $this->connections->surplus = $connections;
+    }
+
     /** @return array<string, int|bool> this worker's numbers */
     public function status(): array
     {

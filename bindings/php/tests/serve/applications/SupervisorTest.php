@@ -57,6 +57,38 @@ final class SupervisorTest extends TestCase
         }
     }
 
+    public function testOnlyABusyWorkerGivesUpConnectionsThatItHasTooManyOf(): void
+    {
+        $server = new Command($this->site, ['--workers=2', self::APP]);
+        [$swarm, $answers, $end] = [new Swarm(6), [], microtime(true) + 60];
+        $client = function (string $query, Closure $isDone) use ($server, &$answers) {
+            do {
+                $reply = yield [CURLOPT_URL => "$server->url/?$query"];
+                $this->assertSame([200, ''], [$reply->status, $reply->error], $server->complaints());
+                $answers[] = [$reply->localPort, json_decode($reply->body, true)['pid']];
+            } while (!$isDone());
+        };
+        $drive = fn (...$arguments) => $swarm->drive(array_map(fn () => $client(...$arguments), range(1, 6)));
+        // How many connections each worker had, for the last answers.
+        $split = function () use (&$answers): array {
+            return array_values(array_count_values(array_column(array_slice($answers, -60), 1, 0)));
+        };
+        posix_kill($idle = $server->process->children()[0], SIGSTOP);
+        $drive('pause', fn () => true);
+        posix_kill($idle, SIGCONT);
+        for ($turn = 0; $turn < 8; $turn++) {
+            usleep(200_000);
+            $drive('pause', fn () => true);
+        }
+        $this->assertSame([6], $split());
+
+        $isEven = false;
+        $drive('compute', function () use ($split, $end, &$isEven): bool {
+            return ($isEven = $isEven || $split() === [3, 3]) || microtime(true) > $end;
+        });
+        $this->assertTrue($isEven);
+    }
+
     public function testRequestsPastTheQueueGet503(): void
     {
         $server = new Command($this->site, ['--workers=1', '--instances=3', '--queue=2', self::APP]);

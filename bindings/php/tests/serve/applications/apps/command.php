@@ -34,6 +34,9 @@ return static function () use ($data): Closure {
         if (isset($_GET['pause'])) {
             wait(0.01);
         }
+        if (isset($_GET['compute'])) {
+            hash_pbkdf2('sha256', 'password', 'salt', 5000);
+        }
         if (isset($_GET['connect'])) {
             $socket = stream_socket_client("tcp://127.0.0.1:$_GET[connect]");
             echo fgets($socket);
