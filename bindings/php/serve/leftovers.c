@@ -21,10 +21,36 @@ static struct superglobal {
 
 enum { SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
 
-/* A reference that a variable shares leads out of the superglobal, or round in a circle. */
+/* A reference that a variable shares leads out of the superglobal. */
+static zend_always_inline bool is_own_reference(const zval *element)
+{
+    return Z_ISREF_P(element) && Z_REFCOUNT_P(element) == 1;
+}
+
+/* An array that holds itself is left to the collector. */
+static zend_never_inline bool leads_to_circle(zval *element)
+{
+    zval *value = is_own_reference(element) ? Z_REFVAL_P(element) : element;
+    if (Z_TYPE_P(value) != IS_ARRAY || !Z_REFCOUNTED_P(value)) {
+        return false;
+    }
+    if (Z_IS_RECURSIVE_P(value)) {
+        return true;
+    }
+    bool is_found = false;
+    zval *inner = NULL;
+    Z_PROTECT_RECURSION_P(value);
+    ZEND_HASH_FOREACH_VAL (Z_ARR_P(value), inner) {
+        is_found = is_found || leads_to_circle(inner);
+    }
+    ZEND_HASH_FOREACH_END();
+    Z_UNPROTECT_RECURSION_P(value);
+    return is_found;
+}
+
 static zend_always_inline zval *own_value(zval *element)
 {
-    return Z_ISREF_P(element) && Z_REFCOUNT_P(element) == 1 ? Z_REFVAL_P(element) : element;
+    return is_own_reference(element) && !leads_to_circle(element) ? Z_REFVAL_P(element) : element;
 }
 
 static bool is_mortal(const zval *value)
@@ -132,7 +158,8 @@ static int take_element(zval *element, void *objects)
 {
     zval *value = own_value(element);
     bool is_object = is_mortal(value);
-    if (has_objects(value)) {
+    /* zend_array_dup() drops the references by which own_value() knows a circle. */
+    if (has_objects(value) && !leads_to_circle(value)) {
         take_objects(value, objects);
     }
     return is_object ? ZEND_HASH_APPLY_REMOVE : ZEND_HASH_APPLY_KEEP;
