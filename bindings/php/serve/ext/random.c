@@ -44,20 +44,54 @@ static const php_scope_request_state kind = {
     .is_not_inherited = true,
 };
 
-static zend_always_inline void load_current(void)
+static void load_again(void *state)
+{
+    sequence *own = *(sequence **)state;
+    if (own && own != loaded) {
+        load(own, true);
+    }
+}
+
+/* For a request that may suspend after its sequence is loaded, and before it is used. */
+static const php_scope_request_state following = {
+    .size = sizeof(sequence *),
+    .unpark = load_again,
+    .is_not_inherited = true,
+};
+
+/* Converting an argument may call __toString() or an error handler. */
+static zend_always_inline bool may_call_back(zend_execute_data *execute_data)
+{
+    for (uint32_t position = 1; position <= ZEND_NUM_ARGS(); position++) {
+        zend_uchar type = Z_TYPE_P(ZEND_CALL_ARG(execute_data, position));
+        if (type != IS_LONG && type != IS_ARRAY && type != IS_REFERENCE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static zend_always_inline void load_current(bool may_suspend)
 {
     sequence *wanted = php_scope_current_request ? php_scope_claim_state(&kind) : NULL;
     if (UNEXPECTED(wanted != loaded)) {
         load(wanted, true);
     }
+    if (UNEXPECTED(may_suspend) && wanted) {
+        *(sequence **)php_scope_claim_state(&following) = wanted;
+    }
 }
 
-#define USERS(X) X(array_rand) X(mt_rand) X(mt_srand) X(rand) X(shuffle) X(srand) X(str_shuffle)
-#define DEFINE_USER(name)                                                                          \
+/* The second column is for those that deprecate a mode. */
+#define USERS(X)                                                                                   \
+    X(array_rand, false)                                                                           \
+    X(mt_rand, false) X(mt_srand, true) X(rand, false) X(shuffle, false) X(srand, true)            \
+        X(str_shuffle, false)
+#define DEFINE_USER(name, warns)                                                                   \
     static zif_handler engine_##name;                                                              \
     static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
     {                                                                                              \
-        load_current();                                                                            \
+        load_current((warns) || may_call_back(execute_data));                                      \
         engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
     }
 USERS(DEFINE_USER)
@@ -65,6 +99,7 @@ USERS(DEFINE_USER)
 static void add_state(void)
 {
     php_scope_add_request_state(&kind);
+    php_scope_add_request_state(&following);
 }
 
 static void free_server_sequence(void)
@@ -82,7 +117,7 @@ static const char *probe(void)
 
 static bool wrap_users(void)
 {
-#define WRAP(name) php_scope_wrap(NULL, #name, wrap_##name, &engine_##name);
+#define WRAP(name, warns) php_scope_wrap(NULL, #name, wrap_##name, &engine_##name);
     USERS(WRAP)
     return true;
 }
