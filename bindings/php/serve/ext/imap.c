@@ -1,6 +1,7 @@
-/* What imap_errors() and imap_alerts() return. */
+/* What imap_errors() and imap_alerts() return, and the program that imap_mail() starts. */
 #include "../../engine/private/imap.h"
 #include "../request_state.h"
+#include "standard_children.h"
 
 static const zend_module_entry *module;
 static PHP_SCOPE_PER_THREAD engine_imap_globals *globals;
@@ -40,15 +41,23 @@ static void add_state(void)
     PHP_SCOPE_WATCH(globals->messages.errors);
 }
 
-static bool find_module(void)
+static zif_handler engine_mail;
+
+static ZEND_NAMED_FUNCTION(wrap_mail)
+{
+    php_scope_start_program(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_mail);
+}
+
+static bool hook_module(void)
 {
     module = php_scope_module("imap");
+    php_scope_wrap(NULL, "imap_mail", wrap_mail, &engine_mail);
     return true;
 }
 
 const php_scope_feature php_scope_ext_imap_feature = {
     .module = "imap",
     .probe = php_scope_probe_imap,
-    .startup = find_module,
+    .startup = hook_module,
     .first_use = add_state,
 };

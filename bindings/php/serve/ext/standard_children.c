@@ -9,7 +9,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { FIRST_PRIVATE = STDERR_FILENO + 1, DIRECTORY_ARGUMENT = 4, MOST_ARGUMENTS = 6 };
+enum {
+    FIRST_PRIVATE = STDERR_FILENO + 1,
+    DIRECTORY_ARGUMENT = 4,
+    MOST_ARGUMENTS = 6,
+    LOGS_BY_MAIL = 1
+};
 
 void php_scope_each_descriptor(void (*action)(int descriptor, void *argument), void *argument)
 {
@@ -63,6 +68,19 @@ void php_scope_start_program(INTERNAL_FUNCTION_PARAMETERS, zif_handler function)
     }
 STARTERS(DEFINE_STARTER)
 
+static zif_handler engine_error_log;
+
+/* One type of message goes to sendmail. */
+static ZEND_NAMED_FUNCTION(wrap_error_log)
+{
+    const zval *type = ZEND_NUM_ARGS() > 1 ? ZEND_CALL_ARG(execute_data, 2) : NULL;
+    if (type && (Z_TYPE_P(type) != IS_LONG || Z_LVAL_P(type) == LOGS_BY_MAIL)) {
+        php_scope_start_program(INTERNAL_FUNCTION_PARAM_PASSTHRU, engine_error_log);
+    } else {
+        engine_error_log(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    }
+}
+
 static zif_handler engine_proc_open;
 
 /* With threads, proc_open() alone does not hand down the directory that PHP keeps. */
@@ -90,6 +108,7 @@ static bool wrap_functions(void)
 {
 #define WRAP(name) php_scope_wrap(NULL, #name, wrap_##name, &engine_##name);
     STARTERS(WRAP)
+    WRAP(error_log)
     WRAP(proc_open)
     return true;
 }
