@@ -2,11 +2,13 @@
  * the others' locks held and their connections open. */
 #include "standard_children.h"
 
+#include "../../engine/once.h"
 #include "../request.h"
 #include "standard_environment.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 enum {
@@ -104,6 +106,26 @@ static ZEND_NAMED_FUNCTION(wrap_proc_open)
     zval_ptr_dtor(&arguments[DIRECTORY_ARGUMENT - 1]);
 }
 
+/* If the program cannot be run, proc_open() warns in the child. A handler of that warning, or of
+ * its output, could suspend, and the child would go on to serve the other requests. */
+static void silence_child(void)
+{
+    const zend_execute_data *frame = php_scope_current_request ? EG(current_execute_data) : NULL;
+    if (frame && frame->func && frame->func->type == ZEND_INTERNAL_FUNCTION &&
+        frame->func->internal_function.handler == wrap_proc_open) {
+        ZVAL_UNDEF(&EG(user_error_handler));
+        PG(display_errors) = 0;
+    }
+}
+
+static void watch_forks(void)
+{
+    static bool is_watching;
+    if (php_scope_is_first_time(&is_watching)) {
+        pthread_atfork(NULL, NULL, silence_child);
+    }
+}
+
 static bool wrap_functions(void)
 {
 #define WRAP(name) php_scope_wrap(NULL, #name, wrap_##name, &engine_##name);
@@ -113,4 +135,7 @@ static bool wrap_functions(void)
     return true;
 }
 
-const php_scope_feature php_scope_ext_standard_children_feature = {.startup = wrap_functions};
+const php_scope_feature php_scope_ext_standard_children_feature = {
+    .startup = wrap_functions,
+    .first_use = watch_forks,
+};
