@@ -10,7 +10,9 @@ enum { MEMORY_LIMIT = 1 << 20, PIECE_SIZE = 1 << 16 };
 static bool open_file(php_scope_backlog *backlog)
 {
     zend_string *path = NULL;
-    backlog->file = php_open_temporary_fd(NULL, "scope", &path);
+    /* Where PHP keeps a long body. */
+    backlog->file =
+        php_open_temporary_fd_ex(PG(upload_tmp_dir), "scope", &path, PHP_TMP_FILE_SILENT);
     if (backlog->file >= 0) {
         unlink(ZSTR_VAL(path));
         zend_string_release(path);
