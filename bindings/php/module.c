@@ -131,6 +131,7 @@
     X(time_limit)                                                                                  \
     X(fiber_stack)                                                                                 \
     X(ext_soap_faults)                                                                             \
+    X(ext_phar_archives)                                                                           \
     X(ext_phar_web)                                                                                \
     X(env_variable)                                                                                \
     X(ini_effects)                                                                                 \
