@@ -41,11 +41,18 @@ static bool compares(const zend_op *opline)
     }
 }
 
+/* An instruction also calls back while it frees its temporary operands, but never __toString(). */
+static bool is_live_operand(zend_uchar type, const zend_execute_data *callee)
+{
+    return type == IS_CV || ((type & (IS_TMP_VAR | IS_VAR)) && Z_TYPE(callee->This) == IS_OBJECT &&
+                             callee->func == Z_OBJCE(callee->This)->__tostring);
+}
+
 /* zend_hash_compare() and zend_std_compare_objects() mark the left side. */
-static void set_operand_marks_aside(zend_execute_data *caller)
+static void set_operand_marks_aside(zend_execute_data *caller, const zend_execute_data *callee)
 {
     const zend_op *opline = caller->opline;
-    if (compares(opline) && opline->op1_type != IS_CONST) {
+    if (compares(opline) && is_live_operand(opline->op1_type, callee)) {
         php_scope_set_marks_aside(ZEND_CALL_VAR(caller, opline->op1.var));
     }
 }
@@ -56,7 +63,7 @@ static void set_marks_aside(zend_execute_data *caller, zend_execute_data *callee
         php_scope_set_marks_aside(&callee->This);
     }
     if (ZEND_USER_CODE(caller->func->type)) {
-        set_operand_marks_aside(caller);
+        set_operand_marks_aside(caller, callee);
         return;
     }
     for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(caller); position++) {
