@@ -69,6 +69,17 @@ static zend_always_inline bool php_scope_is_collecting_openly(void)
 #define PHP_SCOPE_HAS_PARSE_BODY_OPTIONS (PHP_VERSION_ID >= 80400)
 /* EG(last_fatal_error_backtrace), which error_get_last() returns. */
 #define PHP_SCOPE_HAS_FATAL_BACKTRACE (PHP_VERSION_ID >= 80500)
+/* The compiler passes the arguments of a few internal functions as operands. */
+static inline bool php_scope_is_frameless_call(const zend_op *opline)
+{
+#if PHP_VERSION_ID >= 80400
+    return ZEND_OP_IS_FRAMELESS_ICALL(opline->opcode);
+#else
+    (void)opline;
+    return false;
+#endif
+}
+
 /* What php_auto_globals_create_server() says before it builds `argv` for a web request. */
 static inline void php_scope_deprecate_argv_from_query(void)
 {

@@ -48,26 +48,40 @@ static bool is_live_operand(zend_uchar type, const zend_execute_data *callee)
                              callee->func == Z_OBJCE(callee->This)->__tostring);
 }
 
-/* zend_hash_compare() and zend_std_compare_objects() mark the left side. */
+/* Without opcache, a literal array can be marked too. */
+static void set_operand_aside(zend_execute_data *caller, const zend_execute_data *callee,
+                              zend_uchar type, znode_op operand)
+{
+    if (type == IS_CONST) {
+        php_scope_set_marks_aside(RT_CONSTANT(caller->opline, operand));
+    } else if (is_live_operand(type, callee)) {
+        php_scope_set_marks_aside(ZEND_CALL_VAR(caller, operand.var));
+    }
+}
+
+/* zend_hash_compare() and zend_std_compare_objects() mark the left side. For min() and max() that
+ * may be either argument. */
 static void set_operand_marks_aside(zend_execute_data *caller, const zend_execute_data *callee)
 {
     const zend_op *opline = caller->opline;
-    if (compares(opline) && is_live_operand(opline->op1_type, callee)) {
-        php_scope_set_marks_aside(ZEND_CALL_VAR(caller, opline->op1.var));
+    bool is_call = php_scope_is_frameless_call(opline);
+    if (is_call || compares(opline)) {
+        set_operand_aside(caller, callee, opline->op1_type, opline->op1);
+    }
+    if (is_call) {
+        set_operand_aside(caller, callee, opline->op2_type, opline->op2);
     }
 }
 
 static void set_marks_aside(zend_execute_data *caller, zend_execute_data *callee)
 {
-    if (Z_TYPE(callee->This) == IS_OBJECT) {
-        php_scope_set_marks_aside(&callee->This);
-    }
     if (ZEND_USER_CODE(caller->func->type)) {
         set_operand_marks_aside(caller, callee);
-        return;
+    } else {
+        php_scope_set_argument_marks_aside(caller);
     }
-    for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(caller); position++) {
-        php_scope_set_marks_aside(ZEND_CALL_ARG(caller, position));
+    if (Z_TYPE(callee->This) == IS_OBJECT) {
+        php_scope_set_marks_aside(&callee->This);
     }
 }
 

@@ -4,11 +4,20 @@
 #include "../engine/private/guards.h"
 #include "aside.h"
 
+#include "ext/json/php_json.h"
+#include "ext/spl/spl_array.h"
+
 /* Added to a guard while its bits are away, so that it stays that property's. */
 enum { GUARD_PIN = ENGINE_GUARD_BITS + 1 };
 
 static PHP_SCOPE_PER_THREAD bool found_guard;
 #define found_guard PHP_SCOPE_THREAD_COPY(found_guard)
+
+/* How far to look for what a jsonSerialize() has returned, which only the C stack refers to. */
+enum { SEARCH_DEPTH = 3, SEARCH_LENGTH = 4096 };
+
+static PHP_SCOPE_PER_THREAD uint32_t steps_left; /* 0 except for json_encode() */
+#define steps_left PHP_SCOPE_THREAD_COPY(steps_left)
 
 static void set_bits(void *word, uint64_t bits)
 {
@@ -60,8 +69,100 @@ static bool take_marks_of_element(HashTable *table)
     return false;
 }
 
+/* ---- Marks behind values that have none ---- */
+
+static bool search(zval *value, int depth);
+
+static bool search_slots(zval *slots, int count, int depth)
+{
+    for (int i = 0; slots && i < count; i++) {
+        if (search(&slots[i], depth)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool search_table(HashTable *table, int depth)
+{
+    zval *element = NULL;
+    ZEND_HASH_FOREACH_VAL (table, element) {
+        bool is_found = search(element, depth);
+        if (is_found || !steps_left) {
+            return is_found;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return false;
+}
+
+static bool search_properties(zend_object *object, int depth)
+{
+    return object->properties ? search_table(object->properties, depth)
+                              : search_slots(object->properties_table,
+                                             object->ce->default_properties_count, depth);
+}
+
+static bool search(zval *value, int depth)
+{
+    ZVAL_DEINDIRECT(value);
+    ZVAL_DEREF(value);
+    if (!steps_left || !--steps_left || !Z_REFCOUNTED_P(value)) {
+        return false;
+    }
+    if (take_marks(value)) {
+        return true;
+    }
+    if (depth && Z_TYPE_P(value) == IS_ARRAY) {
+        return search_table(Z_ARR_P(value), depth - 1);
+    }
+    return depth && Z_TYPE_P(value) == IS_OBJECT && search_properties(Z_OBJ_P(value), depth - 1);
+}
+
+static void search_for_serialized(zend_object *object)
+{
+    zend_class_entry *class = object->ce;
+    int statics = class->default_static_members_count;
+    if (instanceof_function(class, php_json_serializable_ce) &&
+        !(statics && search_slots(CE_STATIC_MEMBERS(class), statics, SEARCH_DEPTH))) {
+        search_properties(object, SEARCH_DEPTH);
+    }
+}
+
+/* The engine marks an ArrayObject, or the array in it, or a copy of that. */
+static bool take_marks_of_storage(zend_object *object, bool is_marked)
+{
+    zval *storage = NULL;
+    int count = 0;
+    if (instanceof_function(object->ce, spl_ce_ArrayObject) ||
+        instanceof_function(object->ce, spl_ce_ArrayIterator)) {
+        object->handlers->get_gc(object, &storage, &count);
+    }
+    return count && Z_TYPE_P(storage) == IS_ARRAY &&
+           (take_marks(storage) || (is_marked && take_marks_of_element(Z_ARR_P(storage))));
+}
+
+/* ---- Marks that lead to one another ---- */
+
+static bool take_marks_of_property(zend_object *object)
+{
+    if (object->properties) {
+        return take_marks_of_element(object->properties);
+    }
+    for (int i = 0; i < object->ce->default_properties_count; i++) {
+        if (take_marks(&object->properties_table[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool take_marks_of_object(zend_object *object)
 {
+    /* An argument is converted in place, so it may be in the middle of being freed. */
+    if (OBJ_FLAGS(object) & IS_OBJ_FREE_CALLED) {
+        return false;
+    }
     found_guard = false;
     if (object->ce->ce_flags & ZEND_ACC_USE_GUARDS) {
         php_scope_each_guard(object, take_guard);
@@ -69,14 +170,11 @@ static bool take_marks_of_object(zend_object *object)
     bool is_marked = found_guard;
     is_marked |= take_protection(&object->gc);
     is_marked |= object->properties && take_protection(&object->properties->gc);
-    if (is_marked && object->properties) {
-        take_marks_of_element(object->properties);
-    } else if (is_marked) {
-        zval *slot = object->properties_table;
-        const zval *end = slot + object->ce->default_properties_count;
-        while (slot < end && !take_marks(slot)) {
-            slot++;
-        }
+    if (object->handlers->offset && take_marks_of_storage(object, is_marked)) {
+        return true;
+    }
+    if (is_marked && !take_marks_of_property(object) && steps_left) {
+        search_for_serialized(object);
     }
     return is_marked;
 }
@@ -98,6 +196,35 @@ static bool take_marks(zval *value)
 void php_scope_set_marks_aside(zval *value)
 {
     take_marks(value);
+}
+
+/* These mark what is in their array, and not the array. */
+static bool marks_only_elements(const zend_string *function)
+{
+    static const char *const names[] = {
+        "array_multisort", "array_unique", "array_walk_recursive", "arsort", "asort", "max", "min",
+        "rsort",           "sort"};
+    for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++) {
+        if (strcmp(ZSTR_VAL(function), names[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void php_scope_set_argument_marks_aside(zend_execute_data *call)
+{
+    const zend_string *name = call->func->common.scope ? NULL : call->func->common.function_name;
+    steps_left = name && zend_string_equals_literal(name, "json_encode") ? SEARCH_LENGTH : 0;
+    for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(call); position++) {
+        zval *argument = ZEND_CALL_ARG(call, position);
+        ZVAL_DEREF(argument);
+        if (!take_marks(argument) && Z_TYPE_P(argument) == IS_ARRAY && name &&
+            marks_only_elements(name)) {
+            take_marks_of_element(Z_ARR_P(argument));
+        }
+    }
+    steps_left = 0;
 }
 
 /* As zend_class_constants_table(), without making a table. */

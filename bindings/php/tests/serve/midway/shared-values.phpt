@@ -1,0 +1,81 @@
+--TEST--
+A shared value does not look recursive because a suspended request is inside it
+--FILE--
+<?php
+require __DIR__ . '/midway.inc';
+
+final class Slow implements JsonSerializable
+{
+    public function __toString()
+    {
+        Fiber::suspend();
+        return 'slow';
+    }
+
+    public function jsonSerialize(): mixed
+    {
+        return "$this";
+    }
+}
+final class Catalog implements JsonSerializable
+{
+    public static array $items;
+
+    public function jsonSerialize(): mixed
+    {
+        return ['items' => self::$items];
+    }
+}
+final class Page implements JsonSerializable
+{
+    public function __construct(private object $shop)
+    {
+    }
+
+    public function jsonSerialize(): mixed
+    {
+        return ['items' => $this->shop->stock['items']];
+    }
+}
+
+Catalog::$items = $items = [new Slow()];
+$shop = (object) ['stock' => ['items' => $items]];
+$collection = new ArrayObject([$items]);
+$settings = ['group' => ['name' => getmypid()]];
+$uses = [
+    'from a static' => fn () => json_encode(new Catalog()),
+    'from a service' => fn () => json_encode([new Page($shop)]),
+    'in an ArrayObject' => fn () => json_encode([$collection]),
+    'sort' => function () use ($items) {
+        $list = [$items, ['x']];
+        return sort($list);
+    },
+    'array_multisort' => function () use ($items) {
+        $list = [$items, ['x']];
+        return array_multisort($list);
+    },
+    'array_unique' => fn () => count(array_unique([$items, ['x']], SORT_REGULAR)),
+    'min of a list' => fn () => count(min([$items, ['x']])) + count(max([['x'], $items])),
+    'min of two' => fn () => count(min($items, ['x'])) + count(max(['x'], $items)) + count(max($items, ['x'])),
+    'a literal' => fn () => ['a'] < $items,
+    'in_array' => fn () => in_array($items, [['slow']]),
+    'array_walk_recursive' => function () use (&$settings) {
+        return array_walk_recursive($settings, fn () => Fiber::suspend());
+    },
+];
+foreach ($uses as $name => $use) {
+    race($name, $use, $use);
+}
+?>
+--EXPECT--
+from a static: {"items":["slow"]} | {"items":["slow"]}
+from a service: [{"items":["slow"]}] | [{"items":["slow"]}]
+in an ArrayObject: [{"0":["slow"]}] | [{"0":["slow"]}]
+sort: 1 | 1
+array_multisort: 1 | 1
+array_unique: 2 | 2
+min of a list: 2 | 2
+min of two: 3 | 3
+a literal: 1 | 1
+in_array: 1 | 1
+array_walk_recursive: 1 | 1
