@@ -1,5 +1,5 @@
-/* spl_filesystem_object_create_type() and _create_info() make objects of the user's classes without
- * calling their creators. */
+/* spl_filesystem_object_create_type(), _create_info() and ArrayObject::getIterator() make objects
+ * of the user's classes without calling their creators. */
 #include "../aside.h"
 #include "../stand_ins.h"
 
@@ -16,7 +16,7 @@ static void adopt(const zval *result, const zval *source)
     }
 }
 
-#define FACTORIES(X) X(getfileinfo) X(getpathinfo) X(openfile) X(current)
+#define FACTORIES(X) X(getfileinfo) X(getpathinfo) X(openfile) X(current) X(getiterator)
 #define DEFINE_FACTORY(name)                                                                       \
     static zif_handler engine_##name;                                                              \
     static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
@@ -74,6 +74,8 @@ static bool wrap_factories(void)
             php_scope_wrap(class, "current", wrap_current, &engine_current);
         }
     }
+    php_scope_wrap(php_scope_find_class("arrayobject"), "getiterator", wrap_getiterator,
+                   &engine_getiterator);
     return true;
 }
 

@@ -53,6 +53,10 @@ class File extends SplFileObject
 {
     use Tells;
 }
+class Cursor extends ArrayIterator
+{
+    use Tells;
+}
 class Base
 {
 }
@@ -97,6 +101,7 @@ foreach (['', 'extends Base', 'extends Loaded', 'extends Alias', 'extends ArrayI
 foreach (['', 'extends Other', 'extends LogicException'] as $parent) {
     $kinds["trait $parent"] = fn () => eval("return new class $parent { use Tells; };");
 }
+$kinds['getIterator'] = fn () => (new ArrayObject([], 0, Cursor::class))->getIterator();
 $kinds['getFileInfo'] = fn () => (new SplFileInfo(__FILE__))->getFileInfo(Info::class);
 $kinds['getPathInfo'] = fn () => (new SplFileObject(__FILE__))->getPathInfo(Info::class);
 $kinds['openFile'] = function () {
@@ -166,6 +171,7 @@ anonymous extends stdClass: maker
 trait: maker
 trait extends Other: maker
 trait extends LogicException: maker
+getIterator: maker
 getFileInfo: maker
 getPathInfo: maker
 openFile: maker
