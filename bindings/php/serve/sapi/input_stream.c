@@ -153,6 +153,9 @@ static php_stream *open_stream(php_stream_wrapper *self, const char *path, const
     php_scope_request *request = php_scope_current_request;
     php_stream *stream = engine_wrapper->wops->stream_opener(self, path, mode, options, opened_path,
                                                              context STREAMS_REL_CC);
+    if (request && stream && strcasecmp(path, "php://output") == 0) {
+        php_scope_adopt_output_stream(stream);
+    }
     if (!request || !stream || strcasecmp(path, "php://input") != 0) {
         return stream;
     }

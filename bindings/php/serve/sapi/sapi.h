@@ -85,6 +85,11 @@ void php_scope_release_input(php_scope_request *request);
 
 void php_scope_swap_parser_globals(php_scope_request *request);
 
+/* ---- output_stream.c ---- */
+
+/* For a php://output that PHP has just opened. */
+void php_scope_adopt_output_stream(php_stream *stream);
+
 /* ---- parsed_query.c ---- */
 
 /* Makes $_GET of what the server has parsed already, if that is what PHP would make. */
