@@ -2,6 +2,7 @@
  * locks that it holds are known, and a request waits for those while the others run. */
 #include "aside.h"
 #include "client/pins.h"
+#include "garbage.h"
 #include "request_state.h"
 #include "turns.h"
 
@@ -181,6 +182,7 @@ static void disown_locks(php_scope_request *request)
         } else {
             held->request = 0;
             held->may_be_garbage = true;
+            php_scope_collect_after_request();
         }
     }
     ZEND_HASH_FOREACH_END();

@@ -1,5 +1,7 @@
 /* A destructor runs in the request that made its object, whoever drops or collects that. If that
  * request has ended, or is not known, it runs in a throwaway request. */
+#include "garbage.h"
+
 #include "request_state.h"
 #include "serve.h"
 #include "stand_ins.h"
@@ -175,6 +177,26 @@ static int collect(void)
     return job.count;
 }
 
+/* ---- After a request ---- */
+
+static PHP_SCOPE_PER_THREAD bool is_collection_due;
+#define is_collection_due PHP_SCOPE_THREAD_COPY(is_collection_due)
+
+void php_scope_collect_after_request(void)
+{
+    is_collection_due = true;
+}
+
+static void collect_if_due(void)
+{
+    if (UNEXPECTED(is_collection_due)) {
+        is_collection_due = false;
+        gc_collect_cycles();
+    }
+}
+
+/* ---- Life ---- */
+
 static bool hook_collector(void)
 {
     next_collect = gc_collect_cycles;
@@ -185,7 +207,9 @@ static bool hook_collector(void)
 
 static void add_state(void)
 {
+    static const php_scope_request_state collecting_after = {.between = collect_if_due};
     php_scope_add_request_state(&stand_in);
+    php_scope_add_request_state(&collecting_after);
     can_make_requests = true;
 }
 

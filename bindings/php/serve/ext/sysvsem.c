@@ -1,5 +1,6 @@
 /* sem_acquire() would block the whole worker on a semaphore that one of its suspended requests
  * holds, or whose holder waits for such a one. */
+#include "../garbage.h"
 #include "../request_state.h"
 #include "../turns.h"
 
@@ -10,9 +11,7 @@ static zif_handler engine_release;
 
 static PHP_SCOPE_PER_THREAD HashTable
     *holders; /* the number of a request, weakly by the object that it acquired */
-static PHP_SCOPE_PER_THREAD bool should_collect;
 #define holders PHP_SCOPE_THREAD_COPY(holders)
-#define should_collect PHP_SCOPE_THREAD_COPY(should_collect)
 
 typedef struct attempt {
     zend_function *function;
@@ -87,21 +86,14 @@ static ZEND_NAMED_FUNCTION(wrap_release)
 
 static void look_for_held(php_scope_request *request)
 {
-    should_collect |= holders && count_held_by(request);
-}
-
-/* Under php-fpm, one that is left in garbage is released with its request. */
-static void collect(void)
-{
-    if (UNEXPECTED(should_collect)) {
-        should_collect = false;
-        gc_collect_cycles();
+    if (holders && count_held_by(request)) {
+        php_scope_collect_after_request();
     }
 }
 
 static void add_state(void)
 {
-    static const php_scope_request_state kind = {.end = look_for_held, .between = collect};
+    static const php_scope_request_state kind = {.end = look_for_held};
     php_scope_add_request_state(&kind);
 }
 

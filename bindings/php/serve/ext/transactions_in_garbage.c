@@ -1,6 +1,7 @@
 /* php-fpm closes a request's connections as it ends. Here one in a garbage cycle stays open, and
  * would keep its transaction's locks until the collector happened to run. */
 #include "../../engine/private/pgsql.h"
+#include "../garbage.h"
 #include "../request_state.h"
 
 #include "zend_weakrefs.h"
@@ -56,9 +57,6 @@ typedef struct own_connections {
     HashTable *databases; /* by object, weakly */
 } own_connections;
 
-static PHP_SCOPE_PER_THREAD bool should_collect;
-#define should_collect PHP_SCOPE_THREAD_COPY(should_collect)
-
 static void destroy(void *state)
 {
     HashTable *table = ((own_connections *)state)->databases;
@@ -85,26 +83,16 @@ static void look_for_transactions(php_scope_request *request)
     ZEND_HASH_FOREACH_NUM_KEY_VAL(own->databases, key, index)
     {
         const database *known = &databases[Z_LVAL_P(index)];
-        should_collect |=
-            !known->has_transaction || known->has_transaction(zend_weakref_key_to_object(key));
-    }
-    ZEND_HASH_FOREACH_END();
-}
-
-static void collect(void)
-{
-    if (UNEXPECTED(should_collect)) {
-        should_collect = false;
-        if (gc_enabled()) {
-            gc_collect_cycles();
+        if (!known->has_transaction || known->has_transaction(zend_weakref_key_to_object(key))) {
+            php_scope_collect_after_request();
         }
     }
+    ZEND_HASH_FOREACH_END();
 }
 
 static const php_scope_request_state kind = {
     .size = sizeof(own_connections),
     .end = look_for_transactions,
-    .between = collect,
     .copy = copy,
     .destroy = destroy,
     .is_not_inherited = true,
