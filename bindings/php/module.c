@@ -105,6 +105,7 @@
     X(ext_tidy)                                                                                    \
     X(ext_zlib)                                                                                    \
     X(ext_others)                                                                                  \
+    X(sqlite3)                                                                                     \
     X(transactions_in_garbage)                                                                     \
     X(exchange)                                                                                    \
     X(waiting)                                                                                     \

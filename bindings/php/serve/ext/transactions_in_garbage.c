@@ -26,6 +26,10 @@ static bool mysqli_has_transaction(zend_object *object)
 static bool pdo_has_transaction(zend_object *object)
 {
     pdo_dbh_t *pdo = php_pdo_dbh_fetch_inner(object);
+    /* In SQLite a cursor locks the file too. */
+    if (pdo->driver && strcmp(pdo->driver->driver_name, "sqlite") == 0) {
+        return true;
+    }
     bool can_tell = pdo->driver && pdo->driver_data && pdo->methods->in_transaction;
     return can_tell ? pdo->methods->in_transaction(pdo) : pdo->in_txn;
 }
@@ -45,12 +49,13 @@ typedef struct database {
     zend_object *(*create)(zend_class_entry *ce);
 } database;
 
-enum { MYSQLI, PDO, PGSQL, DATABASE_COUNT };
+enum { MYSQLI, PDO, PGSQL, SQLITE, DATABASE_COUNT };
 
 static database databases[DATABASE_COUNT] = {
     [MYSQLI] = {"mysqli", mysqli_has_transaction, NULL},
     [PDO] = {"pdo", pdo_has_transaction, NULL},
     [PGSQL] = {"pgsql\\connection", pgsql_has_transaction, NULL},
+    [SQLITE] = {"sqlite3", NULL, NULL},
 };
 
 typedef struct own_connections {
@@ -130,6 +135,7 @@ MYSQLI_OPENERS(DEFINE_OPENER)
 DEFINE_CREATOR(MYSQLI)
 DEFINE_CREATOR(PDO)
 DEFINE_CREATOR(PGSQL)
+DEFINE_CREATOR(SQLITE)
 
 /* With the subclasses of drivers that are registered already. */
 static void hook_class(database *known, zend_object *(*creator)(zend_class_entry *ce))
@@ -159,6 +165,7 @@ static bool hook_classes(void)
     hook_class(&databases[MYSQLI], create_MYSQLI);
     hook_class(&databases[PDO], create_PDO);
     hook_class(&databases[PGSQL], create_PGSQL);
+    hook_class(&databases[SQLITE], create_SQLITE);
     return true;
 }
 
@@ -171,3 +178,5 @@ const php_scope_feature php_scope_transactions_in_garbage_feature = {
     .startup = hook_classes,
     .first_use = add_state,
 };
+/* So that ext/sqlite3 starts first, if it is loaded at all. */
+const php_scope_feature php_scope_sqlite3_feature = {.module = "sqlite3"};
