@@ -85,8 +85,8 @@ static zend_always_inline void load_current(bool may_suspend)
 /* The second column is for those that deprecate a mode. */
 #define USERS(X)                                                                                   \
     X(array_rand, false)                                                                           \
-    X(mt_rand, false) X(mt_srand, true) X(rand, false) X(shuffle, false) X(srand, true)            \
-        X(str_shuffle, false)
+    X(mt_rand, false)                                                                              \
+    X(mt_srand, true) X(rand, false) X(shuffle, false) X(srand, true) X(str_shuffle, false)
 #define DEFINE_USER(name, warns)                                                                   \
     static zif_handler engine_##name;                                                              \
     static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
