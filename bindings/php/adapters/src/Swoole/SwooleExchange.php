@@ -4,12 +4,14 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Swoole;
 
+use Closure;
 use Scope\AbortableExchange;
 use Scope\FinishableExchange;
 use Scope\FlushableExchange;
 use Scope\StreamingExchange;
 use Scope\SwooleResponse;
 use Swoole\Coroutine;
+use Swoole\Timer;
 
 /**
  * One request of Swoole's. A short response leaves in one piece with its length; one that is long or
@@ -23,6 +25,8 @@ final class SwooleExchange extends SwooleResponse implements
     FlushableExchange,
     StreamingExchange
 {
+    private const WATCH_MILLISECONDS = 250;
+
     private ?string $body = null;
     private int $position = 0;
 
@@ -50,7 +54,7 @@ final class SwooleExchange extends SwooleResponse implements
             $this->sendUnchunked();
         } elseif ($this->held !== '') {
             [$bytes, $this->held, $this->isStreaming] = [$this->held, '', true];
-            $this->response->write($bytes) || $this->server->close($this->response->fd, true);
+            $this->stream(fn () => $this->response->write($bytes));
         }
     }
 
@@ -69,7 +73,7 @@ final class SwooleExchange extends SwooleResponse implements
         if (!$this->isStreaming) {
             $this->response->end($this->allowsBody() ? $this->held : '');
         } elseif ($this->response->isWritable() && $this->server->exist($this->response->fd)) {
-            $this->response->end();
+            $this->stream($this->response->end(...));
         } else {
             $this->server->close($this->response->fd);
         }
@@ -133,8 +137,24 @@ final class SwooleExchange extends SwooleResponse implements
             $bytes = "$head\r\n$bytes";
             $this->response->detach();
         }
-        if ($bytes !== '' && !$this->server->send($this->response->fd, $bytes)) {
-            $this->server->close($this->response->fd, true);
+        if ($bytes !== '') {
+            $this->stream(fn () => $this->server->send($this->response->fd, $bytes));
+        }
+    }
+
+    /**
+     * In SWOOLE_BASE mode, a send that waits for room goes back to waiting when the client leaves, and for good.
+     *
+     * @param Closure(): bool $send
+     */
+    private function stream(Closure $send): void
+    {
+        [$server, $fd, $sender] = [$this->server, $this->response->fd, Coroutine::getCid()];
+        $watch = Timer::tick(self::WATCH_MILLISECONDS, static fn () => $server->exist($fd) || Coroutine::cancel($sender));
+        try {
+            $send() || $server->close($fd, true);
+        } finally {
+            Timer::clear($watch);
         }
     }
 }

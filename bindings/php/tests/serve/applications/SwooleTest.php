@@ -77,6 +77,22 @@ final class SwooleTest extends TestCase
         $this->assertStringContainsString('outstanding read data', $reply->error);
     }
 
+    #[TestWith(['1.1'])]
+    #[TestWith(['1.0'])]
+    public function testAClientThatStopsReadingAndThenLeavesFreesItsInstance(string $version): void
+    {
+        $this->start(self::PAGES, 2);
+        $ended = "{$this->site->data}/ended";
+        $client = stream_socket_client(str_replace('http', 'tcp', $this->url));
+        fwrite($client, "GET /flood?ended=$ended HTTP/$version\r\nHost: test\r\n\r\n");
+        fread($client, 1);
+        // The worker gets to another request only when this one waits.
+        $this->assertSame(200, Swarm::fetch("$this->url/count")->status);
+        $this->assertFileDoesNotExist($ended);
+        fclose($client);
+        $this->server->waitUntil('the request has ended', fn () => file_exists($ended));
+    }
+
     public function testInstancesOverlapInBlockingCallsAndTheQueueHasABound(): void
     {
         $this->start(self::PAGES, 3);

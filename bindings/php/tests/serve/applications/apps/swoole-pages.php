@@ -29,6 +29,12 @@ return static function () use ($stop): void {
                 flush();
             }
             break;
+        case '/flood':
+            register_shutdown_function(touch(...), $_GET['ended']);
+            for ($i = 0; $i < 2000; $i++) {
+                echo str_repeat('x', 65536);
+            }
+            break;
         case '/stream':
             echo 'one ';
             flush();
