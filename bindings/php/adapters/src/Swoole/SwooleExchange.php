@@ -55,6 +55,10 @@ final class SwooleExchange extends SwooleResponse implements
         } elseif ($this->held !== '') {
             [$bytes, $this->held, $this->isStreaming] = [$this->held, '', true];
             $this->stream(fn () => $this->response->write($bytes));
+        } elseif (!$this->isStreaming) {
+            $this->isStreaming = true;
+            // Swoole sends the head, and then warns that there is no chunk.
+            @$this->response->write('');
         }
     }
 

@@ -93,6 +93,15 @@ final class SwooleTest extends TestCase
         $this->server->waitUntil('the request has ended', fn () => file_exists($ended));
     }
 
+    public function testFlushSendsTheHeadersBeforeThereIsAnyOutput(): void
+    {
+        $this->start(self::PAGES, 0);
+        $reply = Swarm::fetch("$this->url/silent", [CURLOPT_TIMEOUT_MS => 1000]);
+        $this->assertSame(200, $reply->status);
+        $this->assertStringStartsWith('text/event-stream', $reply->header('content-type'));
+        $this->assertSame('', $this->server->output());
+    }
+
     public function testInstancesOverlapInBlockingCallsAndTheQueueHasABound(): void
     {
         $this->start(self::PAGES, 3);

@@ -35,6 +35,11 @@ return static function () use ($stop): void {
                 echo str_repeat('x', 65536);
             }
             break;
+        case '/silent':
+            header('Content-Type: text/event-stream');
+            flush();
+            Swoole\Coroutine::sleep(600);
+            break;
         case '/stream':
             echo 'one ';
             flush();
