@@ -74,8 +74,12 @@ final class SwooleExchange extends SwooleResponse implements
             return;
         }
         $this->isOver = true;
-        if (!$this->isStreaming) {
-            $this->response->end($this->allowsBody() ? $this->held : '');
+        if (!$this->allowsBody()) {
+            // Otherwise Swoole adds a length of 0, which a cache may take from a 304 for that of its copy.
+            $this->response->header['Content-Length'] = '';
+            $this->response->end();
+        } elseif (!$this->isStreaming) {
+            $this->response->end($this->held);
         } elseif ($this->response->isWritable() && $this->server->exist($this->response->fd)) {
             $this->stream($this->response->end(...));
         } else {

@@ -102,6 +102,13 @@ final class SwooleTest extends TestCase
         $this->assertSame('', $this->server->output());
     }
 
+    public function testAStatusThatHasNoBodyHasNoLength(): void
+    {
+        $this->start(self::PAGES, 0);
+        $length = fn (int $code) => Swarm::fetch("$this->url/status?code=$code")->header('content-length');
+        $this->assertSame(['', '', '0'], array_map($length, [204, 304, 404]));
+    }
+
     public function testInstancesOverlapInBlockingCallsAndTheQueueHasABound(): void
     {
         $this->start(self::PAGES, 3);

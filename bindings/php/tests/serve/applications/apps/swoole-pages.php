@@ -40,6 +40,9 @@ return static function () use ($stop): void {
             flush();
             Swoole\Coroutine::sleep(600);
             break;
+        case '/status':
+            http_response_code((int) $_GET['code']);
+            break;
         case '/stream':
             echo 'one ';
             flush();
