@@ -198,6 +198,24 @@ final class RevoltTest extends LoopTestCase
         $this->assertNull($scope->get());
     }
 
+    public function testARequestsCallbackThatReturnsAValueFailsThatRequestAlone(): void
+    {
+        Scope\Adapters\install();
+        ini_set('error_log', '/dev/null');
+        $handlers = [
+            'returns' => function () {
+                EventLoop::repeat(0, fn () => true);
+                $this->seen['returns'] = $this->quietly(fn () => Amp\delay(60));
+            },
+            'other' => fn () => $this->seen['other'] = $this->quietly(fn () => Amp\delay(0.01)),
+        ];
+        foreach ($handlers as $handler) {
+            Amp\async(Scope\serve(...), $handler, [], new SilentExchange());
+        }
+        EventLoop::run();
+        $this->assertEquals(['returns' => 'cancelled', 'other' => 'finished'], $this->seen);
+    }
+
     public function testAFailedFutureThatNobodyAwaitsIsReportedWithoutTheCollector(): void
     {
         Scope\Adapters\install();

@@ -30,8 +30,8 @@ final class Callback
 
     // Not promoted: the engine is slow to write a typed property that has no value yet.
     public bool $once = false;
+    public ?Scope $scope = null;
     private bool $isSkippable = false;
-    private ?Scope $scope = null;
     private int $scopeId = 0;
 
     /** @var callable|null the listener with what the carriers have added */

@@ -17,6 +17,7 @@ use Scope;
 use Scope\Adapters\InstalledTooLate;
 use Scope\Adapters\Loop\Callback;
 use Scope\Adapters\Loop\Cancellation;
+use Scope\Adapters\Loop\Failure;
 use WeakMap;
 use WeakReference;
 
@@ -271,9 +272,10 @@ final class ScopedDriver implements Driver
         if ($callback->once) {
             unset($this->callbacks[$id]);
         }
+        $scope = $callback->scope;
         try {
-            if ($callback($id, ...$subject) !== null) {
-                throw InvalidCallbackError::nonNullReturn($id, ($callback->listener)(...));
+            if ($callback($id, ...$subject) !== null && $scope !== null) {
+                Failure::contain($scope, InvalidCallbackError::nonNullReturn($id, ($callback->listener)(...)));
             }
         } catch (\Throwable $error) {
             throw $this->blame(($callback->listener)(...), $error);
