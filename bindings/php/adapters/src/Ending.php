@@ -24,6 +24,7 @@ final class Ending
         if (Scope::getCurrent() === Scope::getRootScope()) {
             self::afterShutdownFunctions($work, $isLast);
         } else {
+            $work = static fn () => self::contain($work);
             Scope\on_end($isLast ? static fn () => Scope\on_end($work) : $work);
         }
     }
@@ -33,6 +34,20 @@ final class Ending
     {
         if (Enclosing::request() === Scope::getCurrent()) {
             self::afterShutdownFunctions($work, $isLast);
+        }
+    }
+
+    /** Whoever lets go of a request's scope last, such as the loop or the server, is not to blame for this. */
+    private static function contain(Closure $work): void
+    {
+        try {
+            $work();
+        } catch (\Throwable $error) {
+            $request = Enclosing::request() ?? throw $error;
+            error_log("Uncaught at the end of a request's scope: $error");
+            if ($request !== Scope::getCurrent()) {
+                Scope\cancel($request, $error);
+            }
         }
     }
 

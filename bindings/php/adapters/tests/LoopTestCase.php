@@ -241,6 +241,33 @@ abstract class LoopTestCase extends TestCase
         $this->assertSame(['cancelled', 'finished'], $this->seen);
     }
 
+    public function testAValueThatFailsToEndFailsItsRequestAlone(): void
+    {
+        $this->install();
+        ini_set('error_log', $log = tempnam(sys_get_temp_dir(), 'log'));
+        ini_set('display_errors', '0');
+        $values = new Scope\Adapters\PerScope(fn () => $_GET['in'], fn ($in) => throw new \DomainException("ending $in"));
+        $handler = function () use ($values) {
+            match ($_GET['in']) {
+                'late' => $this->later(0, fn () => $values->get()),
+                'inner' => (new Scope())->run($this->later(...), 0, fn () => [$_GET['in'] = 'inner', $values->get()]),
+                'none' => null,
+            };
+            $_GET['in'] === 'late' || $this->pause($_GET['in'] === 'none' ? 0.01 : 60);
+        };
+        foreach (['late', 'inner', 'none'] as $in) {
+            $exchange = $this->createStub(Scope\Exchange::class);
+            $exchange->method('start')->willReturnCallback(fn (int $status) => $this->seen[$in] = $status);
+            $this->spawn(fn () => Scope\serve($handler, ['QUERY_STRING' => "in=$in"], $exchange));
+        }
+        $this->runLoop();
+        $logged = file_get_contents($log);
+        unlink($log);
+        $this->assertEquals(['late' => 200, 'inner' => 500, 'none' => 200], $this->seen);
+        $this->assertStringContainsString('ending late', $logged);
+        $this->assertStringContainsString('ending inner', $logged);
+    }
+
     public function testAnExceptionInARequestsCallbackFailsThatRequestAlone(): void
     {
         $this->install();
