@@ -14,6 +14,7 @@ use GuzzleHttp\Psr7\FnStream;
 use GuzzleHttp\Psr7\PumpStream;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\RunTestsInSeparateProcesses;
+use PHPUnit\Framework\Attributes\TestWith;
 use Scope;
 use Scope\Adapters\Guzzle\ScopedTaskQueue;
 
@@ -139,6 +140,27 @@ final class GuzzleTest extends LibraryTestCase
         foreach ($cases as $name => [, $mark]) {
             $this->assertSame([$name], array_keys(array_filter($bodies, fn ($body) => str_contains($body, $mark))), $name);
         }
+    }
+
+    /** Guzzle 7 lets these exceptions out of curl. The Laravel project in tests/apps has that version. */
+    #[TestWith(['progress'])]
+    #[TestWith(['sink'])]
+    #[TestWith(['body'])]
+    public function testWhatATransferThrowsGoesToItsOwnScope(string $option): void
+    {
+        require __DIR__ . '/../../tests/apps/laravel/vendor/autoload.php';
+        ScopedTaskQueue::install();
+        $client = $this->client($curl = new CurlMultiHandler());
+        $fail = fn () => throw new \DomainException('its own');
+        $value = match ($option) {
+            'progress' => $fail,
+            'sink' => FnStream::decorate(Psr7\Utils::streamFor(), ['write' => $fail]),
+            'body' => new PumpStream($fail, ['size' => 2_000_000]),
+        };
+        $scope = new Scope();
+        $promise = $scope->run($client->getAsync(...), '/composer.json', [$option => $value, 'expect' => false]);
+        $curl->execute();
+        $this->assertInstanceOf(\DomainException::class, $scope->run(Utils::inspect(...), $promise)['reason']->getPrevious());
     }
 
     public function testATransferOutlivesItsScopeWithoutRunningInTheWaiters(): void

@@ -26,6 +26,9 @@ final class Transfer
     /** The request options that Guzzle calls when curl is done. It calls the others from curl's callbacks. */
     private const LAST_CALLBACKS = ['on_stats', 'on_trailers'];
 
+    /** CURL_READFUNC_ABORT, which PHP lacks. Any other callback stops its transfer with -1. */
+    private const READ_ABORT = 0x10000000;
+
     /** @var WeakMap<CurlHandle, self>|null the latest of each handle */
     private static ?WeakMap $ofHandles = null;
 
@@ -33,6 +36,9 @@ final class Transfer
     private readonly WeakReference $scope;
 
     private ?Scope $standIn = null;
+
+    /** @var WeakReference<EasyHandle>|null Guzzle's record of the latest attempt, which holds this object */
+    private ?WeakReference $easy = null;
 
     /** @var resource|null */
     private mixed $log = null;
@@ -59,9 +65,14 @@ final class Transfer
                 \curl_setopt($handle, \CURLOPT_STDERR, $transfer->log);
             }
         }
-        return static function (CurlHandle $handle, mixed ...$args) use ($callback): mixed {
+        return static function (CurlHandle $handle, mixed ...$args) use ($callback, $option): mixed {
             $transfer = self::$ofHandles[$handle] ?? null;
-            return $transfer === null ? $callback($handle, ...$args) : $transfer->run($callback, $handle, ...$args);
+            try {
+                return $transfer === null ? $callback($handle, ...$args) : $transfer->run($callback, $handle, ...$args);
+            } catch (\Throwable $error) {
+                $transfer === null ? throw $error : $transfer->fail($error);
+                return $option === \CURLOPT_READFUNCTION ? self::READ_ABORT : -1;
+            }
         };
     }
 
@@ -74,9 +85,13 @@ final class Transfer
         }
         // Whoever is waiting repeats a transfer that found its connection closed, with the same options.
         $transfer = $easy->options[self::class] ?? null;
-        if ($transfer instanceof self) {
-            return $transfer;
-        }
+        $transfer = $transfer instanceof self ? $transfer : self::begin($easy);
+        $transfer->easy = WeakReference::create($easy);
+        return $transfer;
+    }
+
+    private static function begin(EasyHandle $easy): self
+    {
         $transfer = $easy->options[self::class] = new self();
         $transfer->holdLog($easy);
         foreach (self::LAST_CALLBACKS as $name) {
@@ -85,6 +100,16 @@ final class Transfer
             }
         }
         return $transfer;
+    }
+
+    /** Guzzle 7 would throw it at whoever is waiting. If that is another scope, it rejects this transfer instead. */
+    private function fail(\Throwable $error): void
+    {
+        $easy = $this->easy?->get();
+        if ($easy === null || $this->scope->get() === Scope::getCurrent()) {
+            throw $error;
+        }
+        $easy->createResponseException ??= $error;
     }
 
     /** curl writes to the stream of "debug" with no callback. One that prints or runs code gets it all at the end. */
