@@ -94,6 +94,24 @@ final class OpenTelemetryTest extends LibraryTestCase
         $this->assertTree(['a', 'b', 'a/one', 'a/one/child', 'a/two', 'a/two/child']);
     }
 
+    public function testWhatAFiberActivatesInTheRootReachesNoOtherScope(): void
+    {
+        $this->install();
+        // As in a project that passes its provider around, the root has nothing active.
+        $this->registration->detach();
+        $key = Context::createKey('user');
+        $user = fn () => Context::getCurrent()->get($key);
+        $query = (new Scope())->run(fn () => new Fiber(Scope::getRootScope()->bind(function () use ($key, $user) {
+            $activation = Context::getCurrent()->with($key, 'a')->activate();
+            Fiber::suspend();
+            $this->assertSame(['a', 0], [$user(), $activation->detach()]);
+        })));
+        $query->start();
+        $this->assertSame([null, null], [$user(), (new Scope())->run($user)]);
+        $query->resume();
+        $this->registration = Context::getCurrent()->activate();
+    }
+
     public function testAnInstancesRequestsUseTheProviderThatItsBootRegistered(): void
     {
         $this->install();

@@ -23,7 +23,8 @@ final class ScopeStacks
     /** The object id of the visitor whose contexts are on the scope's own stack. */
     private int $holder = 0;
 
-    public function __construct(ContextInterface $start)
+    /** @param bool $isRoots every scope starts from the root's own stack, so no fiber may change that */
+    public function __construct(ContextInterface $start, private readonly bool $isRoots = false)
     {
         $this->own = new ContextStack($start);
         $this->stacks = new WeakMap();
@@ -42,10 +43,11 @@ final class ScopeStacks
         if ($stack !== $this->own) {
             return $stack;
         }
-        if ($stack->top() === null) {
+        $mayHold = !$this->isRoots || !$runner instanceof \Fiber;
+        if ($mayHold && $stack->top() === null) {
             $this->holder = spl_object_id($runner);
         }
-        return $this->holder === spl_object_id($runner)
+        return $mayHold && $this->holder === spl_object_id($runner)
             ? $stack
             : $this->stacks[$runner] = new ContextStack($stack->current, isVisitors: true);
     }

@@ -30,7 +30,7 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
     private function __construct(ContextInterface $boot)
     {
         $this->outsideFibers = $this;
-        $this->roots = new ScopeStacks($boot);
+        $this->roots = new ScopeStacks($boot, isRoots: true);
         Scope::getRootScope()->run(fn () => Scope\locals()[$this] = $this->roots);
     }
 
