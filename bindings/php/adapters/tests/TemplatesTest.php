@@ -5,6 +5,7 @@ namespace Scope\Adapters\Tests;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\RunTestsInSeparateProcesses;
 use Scope;
+use Scope\Adapters\Twig\ImportsExtension;
 use Twig\Environment;
 use Twig\Loader\ArrayLoader;
 use Twig\TwigFunction;
@@ -103,6 +104,34 @@ final class TemplatesTest extends LibraryTestCase
             }
         });
         $this->assertSame(['a' => $expected, 'b' => $expected], $bodies);
+    }
+
+    #[DataProvider('twigModes')]
+    public function testEachRenderUsesTheMacrosThatItImported(bool $onRevolt, bool $useYield): void
+    {
+        $this->install($onRevolt);
+        $themes = ['a1', 'a2', 'b1', 'b2'];
+        $pages = [
+            'child' => '{% extends "base" %}{% import theme as m %}{% block body %}{{ m.logo() }}{% endblock %}',
+            'from' => '{% from theme import logo %}{{ wait() }}{% block body %}{{ logo() }}{% endblock %}',
+            'macro' => '{% import theme as m %}{% macro head() %}{{ m.logo() }}{% endmacro %}{{ wait() }}{{ _self.head() }}',
+            'choice' => implode(array_map(fn ($name) => "{% if theme == '$name' %}{% import '$name' as m %}{% endif %}", $themes))
+                . '{{ wait() }}{% block body %}{{ m.logo() }}{% endblock %}',
+            'embed' => '{% embed "base" %}{% import theme as m %}{% block body %}{{ m.logo() }}{% endblock %}{% endembed %}',
+        ];
+        $templates = array_combine($themes, array_map(fn ($name) => "{% macro logo() %}$name{% endmacro %}", $themes));
+        $templates['base'] = '{{ wait() }}{% block body %}{% endblock %}';
+        $twig = new Environment(new ArrayLoader($pages + $templates), ['use_yield' => $useYield]);
+        $twig->addExtension(new ImportsExtension());
+        $twig->addFunction(new TwigFunction('wait', $this->pause(...)));
+        $bodies = $this->inRequests(['a', 'b'], function (string $request) use ($twig, $pages) {
+            foreach (array_keys($pages) as $page) {
+                $render = fn (int $part) => $this->spawn(fn () => $twig->render($page, ['theme' => "$request$part"]));
+                [$first, $second] = [$render(1), $render(2)];
+                echo $first(), $second();
+            }
+        });
+        $this->assertSame(['a' => str_repeat('a1a2', 5), 'b' => str_repeat('b1b2', 5)], $bodies);
     }
 
     #[DataProvider('loops')]
