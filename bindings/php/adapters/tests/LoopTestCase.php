@@ -19,6 +19,9 @@ abstract class LoopTestCase extends TestCase
 
     abstract protected function cancel(mixed $timer): void;
 
+    /** Waits for $stream to be readable, until the closure that it returns is called. */
+    abstract protected function watch(mixed $stream): Closure;
+
     /** Suspends the caller, which may be {main}. */
     abstract protected function pause(float $seconds): void;
 
@@ -239,6 +242,24 @@ abstract class LoopTestCase extends TestCase
         }));
         $this->runLoop();
         $this->assertSame(['cancelled', 'finished'], $this->seen);
+    }
+
+    public function testARequestThatClosesAStreamThatItWatchesFailsAlone(): void
+    {
+        $this->install();
+        ini_set('error_log', '/dev/null');
+        $handler = function (bool $closes) {
+            $pair = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+            $unwatch = $this->watch($pair[0]);
+            $closes && fclose($pair[0]);
+            $this->seen[$closes ? 'closes' : 'other'] = $this->quietly(fn () => $this->pause($closes ? 60 : 0.01));
+            $unwatch();
+        };
+        foreach ([false, true] as $closes) {
+            $this->spawn(fn () => Scope\serve(fn () => $handler($closes), [], new SilentExchange()));
+        }
+        $this->runLoop();
+        $this->assertEquals(['closes' => 'cancelled', 'other' => 'finished'], $this->seen);
     }
 
     public function testAValueThatFailsToEndFailsItsRequestAlone(): void

@@ -25,6 +25,12 @@ abstract class ReactTestCase extends LoopTestCase
         return Loop::addTimer($seconds, $callback);
     }
 
+    protected function watch(mixed $stream): Closure
+    {
+        Loop::addReadStream($stream, fn () => null);
+        return fn () => Loop::removeReadStream($stream);
+    }
+
     protected function cancel(mixed $timer): void
     {
         Loop::cancelTimer($timer);

@@ -21,6 +21,12 @@ final class RevoltTest extends LoopTestCase
         return EventLoop::delay($seconds, $callback);
     }
 
+    protected function watch(mixed $stream): Closure
+    {
+        $id = EventLoop::onReadable($stream, fn () => null);
+        return fn () => EventLoop::cancel($id);
+    }
+
     protected function cancel(mixed $timer): void
     {
         EventLoop::cancel($timer);

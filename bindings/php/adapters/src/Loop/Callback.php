@@ -28,6 +28,9 @@ final class Callback
     /** @var callable */
     public mixed $listener;
 
+    /** @var resource|null the stream that it waits for */
+    public mixed $stream = null;
+
     // Not promoted: the engine is slow to write a typed property that has no value yet.
     public bool $once = false;
     public ?Scope $scope = null;
@@ -62,6 +65,24 @@ final class Callback
             $callback->remove?->__invoke($callback->handle, $cancelled);
             $callback->release();
         }
+    }
+
+    /**
+     * Takes the callbacks whose stream is closed off their loops.
+     *
+     * @return list<Scope> their scopes
+     */
+    public static function removeClosed(): array
+    {
+        $scopes = [];
+        foreach (array_merge(...self::$removable) as $callback) {
+            if ($callback->scope !== null && $callback->stream !== null && !\is_resource($callback->stream)) {
+                $scopes[] = $callback->scope;
+                $callback->remove?->__invoke($callback->handle);
+                $callback->release();
+            }
+        }
+        return $scopes;
     }
 
     /** If its scope is cancelled, $remove gets $handle and the Cancelled, and the listener is never called again. */

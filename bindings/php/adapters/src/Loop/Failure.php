@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Scope\Adapters\Loop;
 
 use Amp\Future\UnhandledFutureError;
+use Closure;
 use Scope;
 use Scope\Adapters\Enclosing;
 use Scope\Cancelled;
@@ -28,6 +29,26 @@ final class Failure
             Scope\cancel($request, $error);
         } elseif (!$error instanceof Cancelled) {
             throw $error;
+        }
+    }
+
+    /** Runs a loop. stream_select() throws for a stream that was closed while it was watched, which ends the run. */
+    public static function containClosedStreams(Closure $run): void
+    {
+        while (true) {
+            try {
+                Scope::getRootScope()->run($run);
+                return;
+            } catch (\TypeError | \ValueError $error) {
+                $isOfSelect = ($error->getTrace()[0]['function'] ?? null) === 'stream_select';
+                $scopes = $isOfSelect ? Callback::removeClosed() : [];
+                if ($scopes === []) {
+                    throw $error;
+                }
+                foreach ($scopes as $scope) {
+                    self::contain($scope, $error);
+                }
+            }
         }
     }
 

@@ -18,6 +18,7 @@ use Scope;
 use Scope\Adapters\InstalledTooLate;
 use Scope\Adapters\Loop\Callback;
 use Scope\Adapters\Loop\Cancellation;
+use Scope\Adapters\Loop\Failure;
 use Scope\Adapters\Revolt\ScopedDriver;
 
 use function Scope\is_cancelled;
@@ -93,7 +94,7 @@ final class ScopedLoop implements LoopInterface
         $outer = $this->runner;
         $this->runner = \Fiber::getCurrent();
         try {
-            $this->root->run($this->inner->run(...));
+            Failure::containClosedStreams($this->inner->run(...));
         } finally {
             $this->runner = $outer;
         }
@@ -110,7 +111,7 @@ final class ScopedLoop implements LoopInterface
             $this->inner->addReadStream($stream, $listener = $this->scoped($listener));
             $this->readers[(int) $stream] = $listener;
             if ($listener instanceof Callback) {
-                $listener->untilCancelled($this->removeReadStream(...), $stream);
+                $listener->untilCancelled($this->removeReadStream(...), $stream)->stream = $stream;
             }
         }
     }
@@ -123,7 +124,7 @@ final class ScopedLoop implements LoopInterface
             $this->inner->addWriteStream($stream, $listener = $this->scoped($listener));
             $this->writers[(int) $stream] = $listener;
             if ($listener instanceof Callback && !$isFlush) {
-                $listener->untilCancelled($this->removeWriteStream(...), $stream);
+                $listener->untilCancelled($this->removeWriteStream(...), $stream)->stream = $stream;
             }
         }
     }

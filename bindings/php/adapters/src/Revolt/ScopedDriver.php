@@ -84,7 +84,7 @@ final class ScopedDriver implements Driver
 
     public function run(): void
     {
-        $this->root->run($this->inner->run(...));
+        Failure::containClosedStreams($this->inner->run(...));
     }
 
     /** @return Suspension<mixed> */
@@ -143,12 +143,12 @@ final class ScopedDriver implements Driver
 
     public function onReadable(mixed $stream, Closure $closure): string
     {
-        return $this->remember($this->inner->onReadable($stream, $this->call), $closure);
+        return $this->watch($this->inner->onReadable($stream, $this->call), $closure, $stream);
     }
 
     public function onWritable(mixed $stream, Closure $closure): string
     {
-        return $this->remember($this->inner->onWritable($stream, $this->call), $closure);
+        return $this->watch($this->inner->onWritable($stream, $this->call), $closure, $stream);
     }
 
     public function onSignal(int $signal, Closure $closure): string
@@ -262,6 +262,14 @@ final class ScopedDriver implements Driver
     {
         $callback = new Callback(Scope::getCurrent(), $closure, $once);
         $this->callbacks[$id] = $callback->untilCancelled($this->cancel, $id);
+        return $id;
+    }
+
+    /** @param resource $stream */
+    private function watch(string $id, Closure $closure, mixed $stream): string
+    {
+        $this->remember($id, $closure);
+        $this->callbacks[$id]->stream = $stream;
         return $id;
     }
 
