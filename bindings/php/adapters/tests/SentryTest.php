@@ -5,6 +5,9 @@ namespace Scope\Adapters\Tests;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\RunTestsInSeparateProcesses;
 use Sentry;
+use Sentry\Exception\FatalErrorException;
+use Sentry\Integration\ExceptionListenerIntegration;
+use Sentry\Integration\FatalErrorListenerIntegration;
 use Sentry\Transport\Result;
 use Sentry\Transport\ResultStatus;
 use Sentry\Transport\TransportInterface;
@@ -55,6 +58,26 @@ final class SentryTest extends LibraryTestCase
         $this->assertEqualsCanonicalizing([['a'], ['b'], ['c']], $logs);
     }
 
+    public function testARequestsFatalErrorIsReportedOnceAndUnderItsUser(): void
+    {
+        $this->install();
+        ini_set('display_errors', '0');
+        ini_set('error_log', '/dev/null');
+        $this->init(['integrations' => [new FatalErrorListenerIntegration(), new ExceptionListenerIntegration()]]);
+        $this->inRequests(['fatal', 'throws', 'fine'], function (string $name) {
+            Sentry\configureScope(fn ($scope) => $scope->setUser(['id' => $name]));
+            $this->pause();
+            match ($name) {
+                'fatal' => eval('function twice() {} function twice() {}'),
+                'throws' => throw new \DomainException(),
+                'fine' => @$undefined,
+            };
+        });
+        restore_exception_handler();
+        $seen = array_map(fn ($event) => [$event->getUser()->getId(), $event->getExceptions()[0]->getType()], $this->events);
+        $this->assertEqualsCanonicalizing([['fatal', FatalErrorException::class], ['throws', \DomainException::class]], $seen);
+    }
+
     public function testAnInstancesRequestsStartFromItsBootAndLeaveNothing(): void
     {
         $this->install();
@@ -101,13 +124,13 @@ final class SentryTest extends LibraryTestCase
         $this->assertSame(['a'], array_map(fn ($event) => $event->getUser()?->getId(), $this->events));
     }
 
-    private function init(): void
+    private function init(array $options = []): void
     {
         $transport = $this->createStub(TransportInterface::class);
         $transport->method('close')->willReturn(new Result(ResultStatus::success()));
         $transport->method('send')->willReturnCallback(
             fn ($event) => new Result(ResultStatus::success(), $this->events[] = $event),
         );
-        Sentry\init(['transport' => $transport, 'default_integrations' => false, 'enable_logs' => true]);
+        Sentry\init(['transport' => $transport, 'default_integrations' => false, 'enable_logs' => true] + $options);
     }
 }

@@ -71,6 +71,7 @@ final class ScopedRuntimeContexts implements RuntimeContextStorageInterface
     private static function begin(): ContextHolder
     {
         if (Scope::getCurrent() !== Enclosing::boot()) {
+            Ending::ofRequest(FatalError::report(...));
             // Only a flush, so that a fiber which outlives its request keeps the request's user and tags.
             Ending::ofRequest(SentrySdk::flush(...), isLast: true);
             Ending::ofScope(SentrySdk::endContext(...), isLast: true);
