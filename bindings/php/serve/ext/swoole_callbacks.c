@@ -32,13 +32,20 @@ static bool is_throwing_cancellation(void)
                                       "Swoole\\Coroutine\\CanceledException");
 }
 
+typedef struct callback_call {
+    php_scope_call call;
+    bool has_returned;
+} callback_call;
+
 static void call_callback(void *argument)
 {
-    zend_execute_data *frame = ((php_scope_call *)argument)->frame;
+    callback_call *call = argument;
+    zend_execute_data *frame = call->call.frame;
     zval result;
     call_user_function(NULL, NULL, OBJ_PROP_NUM(Z_OBJ(frame->This), CALLBACK_PROPERTY), &result,
                        ZEND_CALL_NUM_ARGS(frame), ZEND_CALL_ARG(frame, 1));
     zval_ptr_dtor(&result);
+    call->has_returned = !EG(exception);
     if (!EG(exception) || !instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
         return;
     }
@@ -50,6 +57,15 @@ static void call_callback(void *argument)
     }
 }
 
+/* Swoole passes a tick's callback the id of its timer. */
+static void clear_if_tick(zend_long kind, zend_execute_data *frame)
+{
+    if (kind == IS_CLEARED && ZEND_CALL_NUM_ARGS(frame) && !EG(exception)) {
+        zend_call_method_with_1_params(NULL, php_scope_find_class("swoole\\timer"), NULL, "clear",
+                                       NULL, ZEND_CALL_ARG(frame, 1));
+    }
+}
+
 ZEND_METHOD(Scope_SwooleCallback, __invoke)
 {
     (void)return_value;
@@ -57,19 +73,20 @@ ZEND_METHOD(Scope_SwooleCallback, __invoke)
     scope_t *scope = php_scope_of(Z_OBJ_P(OBJ_PROP_NUM(self, SCOPE_PROPERTY)));
     zend_long kind = Z_LVAL_P(OBJ_PROP_NUM(self, KIND_PROPERTY));
     if (kind != STILL_RUNS && php_scope_is_cancelled(scope)) {
-        if (kind == IS_CLEARED && ZEND_NUM_ARGS()) {
-            zend_call_method_with_1_params(NULL, php_scope_find_class("swoole\\timer"), NULL,
-                                           "clear", NULL, ZEND_CALL_ARG(execute_data, 1));
-        }
+        clear_if_tick(kind, execute_data);
         return;
     }
     php_scope_coroutine *coroutine = php_scope_running_coroutine();
     scope_t *outer = coroutine->cancellable;
     coroutine->cancellable = kind == STILL_RUNS ? NULL : scope;
     int error_level = EG(error_reporting);
-    php_scope_run_call(scope, call_callback, &(php_scope_call){.frame = execute_data});
+    callback_call call = {.call.frame = execute_data};
+    php_scope_run_call(scope, call_callback, &call.call);
     EG(error_reporting) = error_level;
     coroutine->cancellable = outer;
+    if (!call.has_returned) {
+        clear_if_tick(kind, execute_data);
+    }
 }
 
 /* ---- Handing one to Swoole ---- */

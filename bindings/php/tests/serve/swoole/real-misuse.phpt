@@ -1,0 +1,36 @@
+--TEST--
+A request that misuses Swoole ends alone
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../../state/swoole/swoole.inc';
+skip_without_swoole();
+?>
+--FILE--
+<?php
+
+require __DIR__ . '/../../state/swoole/swoole.inc';
+
+function beside_another(string $name, string $code): void
+{
+    with_swoole('Co\run(function () use (&$clients) {
+            go(serve(...), function () { Co::sleep(0.05); echo "fine"; }, [], $clients["other"] = new Client());
+            go(serve(...), function () { ' . $code . ' }, [], $clients["' . $name . '"] = new Client());
+            Co::sleep(0.1);
+            echo count(Swoole\Timer::list()), " timers left\n";
+            Swoole\Timer::clearAll();
+        });
+        array_map(fn ($client, $name) => $client->show($name), $clients, array_keys($clients));
+    ', 'display_errors=0', 'error_log=/dev/null');
+}
+
+beside_another('tick throws', 'Swoole\Timer::tick(1, fn () => throw new Exception()); Co::sleep(60);');
+beside_another('tick exits', 'Swoole\Timer::tick(1, fn () => exit("bye")); Co::sleep(60);');
+?>
+--EXPECT--
+0 timers left
+other: 200 [] fine
+tick throws: 500 [] 
+0 timers left
+other: 200 [] fine
+tick exits: 200 [] bye
