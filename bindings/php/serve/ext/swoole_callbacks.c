@@ -13,8 +13,8 @@
 
 enum { SCOPE_PROPERTY, CALLBACK_PROPERTY, KIND_PROPERTY };
 
-/* What a cancellation does to a callback. */
-typedef enum callback_kind { IS_SKIPPED, IS_CLEARED, STILL_RUNS } callback_kind;
+/* What a cancellation does to a callback. The last is for a function that runs Swoole's loop. */
+typedef enum callback_kind { IS_SKIPPED, IS_CLEARED, STILL_RUNS, RUNS_LOOP } callback_kind;
 
 static zend_class_entry *callback_ce;
 
@@ -141,6 +141,11 @@ static void call_in_root(zif_handler function, uint32_t position, callback_kind 
         call_swoole(&call);
         return;
     }
+    /* php_swoole_event_wait() would raise a fatal error, and in the root scope. */
+    if (kind == RUNS_LOOP && php_scope_is_in_coroutine()) {
+        zend_throw_error(NULL, "Cannot run Swoole's event loop inside a coroutine");
+        return;
+    }
     if (position && position <= ZEND_NUM_ARGS()) {
         replace_callback(ZEND_CALL_ARG(execute_data, position), kind);
     }
@@ -158,11 +163,11 @@ static void call_in_root(zif_handler function, uint32_t position, callback_kind 
     X(after, "swoole\\timer", "after", 2, IS_SKIPPED, "swoole_timer_after")                        \
     X(tick, "swoole\\timer", "tick", 2, IS_CLEARED, "swoole_timer_tick")                           \
     X(soon, "swoole\\event", "defer", 1, IS_SKIPPED, "swoole_event_defer")                         \
-    X(wait, "swoole\\event", "wait", 0, IS_SKIPPED, "swoole_event_wait")                           \
+    X(wait, "swoole\\event", "wait", 0, RUNS_LOOP, "swoole_event_wait")                            \
     X(dispatch, "swoole\\event", "dispatch", 0, IS_SKIPPED, "swoole_event_dispatch")               \
     X(add, "swoole\\coroutine\\scheduler", "add", 1, IS_SKIPPED, NULL)                             \
     X(parallel, "swoole\\coroutine\\scheduler", "parallel", 2, IS_SKIPPED, NULL)                   \
-    X(start, "swoole\\coroutine\\scheduler", "start", 0, IS_SKIPPED, NULL)                         \
+    X(start, "swoole\\coroutine\\scheduler", "start", 0, RUNS_LOOP, NULL)                          \
     X(listen, "swoole\\coroutine\\http\\server", "start", 0, IS_SKIPPED, NULL)
 
 #define DEFINE_WRAPPER(name, class, method, position, kind, ...)                                   \

@@ -26,6 +26,7 @@ function beside_another(string $name, string $code): void
 
 beside_another('tick throws', 'Swoole\Timer::tick(1, fn () => throw new Exception()); Co::sleep(60);');
 beside_another('tick exits', 'Swoole\Timer::tick(1, fn () => exit("bye")); Co::sleep(60);');
+beside_another('second loop', 'try { Co\run(fn () => print("ran")); } catch (Error $error) { echo $error->getMessage(); }');
 ?>
 --EXPECT--
 0 timers left
@@ -34,3 +35,6 @@ tick throws: 500 []
 0 timers left
 other: 200 [] fine
 tick exits: 200 [] bye
+0 timers left
+other: 200 [] fine
+second loop: 200 [] Cannot run Swoole's event loop inside a coroutine
