@@ -47,6 +47,7 @@
     X(request_scope)                                                                               \
     X(fiber_buffers)                                                                               \
     X(swoole_switches)                                                                             \
+    X(swoole_errors)                                                                               \
     X(swoole_waking)                                                                               \
     X(swoole_response)                                                                             \
     X(swoole_variables)                                                                            \

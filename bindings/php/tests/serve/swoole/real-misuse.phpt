@@ -27,6 +27,9 @@ function beside_another(string $name, string $code): void
 beside_another('tick throws', 'Swoole\Timer::tick(1, fn () => throw new Exception()); Co::sleep(60);');
 beside_another('tick exits', 'Swoole\Timer::tick(1, fn () => exit("bye")); Co::sleep(60);');
 beside_another('second loop', 'try { Co\run(fn () => print("ran")); } catch (Error $error) { echo $error->getMessage(); }');
+beside_another('one socket', '$pair = swoole_coroutine_socketpair(AF_UNIX, SOCK_STREAM, 0);
+    go(fn () => $pair[0]->recv(1, 0.01));
+    $pair[0]->recv(1);');
 ?>
 --EXPECT--
 0 timers left
@@ -38,3 +41,6 @@ tick exits: 200 [] bye
 0 timers left
 other: 200 [] fine
 second loop: 200 [] Cannot run Swoole's event loop inside a coroutine
+0 timers left
+other: 200 [] fine
+one socket: 500 [] 
