@@ -15,8 +15,8 @@ enum { SERVER, REQUEST, RESPONSE, STATUS, HELD, IS_STREAMING, IS_OVER };
 enum { STATUS_OK = 200, MOST_HELD = 1 << 16 };
 
 static struct {
-    zend_string *header, *server, *get, *request_method, *query_string;
-    zend_string *type, *length;
+    zend_string *header, *server, *get, *request_method, *query_string, *server_protocol;
+    zend_string *type, *length, *connection;
 } names;
 
 static PHP_SCOPE_PER_THREAD struct {
@@ -64,6 +64,12 @@ static bool is_head(zend_object *self)
     return method && zend_string_equals_literal(method, "HEAD");
 }
 
+static bool is_http2(zend_object *self)
+{
+    const zend_string *protocol = server_text(self, names.server_protocol);
+    return protocol && zend_string_equals_literal(protocol, "HTTP/2");
+}
+
 /* http_request_on_url() has parsed it, whatever the settings. */
 static zend_array *parsed_query(zend_object *self, const zend_string *query)
 {
@@ -80,13 +86,14 @@ static bool is_named(const char *name, size_t length, const char *other, size_t 
 /* NULL for a line that Swoole must not get. */
 static zend_string *field_name(const char *name, size_t length)
 {
-    if (is_named(name, length, ZSTR_VAL(names.type), ZSTR_LEN(names.type))) {
-        return names.type;
+    zend_string *const known[] = {names.type, names.length, names.connection};
+    for (size_t i = 0; i < sizeof(known) / sizeof(known[0]); i++) {
+        if (is_named(name, length, ZSTR_VAL(known[i]), ZSTR_LEN(known[i]))) {
+            return known[i];
+        }
     }
-    if (is_named(name, length, ZSTR_VAL(names.length), ZSTR_LEN(names.length))) {
-        return names.length;
-    }
-    return !length || is_named(name, length, ZEND_STRL("Transfer-Encoding"))
+    return !length || is_named(name, length, ZEND_STRL("Transfer-Encoding")) ||
+                   is_named(name, length, ZEND_STRL("Keep-Alive"))
                ? NULL
                : zend_string_init(name, length, false);
 }
@@ -164,6 +171,11 @@ static void start(zend_object *self, zend_long status, zend_array *given)
     if (zend_hash_find_known_hash(Z_ARR(fields), names.length) && !is_head(self)) {
         SEPARATE_ARRAY(&fields);
         zend_hash_del(Z_ARR(fields), names.length);
+    }
+    /* A client takes it for a broken response (RFC 9113, 8.2.2). */
+    if (zend_hash_find_known_hash(Z_ARR(fields), names.connection) && is_http2(self)) {
+        SEPARATE_ARRAY(&fields);
+        zend_hash_del(Z_ARR(fields), names.connection);
     }
     zval *response = property(self, RESPONSE);
     if (Z_TYPE_P(response) == IS_OBJECT) {
@@ -312,6 +324,8 @@ static bool declare(void)
     names.get = INTERN("get");
     names.request_method = INTERN("request_method");
     names.query_string = INTERN("query_string");
+    names.server_protocol = INTERN("server_protocol");
+    names.connection = INTERN("Connection");
     names.type = INTERN("Content-Type");
     names.length = INTERN("Content-Length");
     php_scope_native = (php_scope_native_exchange){

@@ -49,8 +49,9 @@ final class RequestCallback
     ) {
         $defaults = self::DEFAULTS;
         if ($application instanceof InstancePool) {
-            // A request must not be suspended in the middle of loading a class.
-            $defaults['hook_flags'] = SWOOLE_HOOK_ALL & ~(SWOOLE_HOOK_FILE | SWOOLE_HOOK_STDIO);
+            // A request must not be suspended in the middle of loading a class. SWOOLE_HOOK_CURL imitates
+            // curl's handles in PHP, and curl_multi_add_handle() takes those for real ones and crashes.
+            $defaults['hook_flags'] = SWOOLE_HOOK_ALL & ~(SWOOLE_HOOK_FILE | SWOOLE_HOOK_STDIO | SWOOLE_HOOK_CURL);
         }
         $server->set(self::REQUIRED + array_diff_key($defaults, $server->setting ?? []));
         $isSecure = $server->ssl || isset($variables['HTTPS']);
@@ -64,6 +65,10 @@ final class RequestCallback
 
     public function __invoke(Request $request, Response $response): void
     {
+        // Over HTTP/2 Swoole parses the cookies whatever the setting, and drops their header.
+        if (isset($request->cookie)) {
+            $request->header['cookie'] = self::cookies($request->cookie);
+        }
         if ($this->isRetiring) {
             (new SwooleExchange($this->server, $request, $response))->fail(503);
         } elseif ($this->application instanceof Closure) {
@@ -90,6 +95,22 @@ final class RequestCallback
         if (!$isAnswered) {
             (new SwooleExchange($this->server, $request, $response))->fail($status);
         }
+    }
+
+    /**
+     * PHP decodes the value of a cookie, and not its name.
+     *
+     * @param array<mixed> $parsed
+     * @return list<string> each as a client sends it
+     */
+    private static function cookies(array $parsed): array
+    {
+        $cookies = [];
+        foreach (array_filter(explode('&', http_build_query($parsed, '', '&', PHP_QUERY_RFC3986))) as $pair) {
+            [$name, $value] = explode('=', $pair);
+            $cookies[] = rawurldecode($name) . "=$value";
+        }
+        return $cookies;
     }
 
     private function retire(): void

@@ -109,6 +109,28 @@ final class SwooleTest extends TestCase
         $this->assertSame(['', '', '0'], array_map($length, [204, 304, 404]));
     }
 
+    public function testOverHttp2(): void
+    {
+        $this->start(self::PAGES, 0, environment: ['HTTP2' => '1']);
+        $sent = ['X-Twice: a', 'Cookie: a%41=1%2B+%3B; b[c][]=%20; b[c][]=&=', 'Host: example.test'];
+        $fetch = fn (string $path, int $version = CURL_HTTP_VERSION_2_PRIOR_KNOWLEDGE)
+            => Swarm::fetch("$this->url/$path", [CURLOPT_HTTPHEADER => $sent, CURLOPT_HTTP_VERSION => $version, CURLOPT_FORBID_REUSE => true]);
+        $expected = '["a",{"a%41":"1++;","b":{"c":[" ","&="]}},null,"example.test"]';
+        $this->assertSame([$expected, $expected], [$fetch('headers', CURL_HTTP_VERSION_1_1)->body, $fetch('headers')->body]);
+        $reply = $fetch('kept-alive');
+        $this->assertSame(['', 'HTTP/2'], [$reply->error, $reply->body]);
+        $reply = $fetch('stream');
+        $this->assertSame(['', 200_004], [$reply->error, strlen($reply->body)]);
+        $this->assertSame('', $this->server->output());
+    }
+
+    public function testAnInstanceCanUseCurlsMultiHandles(): void
+    {
+        $this->start(self::PAGES, 1);
+        file_put_contents($file = "{$this->site->data}/text", 'text');
+        $this->assertSame('text', Swarm::fetch("$this->url/transfer?url=file://$file")->body, $this->server->output());
+    }
+
     public function testInstancesOverlapInBlockingCallsAndTheQueueHasABound(): void
     {
         $this->start(self::PAGES, 3);
@@ -166,7 +188,7 @@ final class SwooleTest extends TestCase
         $this->assertSame('', $this->server->output());
 
         $this->server->stop();
-        $this->start(realpath(FrameworkSite::APPS . '/laravel'), 0, environment: $environment + ['HOOKS' => '1']);
+        $this->start(realpath(FrameworkSite::APPS . '/laravel'), 0, environment: $environment + ['HOOKS' => 'SWOOLE_HOOK_TCP|SWOOLE_HOOK_UNIX']);
         $clients = $this->logIn(1) + $clients;
         $this->assertNotSame([], $this->visit($clients, 1)->mismatches);
     }

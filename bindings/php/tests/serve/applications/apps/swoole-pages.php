@@ -19,6 +19,17 @@ return static function () use ($stop): void {
             http_response_code(299);
             echo json_encode([$_SERVER['HTTP_X_TWICE'], $_COOKIE, $_SERVER['HTTP_X_USER'] ?? null, $_SERVER['SERVER_NAME']]);
             break;
+        case '/kept-alive':
+            header('connection: keep-alive');
+            header('Keep-Alive: timeout=5');
+            echo $_SERVER['SERVER_PROTOCOL'];
+            break;
+        case '/transfer':
+            curl_multi_add_handle($all = curl_multi_init(), $one = curl_init($_GET['url']));
+            do {
+                curl_multi_exec($all, $running);
+            } while ($running);
+            break;
         case '/digest':
             echo hash_file('md5', $_FILES['file']['tmp_name'] ?? 'php://input');
             break;

@@ -23,7 +23,8 @@ $boot = static function () use ($application): Closure {
 [$host, $port] = explode(':', $address);
 $server = new Swoole\Http\Server($host, (int) $port);
 $server->set(['worker_num' => 1, 'log_level' => SWOOLE_LOG_WARNING, 'max_wait_time' => 5]);
-getenv('HOOKS') && $server->set(['hook_flags' => SWOOLE_HOOK_TCP | SWOOLE_HOOK_UNIX]);
+getenv('HOOKS') && $server->set(['hook_flags' => array_sum(array_map(constant(...), explode('|', getenv('HOOKS'))))]);
+getenv('HTTP2') && $server->set(['open_http2_protocol' => true]);
 $server->on('request', new RequestCallback(
     $server,
     $instances ? new InstancePool($boot, (int) $instances, queue: (int) $instances) : $boot(),
