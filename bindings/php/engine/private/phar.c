@@ -3,6 +3,12 @@
 #include "../modules.h"
 
 typedef struct last_globals {
+    zif_handler stat;
+    engine_phar_directory directory;
+    struct {
+        char *text;
+        uint32_t length;
+    } key_name_and_alias[3];
     void *last_archive;
     HashTable mime_types;
 } last_globals;
@@ -40,6 +46,11 @@ static last_globals *find_last_globals(const zend_module_entry *module)
     return (last_globals *)((char *)php_scope_module_globals(module) + module->globals_size) - 1;
 }
 
+engine_phar_directory *php_scope_phar_directory(void)
+{
+    return &find_last_globals(php_scope_module("phar"))->directory;
+}
+
 void php_scope_forget_last_archive(void)
 {
     find_last_globals(php_scope_module("phar"))->last_archive = NULL;
@@ -48,9 +59,11 @@ void php_scope_forget_last_archive(void)
 const char *php_scope_probe_phar(void)
 {
     const zend_module_entry *module = php_scope_module("phar");
-    const HashTable *types = &find_last_globals(module)->mime_types;
+    const last_globals *last = find_last_globals(module);
+    const HashTable *types = &last->mime_types;
     bool matches = module->globals_size > sizeof(engine_phar_globals) + sizeof(last_globals) &&
                    GC_REFCOUNT(types) == 1 && GC_TYPE(types) == IS_ARRAY &&
-                   zend_hash_str_exists(types, ZEND_STRL("phps"));
+                   zend_hash_str_exists(types, ZEND_STRL("phps")) && last->stat &&
+                   !last->directory.path;
     return matches ? NULL : "zend_phar_globals";
 }

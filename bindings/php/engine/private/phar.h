@@ -13,7 +13,17 @@ typedef struct engine_phar_globals {
     HashTable archives; /* by path */
     void *cached_files;
     HashTable aliases;
+    int munged_variables;
 } engine_phar_globals;
+
+/* Where in an archive a relative include starts. */
+typedef struct engine_phar_directory {
+    char *path;
+    uint32_t length;
+    uint32_t is_chosen; /* a bool and its padding, since 8.4 */
+} engine_phar_directory;
+
+engine_phar_directory *php_scope_phar_directory(void);
 
 /* Whether no Phar object or stream has the archive open. False if its layout is not known. */
 bool php_scope_is_archive_idle(const void *archive);
