@@ -6,7 +6,9 @@
 
 /* ext/standard's own, which readdir() and its like use when given none, cannot be reached. */
 static PHP_SCOPE_PER_THREAD zend_resource *last_directory;
+static PHP_SCOPE_PER_THREAD const zend_resource *engine_directory;
 #define last_directory PHP_SCOPE_THREAD_COPY(last_directory)
+#define engine_directory PHP_SCOPE_THREAD_COPY(engine_directory)
 
 static void destroy_wrapper_errors(void *state)
 {
@@ -19,9 +21,14 @@ static void release_directory(void *holder)
 {
     zend_resource *old = *(zend_resource **)holder;
     *(zend_resource **)holder = NULL;
-    if (old) {
-        zend_list_delete(old);
+    if (!old) {
+        return;
     }
+    /* Or the next opendir() would close it, and call its wrapper in another request. */
+    if (old == engine_directory && GC_REFCOUNT(old) == 2) {
+        zend_list_close(old);
+    }
+    zend_list_delete(old);
 }
 
 static const php_scope_request_state wrapper_errors = {
@@ -31,12 +38,17 @@ static const php_scope_request_state wrapper_errors = {
 static const php_scope_request_state directory = {
     .size = sizeof(zend_resource *),
     .destroy = release_directory,
+    .ends_with_request = true,
     .is_not_inherited = true,
 };
 
 static void note_directory(const zval *handle)
 {
-    if (Z_TYPE_P(handle) == IS_RESOURCE && php_scope_claim_state(&directory)) {
+    if (Z_TYPE_P(handle) != IS_RESOURCE) {
+        return;
+    }
+    engine_directory = Z_RES_P(handle);
+    if (php_scope_claim_state(&directory)) {
         GC_ADDREF(Z_RES_P(handle));
         release_directory((void *)&last_directory);
         last_directory = Z_RES_P(handle);
