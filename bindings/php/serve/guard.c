@@ -243,14 +243,14 @@ bool php_scope_guard_final_call(zif_handler function, INTERNAL_FUNCTION_PARAMETE
     return guard(call_function, &(function_call){function, INTERNAL_FUNCTION_PARAM_PASSTHRU}, true);
 }
 
-void php_scope_guard_catching_call(zif_handler function, INTERNAL_FUNCTION_PARAMETERS)
+bool php_scope_guard_catching_call(zif_handler function, INTERNAL_FUNCTION_PARAMETERS)
 {
     php_scope_engine_mark mark;
     php_scope_mark_engine(&mark);
     bool was_unclean = CG(unclean_shutdown);
     function(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (EXPECTED(was_unclean || !CG(unclean_shutdown))) {
-        return;
+        return false;
     }
     if (php_scope_has_lost_frames(&mark) || jump.is_out_of_memory) {
         php_scope_retire("a fatal error left the engine in an unknown state");
@@ -263,6 +263,7 @@ void php_scope_guard_catching_call(zif_handler function, INTERNAL_FUNCTION_PARAM
     php_scope_forget_frames();
     php_scope_undo_bailout_flags();
     php_scope_release(forget_jump());
+    return true;
 }
 
 void php_scope_guard_context(zend_fiber_transfer *transfer)

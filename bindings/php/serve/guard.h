@@ -11,8 +11,8 @@ void php_scope_guard(void (*body)(void *argument), void *argument);
 /* For an internal function that ends the script by jumping, when it has answered. Unless that loses
  * other frames, the worker goes on. Returns whether it jumped. */
 bool php_scope_guard_final_call(zif_handler function, INTERNAL_FUNCTION_PARAMETERS);
-/* For an internal function that catches a jump of its own, and goes on. */
-void php_scope_guard_catching_call(zif_handler function, INTERNAL_FUNCTION_PARAMETERS);
+/* For an internal function that catches a jump of its own, and goes on. Returns whether it did. */
+bool php_scope_guard_catching_call(zif_handler function, INTERNAL_FUNCTION_PARAMETERS);
 /* For a fiber context that has ended with a jump. */
 void php_scope_guard_context(zend_fiber_transfer *transfer);
 
