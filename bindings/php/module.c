@@ -104,6 +104,7 @@
     X(ext_standard_streams)                                                                        \
     X(ext_sysvsem)                                                                                 \
     X(ext_tidy)                                                                                    \
+    X(ext_tidy_locale)                                                                             \
     X(ext_zlib)                                                                                    \
     X(ext_others)                                                                                  \
     X(sqlite3)                                                                                     \

@@ -1,4 +1,6 @@
 /* What ext/standard's functions set for the whole process: the C locale and the umask. */
+#include "standard_process.h"
+
 #include "../request_state.h"
 
 #include <locale.h>
@@ -67,6 +69,11 @@ static const php_scope_request_state mask = {
 
 #define SETTERS(X) X(setlocale, locale) X(umask, mask)
 SETTERS(PHP_SCOPE_DEFINE_SETTER)
+
+void php_scope_claim_c_locale(void)
+{
+    php_scope_claim_state(&locale);
+}
 
 static void add_states(void)
 {

@@ -1,6 +1,7 @@
 /* tidy.clean_output, and the flag behind it, which starting ob_tidyhandler sets too. */
 #include "../request_state.h"
 #include "../sapi/ini_effects.h"
+#include "standard_process.h"
 
 #define SETTING "tidy.clean_output"
 
@@ -15,11 +16,18 @@ static zif_handler engine_ob_start;
 static PHP_SCOPE_PER_THREAD const zend_ini_entry *setting;
 #define setting PHP_SCOPE_THREAD_COPY(setting)
 
+/* The output handler calls tidyCreate(), as those of tidy_locale.c do. */
+static void claim_cleaning(void)
+{
+    php_scope_claim_state(&kind);
+    php_scope_claim_c_locale();
+}
+
 static void start_cleaning(php_scope_request *request)
 {
     (void)request;
     if (UNEXPECTED(php_scope_is_on(setting->value))) {
-        php_scope_claim_state(&kind);
+        claim_cleaning();
         *(bool *)php_scope_ini_target(setting) = true;
         module->request_startup_func(module->type, module->module_number);
     }
@@ -30,15 +38,17 @@ static int change_cleaning(const php_scope_setting_change *change)
     if (change->is_replay) {
         return SUCCESS;
     }
-    php_scope_claim_state(&kind);
+    claim_cleaning();
     return php_scope_apply_change(change);
 }
 
 /* php_output_handler_create_user() knows ob_tidyhandler by name. */
 static ZEND_NAMED_FUNCTION(wrap_ob_start)
 {
-    if (ZEND_NUM_ARGS() && Z_TYPE_P(ZEND_CALL_ARG(execute_data, 1)) == IS_STRING) {
-        php_scope_claim_state(&kind);
+    const zval *handler = ZEND_NUM_ARGS() ? ZEND_CALL_ARG(execute_data, 1) : NULL;
+    if (handler && Z_TYPE_P(handler) == IS_STRING &&
+        zend_string_equals_literal(Z_STR_P(handler), "ob_tidyhandler")) {
+        claim_cleaning();
     }
     engine_ob_start(INTERNAL_FUNCTION_PARAM_PASSTHRU);
 }
