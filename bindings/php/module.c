@@ -70,6 +70,7 @@
     X(request_state)                                                                               \
     X(ext_pcntl) /* first, so that a forked child ends after all else */                           \
     X(aside)                                                                                       \
+    X(interned_names)                                                                              \
     X(connections)                                                                                 \
     X(ext_date)                                                                                    \
     X(ext_date_zones)                                                                              \
