@@ -16,6 +16,7 @@ static void add_state(void)
     php_scope_add_request_state(&kind);
     PHP_SCOPE_MOVE_ALL(engine_intl_error, globals->error);
     PHP_SCOPE_WATCH(globals->error.code);
+    PHP_SCOPE_WATCH(globals->error.message); /* a few functions set it with no code */
     PHP_SCOPE_CALLBACK_GLOBAL(globals->sorting_collator);
     PHP_SCOPE_CALLBACK_GLOBAL(globals->sorting_comparison);
 }
