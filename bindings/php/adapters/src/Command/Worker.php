@@ -10,6 +10,7 @@ use Scope\Adapters\Frameworks\UnusableApplication;
 use Scope\Adapters\Http\AccessLog;
 use Scope\Adapters\Http\InstancePool;
 use Scope\Adapters\Http\Listener;
+use Scope\Adapters\Http\MemoryBudget;
 use Scope\Adapters\Http\Server;
 use Scope\Adapters\Http\StaticFiles;
 
@@ -67,6 +68,10 @@ final class Worker
         $this->server->onQueue($this->reportSoon(...));
         $this->pool->onProgress($this->reportIfLate(...));
         $this->server->onDrain($this->noteDrain(...));
+        // Where the boot itself takes most of the memory, a new worker would be no better off.
+        if (memory_get_usage() < MemoryBudget::limit() / 2) {
+            $this->server->onLeak($this->makeWay(...));
+        }
         foreach ([SIGTERM, SIGINT, SIGQUIT] as $signal) {
             Loop::addSignal($signal, $this->drain(...));
         }
@@ -205,6 +210,15 @@ final class Worker
     private function drain(): void
     {
         $this->server->drain($this->options->grace);
+    }
+
+    /** It would otherwise serve one request at a time, until one met the limit. */
+    private function makeWay(): void
+    {
+        if ($this->phase === Phase::Serving) {
+            Log::write('Worker ' . getmypid() . ' has leaked most of its memory_limit, and is replaced');
+            $this->drain();
+        }
     }
 
     private function noteDrain(bool $isRetiring): void

@@ -31,6 +31,10 @@ final class Dispatcher
     /** @var list<Closure(): mixed> */
     public array $queueListeners = [];
 
+    /** @var (Closure(): mixed)|null is called when memory is short although no request holds any */
+    public ?Closure $leakListener = null;
+    private bool $wasMemoryShort = false;
+
     /** @var array<int, ServerExchange> */
     private array $running = [];
 
@@ -98,6 +102,7 @@ final class Dispatcher
                 $this->refuse($this->dequeue($id));
             }
         }
+        $this->wasMemoryShort = $this->memory->isShort();
         $mustHurry = $this->queue !== [] && $now - reset($this->queuedAt) > self::HURRY_SECONDS;
         if ($mustHurry) {
             $this->reclaimMemory();
@@ -139,6 +144,9 @@ final class Dispatcher
         if ($this->memory->isShort()) {
             $this->pool?->closeIdle();
             gc_collect_cycles();
+        }
+        if ($this->running === [] && $this->memory->isShort()) {
+            $this->leakListener?->__invoke();
         }
         $this->startQueued();
     }
@@ -220,7 +228,10 @@ final class Dispatcher
             unset($this->running[$id]);
             $exchange->scope = $request->body = null;
             $this->memory->bodyBytes -= $largeBodyBytes;
-            if ($this->queue !== []) {
+            if ($this->wasMemoryShort && $this->running === []) {
+                $this->wasMemoryShort = false;
+                $this->loop->futureTick($this->reclaimMemory(...));
+            } elseif ($this->queue !== []) {
                 $this->loop->futureTick($this->startQueued(...));
             }
         }

@@ -148,6 +148,15 @@ final class Server
         $this->dispatcher->queueListeners[] = $listener;
     }
 
+    /**
+     * @param Closure(): mixed $listener is called when the heap stays nearly full with no request running
+     * @internal
+     */
+    public function onLeak(Closure $listener): void
+    {
+        $this->dispatcher->leakListener = $listener;
+    }
+
     /** @param Closure(bool): mixed $listener is told when draining begins, and whether the worker is retiring */
     public function onDrain(Closure $listener): void
     {

@@ -165,6 +165,17 @@ final class SupervisorTest extends TestCase
         $this->release($held);
     }
 
+    public function testAWorkerIsReplacedOnlyIfClosingItsInstancesLeavesItsMemoryFull(): void
+    {
+        $server = new Command($this->site, ['--workers=1', '-d', 'memory_limit=128M', self::APP]);
+        $leak = fn (string $query) => json_decode($server->get("/?leak=100&$query")->body, true);
+        $first = $leak('in_instance');
+        $server->process->waitUntil('the instance is closed', fn () => $this->ask($server)['instance'] !== $first['instance']);
+        $this->assertSame($first['pid'], $leak('for_good')['pid']);
+        $server->process->waitUntil('the worker is replaced', fn () => $this->ask($server)['pid'] !== $first['pid']);
+        $server->waitForLog('has leaked');
+    }
+
     public function testAReloadFollowsTheLinkAndBrokenCodeLeavesTheOldWorkers(): void
     {
         $data = $this->site->data;

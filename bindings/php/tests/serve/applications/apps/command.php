@@ -45,6 +45,10 @@ return static function () use ($data): Closure {
         if (isset($_GET['fatal'])) {
             eval('class Twice { function a() {} function A() {} }');
         }
+        if (isset($_GET['leak'])) {
+            $bytes = str_repeat('x', $_GET['leak'] << 20);
+            isset($_GET['in_instance']) ? $GLOBALS['kept'] = $bytes : define('KEPT', $bytes);
+        }
         if (isset($_GET['later'])) {
             fastcgi_finish_request();
             wait(0.3);
