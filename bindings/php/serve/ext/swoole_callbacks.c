@@ -13,8 +13,9 @@
 
 enum { SCOPE_PROPERTY, CALLBACK_PROPERTY, KIND_PROPERTY };
 
-/* What a cancellation does to a callback. The last is for a function that runs Swoole's loop. */
-typedef enum callback_kind { IS_SKIPPED, IS_CLEARED, STILL_RUNS, RUNS_LOOP } callback_kind;
+/* What a cancellation does to a callback. The last two are for a function that makes coroutines
+ * of it, and for one that runs Swoole's loop. */
+typedef enum callback_kind { IS_SKIPPED, IS_CLEARED, STILL_RUNS, STARTS, RUNS_LOOP } callback_kind;
 
 static zend_class_entry *callback_ce;
 
@@ -91,18 +92,42 @@ ZEND_METHOD(Scope_SwooleCallback, __invoke)
 
 /* ---- Handing one to Swoole ---- */
 
-static void replace_callback(zval *argument, callback_kind kind)
+static zval *find_carrier(void)
+{
+    zval *carrier = zend_read_static_property(callback_ce, ZEND_STRL("carrier"), true);
+    ZVAL_DEREF(carrier);
+    return Z_TYPE_P(carrier) == IS_OBJECT ? carrier : NULL;
+}
+
+/* Leaves a Closure in `argument`, or returns false. */
+static bool carry(zval *argument)
 {
     if (!zend_is_callable(argument, IS_CALLABLE_SUPPRESS_DEPRECATIONS, NULL)) {
-        return;
+        return false;
     }
     zval closure;
     zend_call_method_with_1_params(NULL, zend_ce_closure, NULL, "fromcallable", &closure, argument);
+    zval *carrier = EG(exception) ? NULL : find_carrier();
+    if (carrier) {
+        zval bare = closure;
+        call_user_function(NULL, NULL, carrier, &closure, 1, &bare);
+        zval_ptr_dtor(&bare);
+    }
     if (EG(exception)) {
+        return false;
+    }
+    zval_ptr_dtor(argument);
+    ZVAL_COPY_VALUE(argument, &closure);
+    return true;
+}
+
+static void replace_callback(zval *argument, callback_kind kind)
+{
+    if (!carry(argument)) {
         return;
     }
+    zval closure = *argument;
     scope_t *scope = php_scope_current();
-    zval_ptr_dtor(argument);
     object_init_ex(argument, callback_ce);
     zend_object *callback = Z_OBJ_P(argument);
     ZVAL_OBJ_COPY(OBJ_PROP_NUM(callback, SCOPE_PROPERTY), php_scope_object_of(scope));
@@ -138,7 +163,13 @@ static void call_in_root(zif_handler function, uint32_t position, callback_kind 
 {
     swoole_call call = {{.frame = execute_data, .result = return_value}, function};
     if (!php_scope_current_request) {
-        call_swoole(&call);
+        if (kind == STARTS && php_scope_current() != php_scope_root() &&
+            position <= ZEND_NUM_ARGS() && find_carrier()) {
+            carry(ZEND_CALL_ARG(execute_data, position));
+        }
+        if (!EG(exception)) {
+            call_swoole(&call);
+        }
         return;
     }
     /* php_swoole_event_wait() would raise a fatal error, and in the root scope. */
@@ -158,15 +189,15 @@ static void call_in_root(zif_handler function, uint32_t position, callback_kind 
 
 /* X(name, class, method, position, kind, the functions that are its aliases...) */
 #define FUNCTIONS(X)                                                                               \
-    X(create, "swoole\\coroutine", "create", 1, IS_SKIPPED, "go", "swoole_coroutine_create")       \
+    X(create, "swoole\\coroutine", "create", 1, STARTS, "go", "swoole_coroutine_create")           \
     X(defer, "swoole\\coroutine", "defer", 1, STILL_RUNS, "defer", "swoole_coroutine_defer")       \
     X(after, "swoole\\timer", "after", 2, IS_SKIPPED, "swoole_timer_after")                        \
     X(tick, "swoole\\timer", "tick", 2, IS_CLEARED, "swoole_timer_tick")                           \
     X(soon, "swoole\\event", "defer", 1, IS_SKIPPED, "swoole_event_defer")                         \
     X(wait, "swoole\\event", "wait", 0, RUNS_LOOP, "swoole_event_wait")                            \
     X(dispatch, "swoole\\event", "dispatch", 0, IS_SKIPPED, "swoole_event_dispatch")               \
-    X(add, "swoole\\coroutine\\scheduler", "add", 1, IS_SKIPPED, NULL)                             \
-    X(parallel, "swoole\\coroutine\\scheduler", "parallel", 2, IS_SKIPPED, NULL)                   \
+    X(add, "swoole\\coroutine\\scheduler", "add", 1, STARTS, NULL)                                 \
+    X(parallel, "swoole\\coroutine\\scheduler", "parallel", 2, STARTS, NULL)                       \
     X(start, "swoole\\coroutine\\scheduler", "start", 0, RUNS_LOOP, NULL)                          \
     X(listen, "swoole\\coroutine\\http\\server", "start", 0, IS_SKIPPED, NULL)
 

@@ -12,6 +12,9 @@ namespace Scope {
      */
     final class SwooleCallback
     {
+        /** If set, it gets the callback of each coroutine or timer that a scope makes, and returns what to call. */
+        public static ?\Closure $carrier = null;
+
         private \Scope $scope;
         private \Closure $callback;
         private int $kind;

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 5c47ee95465bf4bf85810fe2756ca391eb9e771a */
+ * Stub hash: 8fe61990a80747d4b89587abce91f1a173edd3c3 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Scope_SwooleCallback___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()
@@ -26,6 +26,13 @@ static zend_class_entry *register_class_Scope_SwooleCallback(void)
 	INIT_NS_CLASS_ENTRY(ce, "Scope", "SwooleCallback", class_Scope_SwooleCallback_methods);
 	class_entry = zend_register_internal_class_ex(&ce, NULL);
 	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
+
+	zend_string *property_carrier_class_Closure = zend_string_init("Closure", sizeof("Closure")-1, 1);
+	zval property_carrier_default_value;
+	ZVAL_NULL(&property_carrier_default_value);
+	zend_string *property_carrier_name = zend_string_init("carrier", sizeof("carrier") - 1, 1);
+	zend_declare_typed_property(class_entry, property_carrier_name, &property_carrier_default_value, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC, NULL, (zend_type) ZEND_TYPE_INIT_CLASS(property_carrier_class_Closure, 0, MAY_BE_NULL));
+	zend_string_release(property_carrier_name);
 
 	zend_string *property_scope_class_Scope = zend_string_init("Scope", sizeof("Scope")-1, 1);
 	zval property_scope_default_value;

@@ -6,6 +6,7 @@ namespace Scope\Adapters\Blade;
 
 use Fiber;
 use Illuminate\View\Factory;
+use Scope\Adapters\Swoole\Coroutines;
 use WeakMap;
 
 /**
@@ -16,7 +17,7 @@ use WeakMap;
  */
 class FiberFactory extends Factory
 {
-    /** @var WeakMap<object, Render>|null by Fiber, or by this object outside fibers */
+    /** @var WeakMap<object, Render>|null by Fiber, or by what Coroutines gives outside fibers */
     private ?WeakMap $renders = null;
 
     /** Whose values the properties hold. If its fiber has died, they are left over. */
@@ -40,7 +41,7 @@ class FiberFactory extends Factory
 
     public function incrementRender()
     {
-        $render = $this->renders[Fiber::getCurrent() ?? $this] ?? $this->begin();
+        $render = $this->renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()] ?? $this->begin();
         $render->depth++;
         $this->renderCount++;
     }
@@ -142,7 +143,8 @@ class FiberFactory extends Factory
 
     public function __clone()
     {
-        $values = $this->isSplit ? $this->renders[Fiber::getCurrent() ?? $this]->values ?? Render::BLANK : [];
+        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+        $values = $this->isSplit ? $this->renders[$runner]->values ?? Render::BLANK : [];
         $this->renders = null;
         $this->join($values);
     }
@@ -158,7 +160,7 @@ class FiberFactory extends Factory
 
     private function own(): Render
     {
-        return $this->renders[Fiber::getCurrent() ?? $this] ?? $this->begin();
+        return $this->renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()] ?? $this->begin();
     }
 
     private function begin(): Render
@@ -174,7 +176,7 @@ class FiberFactory extends Factory
             }
             $this->sole = $render;
         }
-        return $renders[Fiber::getCurrent() ?? $this] = $render;
+        return $renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()] = $render;
     }
 
     private function finish(Render $render): void
@@ -191,7 +193,7 @@ class FiberFactory extends Factory
         }
         $render->isOver = true;
         Lineage::end($this);
-        unset($this->renders[Fiber::getCurrent() ?? $this]);
+        unset($this->renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()]);
         if ($this->isSplit && $this->renders?->count() === 0) {
             $this->join(Render::BLANK);
         }
@@ -228,7 +230,8 @@ class FiberFactory extends Factory
 
     private function restoreMailViews(): void
     {
-        $hints = $this->renders[Fiber::getCurrent() ?? $this]->mailViews ?? $this->mailViews;
+        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+        $hints = $this->renders[$runner]->mailViews ?? $this->mailViews;
         if ($hints !== null && $hints !== $this->mailViews) {
             $this->finder->replaceNamespace('mail', $this->mailViews = $hints);
             $this->finder->flush();

@@ -8,6 +8,7 @@ use Fiber;
 use Scope;
 use Scope\Adapters\Loop\Callback;
 use Scope\Adapters\Loop\Task;
+use Scope\Adapters\Swoole\Coroutines;
 use WeakMap;
 
 /**
@@ -29,16 +30,16 @@ final class Lineage
     /** @var WeakMap<object, string|null> */
     private static WeakMap $echoFormats;
 
-    private static object $outsideFibers;
     private static \Closure $carrier;
 
     public static function install(): void
     {
         if (!self::isInstalled()) {
             [self::$factories, self::$ofFibers, self::$ofCallbacks] = [new WeakMap(), new WeakMap(), new WeakMap()];
-            [self::$echoFormats, self::$outsideFibers] = [new WeakMap(), new \stdClass()];
+            self::$echoFormats = new WeakMap();
             self::$carrier = self::passToCallback(...);
             Scope\on_fiber(self::passToFiber(...));
+            Coroutines::install();
         }
     }
 
@@ -52,7 +53,7 @@ final class Lineage
         if (!isset(self::$factories)) {
             self::install();
         }
-        $runner = Fiber::getCurrent() ?? self::$outsideFibers;
+        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
         self::$factories[$runner] ??= $factory;
         // Only meanwhile, as the loops take a shorter way when there is nothing to carry.
         Callback::$carriers[self::class] ??= self::$carrier;
@@ -62,7 +63,7 @@ final class Lineage
 
     public static function end(FiberFactory $factory): void
     {
-        $runner = Fiber::getCurrent() ?? self::$outsideFibers;
+        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
         if ((self::$factories[$runner] ?? null) === $factory) {
             unset(self::$factories[$runner]);
         }
@@ -73,7 +74,7 @@ final class Lineage
 
     public static function withEchoFormat(string $format, callable $callback): mixed
     {
-        $runner = Fiber::getCurrent() ?? self::$outsideFibers;
+        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
         $outer = self::$echoFormats[$runner] ?? null;
         self::$echoFormats[$runner] = $format;
         try {
@@ -86,7 +87,7 @@ final class Lineage
     /** Null for the compiler's own. */
     public static function echoFormat(): ?string
     {
-        $runner = Fiber::getCurrent() ?? self::$outsideFibers;
+        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
         $inheritance = self::received($runner);
         return self::$echoFormats[$runner] ?? ($inheritance?->parent->isOver ? null : $inheritance?->echoFormat);
     }
@@ -100,7 +101,7 @@ final class Lineage
 
     private static function toPassOn(): ?Inheritance
     {
-        $runner = Fiber::getCurrent() ?? self::$outsideFibers;
+        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
         return (self::$factories[$runner] ?? null)?->bequeath() ?? self::received($runner);
     }
 
@@ -115,7 +116,7 @@ final class Lineage
     {
         $inheritance = self::toPassOn();
         return $inheritance === null ? $callback : static function (mixed ...$args) use ($callback, $inheritance) {
-            $runner = Fiber::getCurrent() ?? self::$outsideFibers;
+            $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
             $outer = self::$ofCallbacks[$runner] ?? null;
             self::$ofCallbacks[$runner] = $inheritance;
             try {

@@ -15,6 +15,7 @@ use OpenTelemetry\Context\ExecutionContextAwareInterface;
 use Scope;
 use Scope\Adapters\Enclosing;
 use Scope\Adapters\Loop\Callback;
+use Scope\Adapters\Swoole\Coroutines;
 
 /** Keeps OpenTelemetry's context for each scope, and within it for each fiber and loop callback. */
 final class ScopedContextStorage implements ContextStorageInterface, ExecutionContextAwareInterface
@@ -24,12 +25,12 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
     /** @var array<int|string, object> what stands for each coroutine that fork() was told of */
     private array $forks = [];
 
-    /** What is running when no Fiber is. */
-    private object $outsideFibers;
+    /** What is running when no Fiber is. Null if Swoole has to be asked. */
+    private ?object $outsideFibers;
 
     private function __construct(ContextInterface $boot)
     {
-        $this->outsideFibers = $this;
+        $this->outsideFibers = Coroutines::arePossible() ? null : $this;
         $this->roots = new ScopeStacks($boot, isRoots: true);
         Scope::getRootScope()->run(fn () => Scope\locals()[$this] = $this->roots);
     }
@@ -43,6 +44,7 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
         Context::setStorage($storage);
         Scope\on_fiber($storage->inherit(...));
         Callback::$carriers[self::class] = $storage->carry(...);
+        Coroutines::install();
     }
 
     public function scope(): ?ContextStorageScopeInterface
@@ -57,7 +59,7 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
 
     public function attach(ContextInterface $context): ContextStorageScopeInterface
     {
-        $stack = $this->stacks()->forChange(Fiber::getCurrent() ?? $this->outsideFibers);
+        $stack = $this->stacks()->forChange(Fiber::getCurrent() ?? $this->outsideFibers ?? $this->coroutine());
         return $stack->push(new Activation($context, $stack, $this));
     }
 
@@ -68,7 +70,7 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
 
     public function switch(int|string $id): void
     {
-        $this->outsideFibers = $this->forks[$id] ?? $this;
+        $this->outsideFibers = $this->forks[$id] ?? (Coroutines::arePossible() ? null : $this);
     }
 
     public function destroy(int|string $id): void
@@ -83,7 +85,13 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
      */
     public function stack(): ContextStack
     {
-        return $this->stacks()->of(Fiber::getCurrent() ?? $this->outsideFibers);
+        return $this->stacks()->of(Fiber::getCurrent() ?? $this->outsideFibers ?? $this->coroutine());
+    }
+
+    /** The root's coroutines count as one, because applications are set up in them. */
+    private function coroutine(): object
+    {
+        return Scope::getCurrent() === Scope::getRootScope() ? $this : Coroutines::current();
     }
 
     private function inherit(object $child): void
@@ -97,7 +105,7 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
         $context = $this->current();
         return function (mixed ...$args) use ($callback, $context): mixed {
             $stacks = $this->stacks();
-            $runner = Fiber::getCurrent() ?? $this->outsideFibers;
+            $runner = Fiber::getCurrent() ?? $this->outsideFibers ?? $this->coroutine();
             $outer = $stacks->exchange($runner, new ContextStack($context));
             try {
                 return $callback(...$args);

@@ -6,11 +6,12 @@ namespace Scope\Adapters\Twig;
 
 use Fiber;
 use Scope;
+use Scope\Adapters\Swoole\Coroutines;
 use Twig\Template;
 use WeakMap;
 
 /**
- * What the latest render of a template has imported, for each fiber of each scope.
+ * What the latest render of a template has imported, for each fiber and coroutine of each scope.
  *
  * @internal
  */
@@ -19,13 +20,13 @@ final class Imports
     /** @param array<string, object> $macros */
     public static function keep(Template $template, array $macros): void
     {
-        self::byRunner($template)[Fiber::getCurrent() ?? $template] = $macros;
+        self::byRunner($template)[Fiber::getCurrent() ?? Coroutines::current()] = $macros;
     }
 
     /** @return array<string, object>|null */
     public static function of(Template $template): ?array
     {
-        return self::byRunner($template)[Fiber::getCurrent() ?? $template] ?? null;
+        return self::byRunner($template)[Fiber::getCurrent() ?? Coroutines::current()] ?? null;
     }
 
     /** @return WeakMap<object, array<string, object>> */
