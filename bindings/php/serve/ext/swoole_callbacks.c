@@ -58,36 +58,61 @@ static void call_callback(void *argument)
     }
 }
 
-/* Swoole passes a tick's callback the id of its timer. */
-static void clear_if_tick(zend_long kind, zend_execute_data *frame)
+/* Swoole passes a tick's callback the id of its timer. Returns whether `method` gave true. */
+static bool ask_timer(const char *method, zend_execute_data *frame)
 {
-    if (kind == IS_CLEARED && ZEND_CALL_NUM_ARGS(frame) && !EG(exception)) {
-        zend_call_method_with_1_params(NULL, php_scope_find_class("swoole\\timer"), NULL, "clear",
-                                       NULL, ZEND_CALL_ARG(frame, 1));
+    zval result = {0};
+    if (ZEND_CALL_NUM_ARGS(frame) && !EG(exception)) {
+        zend_call_method(NULL, php_scope_find_class("swoole\\timer"), NULL, method, strlen(method),
+                         &result, 1, ZEND_CALL_ARG(frame, 1), NULL);
     }
+    return Z_TYPE(result) == IS_TRUE;
+}
+
+/* Returns whether the callback returned. */
+static bool run_in(scope_t *scope, zend_long kind, zend_execute_data *frame)
+{
+    if (kind != STILL_RUNS && php_scope_is_cancelled(scope)) {
+        return false;
+    }
+    php_scope_coroutine *coroutine = php_scope_running_coroutine();
+    scope_t *outer = coroutine->cancellable;
+    coroutine->cancellable = kind == STILL_RUNS ? NULL : scope;
+    int error_level = EG(error_reporting);
+    callback_call call = {.call.frame = frame};
+    php_scope_run_call(scope, call_callback, &call.call);
+    EG(error_reporting) = error_level;
+    coroutine->cancellable = outer;
+    return call.has_returned;
+}
+
+static void release_property(zend_object *self, int number)
+{
+    zval value = *OBJ_PROP_NUM(self, number);
+    ZVAL_UNDEF(OBJ_PROP_NUM(self, number));
+    zval_ptr_dtor(&value);
 }
 
 ZEND_METHOD(Scope_SwooleCallback, __invoke)
 {
     (void)return_value;
     zend_object *self = Z_OBJ_P(ZEND_THIS);
-    scope_t *scope = php_scope_of(Z_OBJ_P(OBJ_PROP_NUM(self, SCOPE_PROPERTY)));
-    zend_long kind = Z_LVAL_P(OBJ_PROP_NUM(self, KIND_PROPERTY));
-    if (kind != STILL_RUNS && php_scope_is_cancelled(scope)) {
-        clear_if_tick(kind, execute_data);
+    if (Z_ISUNDEF_P(OBJ_PROP_NUM(self, CALLBACK_PROPERTY))) {
         return;
     }
-    php_scope_coroutine *coroutine = php_scope_running_coroutine();
-    scope_t *outer = coroutine->cancellable;
-    coroutine->cancellable = kind == STILL_RUNS ? NULL : scope;
-    int error_level = EG(error_reporting);
-    callback_call call = {.call.frame = execute_data};
-    php_scope_run_call(scope, call_callback, &call.call);
-    EG(error_reporting) = error_level;
-    coroutine->cancellable = outer;
-    if (!call.has_returned) {
-        clear_if_tick(kind, execute_data);
+    zend_object *owner = Z_OBJ_P(OBJ_PROP_NUM(self, SCOPE_PROPERTY));
+    zend_long kind = Z_LVAL_P(OBJ_PROP_NUM(self, KIND_PROPERTY));
+    /* The calls of a tick can overlap. */
+    GC_ADDREF(owner);
+    if (!run_in(php_scope_of(owner), kind, execute_data) && kind == IS_CLEARED) {
+        ask_timer("clear", execute_data);
     }
+    /* Swoole frees a timer outside its coroutine, where the scope's last work could not wait. */
+    if (kind == IS_SKIPPED || (kind == IS_CLEARED && !ask_timer("exists", execute_data))) {
+        release_property(self, CALLBACK_PROPERTY);
+        release_property(self, SCOPE_PROPERTY);
+    }
+    OBJ_RELEASE(owner);
 }
 
 /* ---- Handing one to Swoole ---- */
