@@ -6,6 +6,7 @@ namespace Scope\Adapters;
 
 use Closure;
 use Scope;
+use SplStack;
 
 /**
  * One value for each scope, built on first use. The scope owns it, so it may refer to its scope.
@@ -14,6 +15,9 @@ use Scope;
  */
 final class PerScope
 {
+    /** The key under which a scope has the values that are still to end. */
+    private static ?object $unfinished = null;
+
     private bool $endsLast = false;
 
     /**
@@ -59,10 +63,20 @@ final class PerScope
         }
         Scope\locals()[$this] = [$value];
         if ($this->end !== null) {
-            Ending::ofRequest($this->finish(...), $this->endsLast);
-            Ending::ofScope($this->finish(...), $this->endsLast);
+            $finish = $this->endsLast ? $this->finish(...) : self::newestFirst($this->finish(...));
+            Ending::ofRequest($finish, $this->endsLast);
+            Ending::ofScope($finish, $this->endsLast);
         }
         return $value;
+    }
+
+    /** A value may need at its end those that it was built from, but last work runs in the order of its arrival. */
+    private static function newestFirst(Closure $finish): Closure
+    {
+        /** @var SplStack<Closure> $stack */
+        $stack = Scope\locals()[self::$unfinished ??= new \stdClass()] ??= new SplStack();
+        $stack->push($finish);
+        return static fn () => $stack->isEmpty() ? null : $stack->pop()();
     }
 
     private function finish(): void

@@ -45,6 +45,16 @@ final class PerScopeTest extends LibraryTestCase
         $this->assertSame([['first', 'first'], ['second', 'first']], [$got, $ended]);
     }
 
+    public function testAValueEndsBeforeThoseThatItWasBuiltFrom(): void
+    {
+        $steps = new \ArrayObject();
+        $database = new PerScope(fn () => $steps->append('open'), fn () => $steps->append('close'));
+        $cart = new PerScope($database->get(...), fn () => [$database->get(), $steps->append('save')]);
+        (new Scope())->run($cart->get(...));
+        Scope\serve($cart->get(...), [], new SilentExchange());
+        $this->assertSame('open save close open save close', implode(' ', [...$steps]));
+    }
+
     #[RunInSeparateProcess]
     public function testARequestsValueEndsOnceAfterItsShutdownFunctions(): void
     {
