@@ -85,6 +85,15 @@ final class MonologTest extends LibraryTestCase
         $this->assertSame(['request', 'failed', 'scope', 'failed'], array_column($target->getRecords(), 'message'));
     }
 
+    public function testAFormatterReachesTheTargetThroughTheHandlerOrItsBuffer(): void
+    {
+        $target = new TestHandler();
+        $handler = new ScopedHandler($target, fn ($shared) => (new BufferHandler($shared))->setFormatter(new LineFormatter('%message%!')));
+        $this->assertSame($formatter = new LineFormatter(), $handler->setFormatter($formatter)->getFormatter());
+        (new Scope())->run((new Logger('app', [$handler]))->info(...), 'done');
+        $this->assertSame(['done!'], array_column($target->getRecords(), 'formatted'));
+    }
+
     public function testABufferInsideAnotherIsFlushedAndFreedWithItsScope(): void
     {
         $target = new TestHandler();

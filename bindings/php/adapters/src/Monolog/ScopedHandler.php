@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Scope\Adapters\Monolog;
 
 use Closure;
+use Monolog\Formatter\FormatterInterface;
 use Monolog\Handler\BufferHandler;
 use Monolog\Handler\HandlerInterface;
 use Monolog\LogRecord;
@@ -16,11 +17,12 @@ final class ScopedHandler implements HandlerInterface, ResettableInterface
 {
     /** @var PerScope<HandlerInterface> */
     private readonly PerScope $buffers;
+    private readonly SharedHandler $shared;
 
     /** @param Closure(HandlerInterface): HandlerInterface $buffer builds a scope's handler around its argument */
     public function __construct(HandlerInterface $target, Closure $buffer)
     {
-        $shared = new SharedHandler($target);
+        $shared = $this->shared = new SharedHandler($target);
         $this->buffers = new PerScope(
             static fn () => self::withoutShutdownFunction($buffer($shared)),
             static fn (HandlerInterface $own) => $own->close(),
@@ -57,6 +59,18 @@ final class ScopedHandler implements HandlerInterface, ResettableInterface
         if ($this->buffers->has() && ($own = $this->buffers->get()) instanceof ResettableInterface) {
             $own->reset();
         }
+    }
+
+    /** The formatter is the target's, as it is for Monolog's own wrappers. */
+    public function setFormatter(FormatterInterface $formatter): self
+    {
+        $this->shared->setFormatter($formatter);
+        return $this;
+    }
+
+    public function getFormatter(): FormatterInterface
+    {
+        return $this->shared->getFormatter();
     }
 
     /** BufferHandler::handle() registers one, which outside a request would keep every scope's buffer for good. */

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Monolog;
 
+use Monolog\Formatter\FormatterInterface;
+use Monolog\Handler\FormattableHandlerInterface;
 use Monolog\Handler\HandlerInterface;
 use Monolog\LogRecord;
 
@@ -12,7 +14,7 @@ use Monolog\LogRecord;
  *
  * @internal
  */
-final class SharedHandler implements HandlerInterface
+final class SharedHandler implements HandlerInterface, FormattableHandlerInterface
 {
     public function __construct(private readonly HandlerInterface $target)
     {
@@ -35,5 +37,23 @@ final class SharedHandler implements HandlerInterface
 
     public function close(): void
     {
+    }
+
+    public function setFormatter(FormatterInterface $formatter): HandlerInterface
+    {
+        $this->formattable()->setFormatter($formatter);
+        return $this;
+    }
+
+    public function getFormatter(): FormatterInterface
+    {
+        return $this->formattable()->getFormatter();
+    }
+
+    private function formattable(): FormattableHandlerInterface
+    {
+        return $this->target instanceof FormattableHandlerInterface
+            ? $this->target
+            : throw new \UnexpectedValueException($this->target::class . ' has no formatter');
     }
 }
