@@ -134,6 +134,20 @@ final class TemplatesTest extends LibraryTestCase
         $this->assertSame(['a' => str_repeat('a1a2', 5), 'b' => str_repeat('b1b2', 5)], $bodies);
     }
 
+    public function testABlockThatATaskRendersUsesItsRequestsImports(): void
+    {
+        $this->install();
+        $twig = new Environment(new ArrayLoader([
+            'a' => '{% macro logo() %}a{% endmacro %}',
+            'b' => '{% macro logo() %}b{% endmacro %}',
+            'page' => '{% import theme as m %}{{ later() }}{% if false %}{% block head %}{{ m.logo() }}{% endblock %}{% endif %}',
+        ]));
+        $twig->addExtension(new ImportsExtension());
+        $twig->addFunction(new TwigFunction('later', fn () => $this->spawn(fn () => $twig->load('page')->renderBlock('head'))()));
+        $bodies = $this->inRequests(['a', 'b'], fn ($name) => print($twig->render('page', ['theme' => $name])));
+        $this->assertSame(['a' => 'a', 'b' => 'b'], $bodies);
+    }
+
     #[DataProvider('loops')]
     public function testACaptureOnMainGetsNothingOfTheLoopsOtherCallbacks(bool $onRevolt): void
     {

@@ -20,13 +20,16 @@ final class Imports
     /** @param array<string, object> $macros */
     public static function keep(Template $template, array $macros): void
     {
-        self::byRunner($template)[Fiber::getCurrent() ?? Coroutines::current()] = $macros;
+        $imports = self::byRunner($template);
+        $imports[$template] = $imports[Fiber::getCurrent() ?? Coroutines::current()] = $macros;
     }
 
     /** @return array<string, object>|null */
     public static function of(Template $template): ?array
     {
-        return self::byRunner($template)[Fiber::getCurrent() ?? Coroutines::current()] ?? null;
+        $imports = self::byRunner($template);
+        // A task that renders only a block has imported nothing, and gets the latest of its scope.
+        return $imports[Fiber::getCurrent() ?? Coroutines::current()] ?? $imports[$template] ?? null;
     }
 
     /** @return WeakMap<object, array<string, object>> */
