@@ -212,6 +212,9 @@ static void undo_changes(php_scope_ini *own)
                 zend_string_addref(entry->value);
             }
             undo_change(own, entry);
+        } else if (entry->modified) {
+            /* Its first value is yet to be stored if a handler of its deprecation is running. */
+            own->changes[own->change_count++] = (php_scope_ini_change){.entry = entry};
         }
         mark_unmodified(entry);
     }
@@ -225,10 +228,10 @@ static void redo_changes(php_scope_ini *own)
         mark_modified(change->entry);
         if (change->field.address) {
             swap_field(change, change->value);
-        } else {
+        } else if (change->value) {
             put_value(change->entry, change->value);
         }
-        if (change->value == change->entry->orig_value) {
+        if (change->value == change->entry->orig_value && change->value) {
             /* The engine takes such a value for one that it need not release. */
             zend_string_release(change->value);
         }
@@ -330,7 +333,7 @@ void php_scope_inherit_ini(php_scope_request *request)
     zend_hash_init(EG(modified_ini_directives), theirs->change_count, NULL, NULL, false);
     for (uint32_t i = 0; i < theirs->change_count; i++) {
         const php_scope_ini_change *change = &theirs->changes[i];
-        if (change->value != change->entry->value) {
+        if (change->value && change->value != change->entry->value) {
             zend_hash_add_new_ptr(EG(modified_ini_directives), change->entry->name, change->entry);
             mark_modified(change->entry);
             put_value(change->entry, zend_string_copy(change->value));
@@ -347,7 +350,7 @@ void php_scope_free_ini(php_scope_ini *own)
         }
     }
     for (uint32_t i = 0; i < own->change_count; i++) {
-        zend_string_release(own->changes[i].value);
+        php_scope_release_string(&own->changes[i].value);
     }
     if (own->modified) {
         free_list(own->modified);

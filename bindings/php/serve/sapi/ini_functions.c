@@ -36,7 +36,7 @@ static bool restore_boot_value(zend_string *name)
 {
     const php_scope_ini *boot = &php_scope_current_request->origin->parked.ini;
     for (uint32_t i = 0; i < boot->change_count; i++) {
-        if (zend_string_equals(boot->changes[i].entry->name, name)) {
+        if (boot->changes[i].value && zend_string_equals(boot->changes[i].entry->name, name)) {
             zend_alter_ini_entry(name, boot->changes[i].value, ZEND_INI_USER,
                                  ZEND_INI_STAGE_RUNTIME);
             return true;
