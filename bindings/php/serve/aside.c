@@ -1,6 +1,8 @@
 /* Nothing here is on the engine's heap: a switch must not meet the memory limit. */
 #include "aside.h"
 
+#include "../engine/objects.h"
+
 typedef struct item {
     php_scope_put_back put_back;
     void *subject;
@@ -12,6 +14,7 @@ typedef struct callback_global {
     void *live;
     size_t size;
     uint64_t idle;
+    bool is_string;
 } callback_global;
 
 enum { MOST_GLOBALS = 32 };
@@ -81,7 +84,14 @@ static zend_always_inline uint64_t read_bytes(const void *live, size_t size)
 void php_scope_add_callback_global(void *live, size_t size, const void *idle)
 {
     ZEND_ASSERT(global_count < MOST_GLOBALS && (size == 1 || size == 4 || size == 8));
-    globals[global_count++] = (callback_global){live, size, read_bytes(idle ? idle : live, size)};
+    globals[global_count++] =
+        (callback_global){live, size, read_bytes(idle ? idle : live, size), false};
+}
+
+void php_scope_add_callback_string(zend_string **live)
+{
+    ZEND_ASSERT(global_count < MOST_GLOBALS);
+    globals[global_count++] = (callback_global){(void *)live, sizeof(void *), .is_string = true};
 }
 
 static void write_global(void *subject, uint64_t value)
@@ -90,12 +100,18 @@ static void write_global(void *subject, uint64_t value)
     memcpy(global->live, &value, global->size);
 }
 
+static void replace_string(void *subject, uint64_t value)
+{
+    php_scope_release_string(((const callback_global *)subject)->live);
+    write_global(subject, value);
+}
+
 void php_scope_set_globals_aside(void)
 {
     for (callback_global *global = globals; global < globals + global_count; global++) {
         uint64_t value = read_bytes(global->live, global->size);
-        if (UNEXPECTED(value != global->idle)) {
-            php_scope_set_aside(write_global, global, value);
+        if (UNEXPECTED(value != global->idle || global->is_string)) {
+            php_scope_set_aside(global->is_string ? replace_string : write_global, global, value);
             write_global(global, global->idle);
         }
     }

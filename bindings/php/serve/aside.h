@@ -22,6 +22,9 @@ void php_scope_set_aside(php_scope_put_back put_back, void *subject, uint64_t va
     php_scope_add_callback_global((void *)&(live), sizeof(__typeof__(live)), NULL)
 /* `idle`, unless it is NULL, points to the value to use in place of the present one. */
 void php_scope_add_callback_global(void *live, size_t size, const void *idle);
+/* For a cached string that C code reads before such a call and releases after it. Others find NULL,
+ * and what they leave there is released. */
+void php_scope_add_callback_string(zend_string **live);
 void php_scope_set_globals_aside(void);
 
 /* By fiber context. */

@@ -61,7 +61,8 @@ typedef struct engine_mb_regex_globals {
 } engine_mb_regex_globals;
 
 typedef struct engine_mb_last_globals {
-    const void *last_used[2];
+    zend_string *last_name;
+    const void *last_encoding;
     bool internal_is_set;
     bool output_is_set;
 } engine_mb_last_globals;

@@ -1,5 +1,6 @@
 /* ext/mbstring's encodings, its output conversion and its regular expression search. */
 #include "../../engine/private/mbstring.h"
+#include "../aside.h"
 #include "../request_state.h"
 #include "../sapi/ini_effects.h"
 
@@ -175,6 +176,11 @@ static void add_states(void)
 {
     globals = php_scope_mbstring_globals();
     hook_settings();
+    /* php_mb_get_encoding() deprecates an encoding in the middle of replacing these. */
+    php_scope_add_callback_string(&globals.last->last_name);
+    php_scope_add_callback_global((void *)&globals.last->last_encoding, sizeof(void *),
+                                  &(void *){NULL});
+
     engine_mb_encodings *encodings = globals.encodings;
     php_scope_add_request_state(&internal);
     PHP_SCOPE_MOVE(chosen_encoding, encoding, encodings->internal);
