@@ -38,6 +38,8 @@ static void add_state(void)
     php_scope_move_bytes(offsetof(soap_call, progress), (char *)settings - call_size,
                          call_size + sizeof(bool));
     PHP_SCOPE_MOVE(soap_call, options, settings->options);
+    /* soap_xmlParseFile() turns this on while it fetches a WSDL. */
+    PHP_SCOPE_CALLBACK_GLOBAL(PG(allow_url_fopen));
     /* From encode_reset_ns() to encode_finish(). */
     PHP_SCOPE_CALLBACK_GLOBAL(settings->last_reference);
     PHP_SCOPE_CALLBACK_GLOBAL(settings->references);
