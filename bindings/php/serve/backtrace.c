@@ -118,6 +118,7 @@ DEFINE_CREATOR(create_error_exception)
     }
 DEFINE_WRAPPER(debug_backtrace)
 DEFINE_WRAPPER(debug_print_backtrace)
+DEFINE_WRAPPER(fiber_trace)
 
 /* zend_error_zstr_at() has made one just before. */
 static void remake_fatal_backtrace(int type, zend_string *file, uint32_t line, zend_string *message)
@@ -151,6 +152,8 @@ static bool wrap_makers(void)
     php_scope_wrap(NULL, "debug_backtrace", wrap_debug_backtrace, &engine_debug_backtrace);
     php_scope_wrap(NULL, "debug_print_backtrace", wrap_debug_print_backtrace,
                    &engine_debug_print_backtrace);
+    php_scope_wrap(php_scope_find_class("reflectionfiber"), "gettrace", wrap_fiber_trace,
+                   &engine_fiber_trace);
     const zval *backtrace = php_scope_fatal_backtrace();
     if (backtrace) {
         zend_observer_error_register(remake_fatal_backtrace);

@@ -43,6 +43,10 @@ $handler = begin(function () {
 other($handler->resume(...));
 echo "resumed: $client->body\n";
 
+$reflect = fn () => array_column((new ReflectionFiber(Fiber::getCurrent()))->getTrace(), 'function');
+begin(fn () => print implode(' ', preg_grep('/^(own|serve)$/', own($reflect))), $client = new Client());
+echo "reflected: $client->body\n";
+
 serve(function () use (&$ways) {
     $child = fn () => new Fiber(function ($waits) {
         $waits && Fiber::suspend();
@@ -85,6 +89,7 @@ handler: look own
 own child: look own
 inner scope: look own
 resumed: look own
+reflected: own
 started: look own
 child: look own
 bound: look own
