@@ -198,12 +198,19 @@ void php_scope_set_marks_aside(zval *value)
     take_marks(value);
 }
 
-/* These mark what is in their array, and not the array. */
+/* These mark what is in their argument, and not the argument. serialize() does in PHP 8.2. */
 static bool marks_only_elements(const zend_string *function)
 {
-    static const char *const names[] = {
-        "array_multisort", "array_unique", "array_walk_recursive", "arsort", "asort", "max", "min",
-        "rsort",           "sort"};
+    static const char *const names[] = {"array_multisort",
+                                        "array_unique",
+                                        "array_walk_recursive",
+                                        "arsort",
+                                        "asort",
+                                        "max",
+                                        "min",
+                                        "rsort",
+                                        "serialize",
+                                        "sort"};
     for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++) {
         if (strcmp(ZSTR_VAL(function), names[i]) == 0) {
             return true;
@@ -219,9 +226,14 @@ void php_scope_set_argument_marks_aside(zend_execute_data *call)
     for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(call); position++) {
         zval *argument = ZEND_CALL_ARG(call, position);
         ZVAL_DEREF(argument);
-        if (!take_marks(argument) && Z_TYPE_P(argument) == IS_ARRAY && name &&
-            marks_only_elements(name)) {
+        if (take_marks(argument) || !name || !marks_only_elements(name)) {
+            continue;
+        }
+        if (Z_TYPE_P(argument) == IS_ARRAY) {
             take_marks_of_element(Z_ARR_P(argument));
+        } else if (Z_TYPE_P(argument) == IS_OBJECT &&
+                   !(OBJ_FLAGS(Z_OBJ_P(argument)) & IS_OBJ_FREE_CALLED)) {
+            take_marks_of_property(Z_OBJ_P(argument));
         }
     }
     steps_left = 0;

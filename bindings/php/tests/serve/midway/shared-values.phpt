@@ -16,6 +16,11 @@ final class Slow implements JsonSerializable
     {
         return "$this";
     }
+
+    public function __serialize(): array
+    {
+        return ["$this"];
+    }
 }
 final class Catalog implements JsonSerializable
 {
@@ -46,6 +51,7 @@ $uses = [
     'from a static' => fn () => json_encode(new Catalog()),
     'from a service' => fn () => json_encode([new Page($shop)]),
     'in an ArrayObject' => fn () => json_encode([$collection]),
+    'serialize' => fn () => substr_count(serialize([$items]) . serialize($shop), 'slow'),
     'sort' => function () use ($items) {
         $list = [$items, ['x']];
         return sort($list);
@@ -71,6 +77,7 @@ foreach ($uses as $name => $use) {
 from a static: {"items":["slow"]} | {"items":["slow"]}
 from a service: [{"items":["slow"]}] | [{"items":["slow"]}]
 in an ArrayObject: [{"0":["slow"]}] | [{"0":["slow"]}]
+serialize: 2 | 2
 sort: 1 | 1
 array_multisort: 1 | 1
 array_unique: 2 | 2
