@@ -27,30 +27,14 @@ static zend_always_inline bool is_own_reference(const zval *element)
     return Z_ISREF_P(element) && Z_REFCOUNT_P(element) == 1;
 }
 
-/* An array that holds itself is left to the collector. */
-static zend_never_inline bool leads_to_circle(zval *element)
-{
-    zval *value = is_own_reference(element) ? Z_REFVAL_P(element) : element;
-    if (Z_TYPE_P(value) != IS_ARRAY || !Z_REFCOUNTED_P(value)) {
-        return false;
-    }
-    if (Z_IS_RECURSIVE_P(value)) {
-        return true;
-    }
-    bool is_found = false;
-    zval *inner = NULL;
-    Z_PROTECT_RECURSION_P(value);
-    ZEND_HASH_FOREACH_VAL (Z_ARR_P(value), inner) {
-        is_found = is_found || leads_to_circle(inner);
-    }
-    ZEND_HASH_FOREACH_END();
-    Z_UNPROTECT_RECURSION_P(value);
-    return is_found;
-}
-
 static zend_always_inline zval *own_value(zval *element)
 {
-    return is_own_reference(element) && !leads_to_circle(element) ? Z_REFVAL_P(element) : element;
+    return is_own_reference(element) ? Z_REFVAL_P(element) : element;
+}
+
+static zend_always_inline bool is_counted_array(const zval *value)
+{
+    return Z_TYPE_P(value) == IS_ARRAY && Z_REFCOUNTED_P(value);
 }
 
 static bool is_mortal(const zval *value)
@@ -58,14 +42,30 @@ static bool is_mortal(const zval *value)
     return Z_TYPE_P(value) == IS_OBJECT && !(Z_OBJCE_P(value)->ce_flags & ZEND_ACC_ENUM);
 }
 
+static bool has_objects(zval *value);
+
+/* Only through a reference can an array hold itself. */
+static zend_never_inline bool refers_to_objects(zval *reference)
+{
+    zval *value = own_value(reference);
+    if (!is_counted_array(value) || Z_IS_RECURSIVE_P(value)) {
+        return is_mortal(value);
+    }
+    Z_PROTECT_RECURSION_P(value);
+    bool is_found = has_objects(value);
+    Z_UNPROTECT_RECURSION_P(value);
+    return is_found;
+}
+
 static bool has_objects(zval *value)
 {
-    if (Z_TYPE_P(value) != IS_ARRAY || !Z_REFCOUNTED_P(value)) {
+    if (!is_counted_array(value)) {
         return is_mortal(value);
     }
     zval *element = NULL;
     ZEND_HASH_FOREACH_VAL (Z_ARR_P(value), element) {
-        if (UNEXPECTED(Z_TYPE_P(element) >= IS_ARRAY) && has_objects(own_value(element))) {
+        if (UNEXPECTED(Z_TYPE_P(element) >= IS_ARRAY) &&
+            (Z_ISREF_P(element) ? refers_to_objects(element) : has_objects(element))) {
             return true;
         }
     }
@@ -141,28 +141,45 @@ void php_scope_destruct_leftovers(php_scope_request *request)
     zend_array_destroy(objects);
 }
 
-static int take_element(zval *element, void *objects);
+/* A copy, or NULL if none is needed. An array that holds itself is left to the collector. */
+static HashTable *without_objects(zval *array)
+{
+    if (!is_counted_array(array) || Z_IS_RECURSIVE_P(array)) {
+        return NULL;
+    }
+    HashTable *copy = NULL;
+    zend_ulong index = 0;
+    zend_string *key = NULL;
+    zval *element = NULL;
+    Z_PROTECT_RECURSION_P(array);
+    ZEND_HASH_FOREACH_KEY_VAL (Z_ARR_P(array), index, key, element) {
+        HashTable *inner = without_objects(own_value(element));
+        if (!inner && !is_mortal(own_value(element))) {
+            continue;
+        }
+        copy = copy ? copy : zend_array_dup(Z_ARR_P(array));
+        if (inner) {
+            zval *place = key ? zend_hash_find(copy, key) : zend_hash_index_find(copy, index);
+            zval_ptr_dtor_nogc(place);
+            ZVAL_ARR(place, inner);
+        } else if (key) {
+            zend_hash_del(copy, key);
+        } else {
+            zend_hash_index_del(copy, index);
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    Z_UNPROTECT_RECURSION_P(array);
+    return copy;
+}
 
 static void take_objects(zval *value, HashTable *objects)
 {
-    if (Z_TYPE_P(value) == IS_OBJECT) {
+    HashTable *rest = Z_TYPE_P(value) == IS_OBJECT ? zend_new_array(0) : without_objects(value);
+    if (rest) {
         zend_hash_next_index_insert_new(objects, value);
-        ZVAL_EMPTY_ARRAY(value);
-    } else {
-        SEPARATE_ARRAY(value);
-        zend_hash_apply_with_argument(Z_ARR_P(value), take_element, objects);
+        ZVAL_ARR(value, rest);
     }
-}
-
-static int take_element(zval *element, void *objects)
-{
-    zval *value = own_value(element);
-    bool is_object = is_mortal(value);
-    /* zend_array_dup() drops the references by which own_value() knows a circle. */
-    if (has_objects(value) && !leads_to_circle(value)) {
-        take_objects(value, objects);
-    }
-    return is_object ? ZEND_HASH_APPLY_REMOVE : ZEND_HASH_APPLY_KEEP;
 }
 
 void php_scope_release_leftovers(php_scope_request *request)
