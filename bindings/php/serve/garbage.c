@@ -2,6 +2,7 @@
  * request has ended, or is not known, it runs in a throwaway request. */
 #include "garbage.h"
 
+#include "../engine/once.h"
 #include "request_state.h"
 #include "serve.h"
 #include "stand_ins.h"
@@ -15,6 +16,7 @@ typedef struct collection {
 } collection;
 
 typedef struct destruction {
+    void (*destructor)(zend_object *object);
     zend_object *object;
     php_scope_maker maker;
     zend_object *thrown;
@@ -36,7 +38,7 @@ static const php_scope_request_state stand_in = {.size = sizeof(php_scope_maker)
 static void destruct(void *argument)
 {
     destruction *job = argument;
-    php_scope_call_destructor(job->object);
+    job->destructor(job->object);
     /* Here, as the boundary may throw an exit in its place. */
     if (EG(exception) && instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
         job->thrown = php_scope_take_exception();
@@ -62,6 +64,15 @@ static void destruct_for_maker(void *argument)
 static void rethrow(void *exception)
 {
     zend_throw_exception_internal(exception);
+}
+
+/* That request is somewhere else, and cannot catch what is thrown: this logs it. */
+static void destruct_in_other_request(scope_t *scope, destruction *job)
+{
+    destruct_in(scope, job);
+    if (job->thrown) {
+        php_scope_run_in_throwaway_request(rethrow, job->thrown, 0);
+    }
 }
 
 /* What it throws is for the code that started the collection, as in PHP. */
@@ -112,21 +123,93 @@ static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
     zend_execute_data bare;
     php_scope_enter_bare_frame(&bare);
     bare.prev_execute_data = frame->prev_execute_data;
-    destruction job = {object, maker, NULL};
+    destruction job = {php_scope_call_destructor, object, maker, NULL};
     const php_scope_request *request = php_scope_request_of_maker(maker);
     if (collecting && is_same(collecting->starter, maker)) {
         destruct_for_starter(&job);
     } else if (request) {
-        destruct_in(request->scope, &job);
-        if (job.thrown) {
-            /* Its request is somewhere else, and cannot catch it: this logs it. */
-            php_scope_run_in_throwaway_request(rethrow, job.thrown, 0);
-        }
+        destruct_in_other_request(request->scope, &job);
     } else {
         php_scope_run_in_throwaway_request(destruct_for_maker, &job, instance_for(maker));
     }
     EG(current_execute_data) = frame;
     return true;
+}
+
+/* The interrupted code must not see the exceptions that `body` deals with. */
+static void interrupt_with(void (*body)(void *argument), void *argument)
+{
+    zend_execute_data *frame = EG(current_execute_data);
+    zend_execute_data bare;
+    const zend_object *pending = EG(exception);
+    php_scope_enter_bare_frame(&bare);
+    bare.prev_execute_data = frame;
+    php_scope_despite_exception(body, argument);
+    EG(current_execute_data) = frame;
+    if (EG(exception) && !pending && frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
+        zend_rethrow_exception(frame);
+    }
+}
+
+/* ---- Unfinished generators and fibers, which find their scope by themselves ---- */
+
+static zend_object_dtor_obj_t next_close_fiber;
+static zend_object_dtor_obj_t next_close_generator;
+static zend_object_free_obj_t next_free_generator;
+
+static void close_in_own_request(void *argument)
+{
+    destruction *job = argument;
+    destruct_in_other_request(scope_member_scope(php_scope_member_of(job->object)), job);
+}
+
+static zend_never_inline void close_member(zend_object *object, void (*next)(zend_object *object))
+{
+    bool can_run = can_make_requests && GC_TYPE(object) == IS_OBJECT;
+    scope_t *scope = can_run ? scope_member_scope(php_scope_member_of(object)) : NULL;
+    const php_scope_request *request = scope ? php_scope_request_of(scope) : NULL;
+    if (request && request != php_scope_current_request) {
+        interrupt_with(close_in_own_request, &(destruction){.destructor = next, .object = object});
+    } else {
+        next(object);
+    }
+}
+
+static void close_fiber(zend_object *object)
+{
+    if (((zend_fiber *)object)->context.status == ZEND_FIBER_STATUS_SUSPENDED) {
+        close_member(object, next_close_fiber);
+    }
+}
+
+/* The first runs its `finally` blocks, and either may release its variables. */
+#define DEFINE_GENERATOR_HANDLER(name)                                                             \
+    static void name(zend_object *object)                                                          \
+    {                                                                                              \
+        if (((zend_generator *)object)->execute_data) {                                            \
+            close_member(object, next_##name);                                                     \
+        } else {                                                                                   \
+            next_##name(object);                                                                   \
+        }                                                                                          \
+    }
+DEFINE_GENERATOR_HANDLER(close_generator)
+DEFINE_GENERATOR_HANDLER(free_generator)
+
+static zend_object_handlers *handlers_of(zend_class_entry *class)
+{
+    zend_object *sample = class->create_object(class);
+    const zend_object_handlers *handlers = sample->handlers;
+    OBJ_RELEASE(sample);
+    return (zend_object_handlers *)handlers;
+}
+
+static void hook_members(void)
+{
+    zend_object_handlers *fibers = handlers_of(zend_ce_fiber);
+    zend_object_handlers *generators = handlers_of(zend_ce_generator);
+    PHP_SCOPE_CHAIN(fibers->dtor_obj, close_fiber, next_close_fiber);
+    PHP_SCOPE_CHAIN(generators->dtor_obj, close_generator, next_close_generator);
+    PHP_SCOPE_CHAIN(generators->free_obj, free_generator, next_free_generator);
 }
 
 /* ---- A collection, in which generators and user streams run code too ---- */
@@ -160,20 +243,10 @@ static int collect(void)
     if (!can_make_requests || php_scope_interrupted) {
         return next_collect();
     }
-    /* The interrupted code must not see the exceptions that are dealt with here. */
-    zend_execute_data *frame = EG(current_execute_data);
-    zend_execute_data bare;
-    const zend_object *pending = EG(exception);
-    php_scope_enter_bare_frame(&bare);
-    bare.prev_execute_data = frame;
     collection job = {.scope = php_scope_current(), .starter = php_scope_current_maker()};
     php_scope_interrupted = job.scope;
-    php_scope_despite_exception(collect_apart, &job);
+    interrupt_with(collect_apart, &job);
     php_scope_interrupted = NULL;
-    EG(current_execute_data) = frame;
-    if (EG(exception) && !pending && frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
-        zend_rethrow_exception(frame);
-    }
     return job.count;
 }
 
@@ -211,6 +284,10 @@ static void add_state(void)
     php_scope_add_request_state(&stand_in);
     php_scope_add_request_state(&collecting_after);
     can_make_requests = true;
+    static bool is_hooked;
+    if (php_scope_is_first_time(&is_hooked)) {
+        hook_members();
+    }
 }
 
 /* A fatal error in a destructor leaves its collection unfinished. */
