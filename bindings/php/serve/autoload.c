@@ -84,6 +84,38 @@ void php_scope_set_unlinked_class_aside(const zend_execute_data *frame)
     zend_string_release(hidden);
 }
 
+/* ---- Keeping an autoloader that is unregistered ---- */
+
+static PHP_SCOPE_PER_THREAD uint32_t load_count; /* in all fibers */
+static PHP_SCOPE_PER_THREAD HashTable *unregistered;
+#define load_count PHP_SCOPE_THREAD_COPY(load_count)
+#define unregistered PHP_SCOPE_THREAD_COPY(unregistered)
+
+static zif_handler engine_unregister;
+
+/* spl_perform_autoload() only borrows its object, and another request may be suspended in it. */
+static ZEND_NAMED_FUNCTION(wrap_unregister)
+{
+    engine_unregister(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    if (load_count && Z_TYPE_P(return_value) == IS_TRUE) {
+        zval *loader = ZEND_CALL_ARG(execute_data, 1);
+        unregistered = unregistered ? unregistered : zend_new_array(0);
+        Z_TRY_ADDREF_P(loader);
+        zend_hash_next_index_insert_new(unregistered, loader);
+    }
+}
+
+static void release_unregistered(void)
+{
+    php_scope_release_array(&unregistered);
+}
+
+static bool wrap_functions(void)
+{
+    php_scope_wrap(NULL, "spl_autoload_unregister", wrap_unregister, &engine_unregister);
+    return true;
+}
+
 /* ---- Autoloading ---- */
 
 static bool is_checking_variance(void)
@@ -112,6 +144,7 @@ static zend_class_entry *load(zend_string *name, zend_string *key)
     volatile bool has_turn = false;
     volatile bool has_returned = false;
     uint32_t depth = php_scope_autoload_depth++;
+    load_count++;
     zend_try
     {
         has_turn = wait_for_class(key, &class) && php_scope_take_turn(key);
@@ -125,8 +158,13 @@ static zend_class_entry *load(zend_string *name, zend_string *key)
         php_scope_end_turn(key);
     }
     php_scope_autoload_depth = depth;
+    load_count--;
     if (!has_returned) {
         zend_bailout();
+    }
+    if (!load_count && unregistered) {
+        release_unregistered();
+        return EG(exception) ? NULL : class;
     }
     return class;
 }
@@ -157,9 +195,12 @@ static void hook_autoload(void)
     if (php_scope_is_first_time(&is_hooked)) {
         PHP_SCOPE_CHAIN(zend_autoload, autoload, next_autoload);
     }
+    load_count = 0;
     PHP_SCOPE_CALLBACK_GLOBAL(php_scope_autoload_depth);
 }
 
 const php_scope_feature php_scope_autoload_feature = {
+    .startup = wrap_functions,
     .first_use = hook_autoload,
+    .deactivate = release_unregistered,
 };
