@@ -80,9 +80,8 @@ static zend_always_inline bool has_rare_fields(void)
 #if PHP_SCOPE_HAS_FATAL_BACKTRACE
     numbers |= Z_TYPE_INFO(EG(last_fatal_error_backtrace));
 #endif
-    return ((uintptr_t)SG(rfc1867_uploaded_files) | (uintptr_t)FG(default_context) |
-            (uintptr_t)PG(last_error_message)) ||
-           numbers || PG(connection_status) || PG(during_request_startup);
+    return ((uintptr_t)SG(rfc1867_uploaded_files) | (uintptr_t)PG(last_error_message)) || numbers ||
+           PG(connection_status) || PG(during_request_startup);
 }
 
 static zend_never_inline void move_rare_fields(php_scope_globals *restrict out,
@@ -91,7 +90,6 @@ static zend_never_inline void move_rare_fields(php_scope_globals *restrict out,
     note_idle(out, RARE_FIELDS, !has_rare_fields());
     MOVE(SG, rfc1867_uploaded_files);
     MOVE(SG, callback_func);
-    MOVE(FG, default_context);
     MOVE(EG, error_handling);
     MOVE(EG, exception_class);
     MOVE(EG, exit_status);
@@ -131,6 +129,7 @@ static zend_always_inline void move_fields(php_scope_globals *restrict out,
     MOVE_BYTES(output, PHP_SCOPE_OUTPUT, sizeof(out->output));
     MOVE_RANGE(SG, request_info, headers_sent);
     MOVE(SG, global_request_time);
+    MOVE(FG, default_context);
     HashTable **shutdown_functions = php_scope_shutdown_functions;
     MOVE_AS(user_shutdown_function_names, *shutdown_functions);
     if (out->ini.pinned_version != in->ini.pinned_version) {
