@@ -1,6 +1,8 @@
 /* What every request of Swoole's HTTP server passes through. The status and the headers go to
  * Swoole's response (swoole_http_response.cc), and a short body is held for it. That runs no PHP
  * code, and so needs no change of scope. The adapter's subclass does the rest. */
+#include "swoole_response.h"
+
 #include "../client/exchange.h"
 #include "../serve.h"
 #include "swoole_variables.h"
@@ -271,37 +273,40 @@ static void end_response(zend_object *self, zend_object *response)
     }
 }
 
-ZEND_METHOD(Scope_SwooleResponse, answer)
+void php_scope_answer_swoole(zend_execute_data *frame, zend_class_entry *class,
+                             const php_scope_swoole_answer *given)
 {
-    zend_object *parts[RESPONSE + 1];
-    zend_array *fixed = NULL;
-    zend_object *handler = NULL;
-    zend_object *instance = NULL;
-    ZEND_PARSE_PARAMETERS_START(5, 6)
-    Z_PARAM_OBJ_OF_CLASS(handler, zend_ce_closure)
-    Z_PARAM_ARRAY_HT(fixed)
-    Z_PARAM_OBJ(parts[SERVER])
-    Z_PARAM_OBJ(parts[REQUEST])
-    Z_PARAM_OBJ(parts[RESPONSE])
-    Z_PARAM_OPTIONAL
-    Z_PARAM_OBJ_OF_CLASS_OR_NULL(instance, php_scope_host.ce)
-    ZEND_PARSE_PARAMETERS_END();
-
     zval exchange;
-    if (object_init_ex(&exchange, zend_get_called_scope(execute_data)) != SUCCESS) {
-        RETURN_THROWS();
+    if (object_init_ex(&exchange, class) != SUCCESS) {
+        return;
     }
     zend_object *self = Z_OBJ(exchange);
-    construct(self, parts);
+    construct(self, (zend_object *const[]){given->server, given->request, given->response});
     zend_array *server = or_empty(request_part(self, names.server, places.server));
     zend_array *headers = or_empty(request_part(self, names.header, places.header));
-    zend_array *variables = php_scope_swoole_variables(server, headers, fixed);
+    zend_array *variables = php_scope_swoole_variables(server, headers, given->variables);
     if (!EG(exception)) {
-        php_scope_serve(execute_data, handler, variables, self, instance);
+        php_scope_serve(frame, given->handler, variables, self, given->instance);
     }
-    end_response(self, parts[RESPONSE]);
+    end_response(self, given->response);
     zend_array_release(variables);
     OBJ_RELEASE(self);
+}
+
+ZEND_METHOD(Scope_SwooleResponse, answer)
+{
+    php_scope_swoole_answer given = {0};
+    ZEND_PARSE_PARAMETERS_START(5, 6)
+    Z_PARAM_OBJ_OF_CLASS(given.handler, zend_ce_closure)
+    Z_PARAM_ARRAY_HT(given.variables)
+    Z_PARAM_OBJ(given.server)
+    Z_PARAM_OBJ(given.request)
+    Z_PARAM_OBJ(given.response)
+    Z_PARAM_OPTIONAL
+    Z_PARAM_OBJ_OF_CLASS_OR_NULL(given.instance, php_scope_host.ce)
+    ZEND_PARSE_PARAMETERS_END();
+
+    php_scope_answer_swoole(execute_data, zend_get_called_scope(execute_data), &given);
 }
 
 ZEND_METHOD(Scope_SwooleResponse, start)

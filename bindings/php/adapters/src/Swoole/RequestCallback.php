@@ -7,13 +7,14 @@ namespace Scope\Adapters\Swoole;
 use Closure;
 use Scope;
 use Scope\Instance;
+use Scope\SwooleRequestCallback;
 use Swoole\Event;
 use Swoole\Http\Request;
 use Swoole\Http\Response;
 use Swoole\Http\Server;
 
 /** The "request" callback of a Swoole\Http\Server, which answers each request with Scope\serve(). */
-final class RequestCallback
+final class RequestCallback extends SwooleRequestCallback
 {
     /** PHP's own parsers get the cookies and the body. */
     private const REQUIRED = [
@@ -32,8 +33,6 @@ final class RequestCallback
         'package_max_length' => 16 << 20,
     ];
 
-    /** @var array<string, string> */
-    private readonly array $variables;
     private bool $isRetiring = false;
 
     /**
@@ -43,7 +42,7 @@ final class RequestCallback
      * @param array<string, string> $variables further entries for each $_SERVER, such as SCRIPT_NAME or HTTPS
      */
     public function __construct(
-        private readonly Server $server,
+        Server $server,
         private readonly Closure|InstancePool $application,
         array $variables = [],
     ) {
@@ -60,10 +59,13 @@ final class RequestCallback
             'SERVER_SOFTWARE' => 'swoole',
             'REQUEST_SCHEME' => 'http',
         ];
+        $this->server = $server;
+        $this->exchange = SwooleExchange::class;
+        $this->handler = $application instanceof Closure ? $application : null;
         Scope\on_retire($this->retire(...));
     }
 
-    public function __invoke(Request $request, Response $response): void
+    protected function answer(object $request, object $response): void
     {
         // Over HTTP/2 Swoole parses the cookies whatever the setting, and drops their header.
         if (isset($request->cookie)) {
@@ -116,6 +118,7 @@ final class RequestCallback
     private function retire(): void
     {
         $this->isRetiring = true;
+        $this->handler = null;
         Event::defer(fn () => $this->server->stop());
     }
 }

@@ -62,6 +62,21 @@ echo run_beside(['extension=' . test_extension('swoole_stand_in'), ...with_scope
     Holder::answer($show, [], $request, (object) ['header' => ['a' => 1]], new Reply());
     report_error(fn () => Scope\SwooleResponse::answer($show, [], $request, $request, new Reply()));
 
+    final class Callback extends Scope\SwooleRequestCallback
+    {
+        public function __construct(protected ?Closure $handler, protected string $exchange, protected object $server = new stdClass())
+        {
+            $this->variables = ['SERVER_PORT' => '8080'];
+        }
+
+        protected function answer(object $request, object $response): void { echo "left to PHP\n"; }
+    }
+
+    (new Callback($show, Holder::class))($request, new Reply());
+    (new Callback($show, Holder::class))((object) ['cookie' => ['a' => 1]], new Reply());
+    (new Callback(null, Holder::class))($request, new Reply());
+    (new Callback($show, Reply::class))($request, new Reply());
+
     // Its constructor has not run.
     $bare = (new ReflectionClass(Holder::class))->newInstanceWithoutConstructor();
     $bare->start(404, ['Content-Length: 1', 5, []]);
@@ -108,6 +123,10 @@ concluded: 404
 concluded: Scope\SwooleResponse::answer(): Argument #2 ($variables) key "A" must be a string
 concluded: A header must be a string or a list of strings
 Error: Cannot instantiate abstract class Scope\SwooleResponse
+ended with /a?b=c site 7 8080 c
+left to PHP
+left to PHP
+left to PHP
 3
 max_input_vars=1000: swoole other swoole swoole
 max_input_vars=5: swoole other a! a
