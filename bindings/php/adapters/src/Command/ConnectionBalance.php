@@ -12,29 +12,43 @@ namespace Scope\Adapters\Command;
  */
 final class ConnectionBalance
 {
-    /** Until the clients have moved, and every worker has reported that. */
+    /** Workers report at different moments, so a load that has just begun, or moved, looks uneven for a while. */
     private const SETTLING_NANOSECONDS = 1_500_000_000;
     private const TOLERANCE = 0.05;
 
     /** Below this, a worker's requests seldom wait for each other, and nothing is gained. */
     private const BUSY_CPU_PERCENT = 25;
 
-    private int $settledAt = 0;
+    private ?int $unevenSince = null;
 
     /** @param array<int, WorkerProcess> $workers */
     public function even(array $workers): void
     {
-        $takers = array_filter($workers, static fn (WorkerProcess $worker): bool => $worker->takesClients());
-        if ($takers === [] || hrtime(true) < $this->settledAt) {
-            return;
-        }
-        $share = (int) ceil(array_sum(array_column($takers, 'connectionsInUse')) / count($takers));
-        foreach ($takers as $worker) {
-            $surplus = $worker->connectionsInUse - $share;
-            if ($surplus > self::TOLERANCE * $share && $worker->cpuPercent >= self::BUSY_CPU_PERCENT) {
-                $worker->channel->send(Channel::SHED, $surplus);
-                $this->settledAt = (int) hrtime(true) + self::SETTLING_NANOSECONDS;
+        $surpluses = self::surpluses(array_filter($workers, static fn (WorkerProcess $one) => $one->takesClients()));
+        $now = (int) hrtime(true);
+        $this->unevenSince = $surpluses === [] ? null : $this->unevenSince ?? $now;
+        if ($now - ($this->unevenSince ?? $now) > self::SETTLING_NANOSECONDS) {
+            $this->unevenSince = null;
+            foreach ($surpluses as $key => $surplus) {
+                $workers[$key]->channel->send(Channel::SHED, $surplus);
             }
         }
+    }
+
+    /**
+     * @param array<int, WorkerProcess> $workers
+     * @return array<int, int> how many connections too many each has, if it is busy and has any
+     */
+    private static function surpluses(array $workers): array
+    {
+        $share = (int) ceil(array_sum(array_column($workers, 'connectionsInUse')) / max(1, count($workers)));
+        $surpluses = [];
+        foreach ($workers as $key => $worker) {
+            $surplus = $worker->connectionsInUse - $share;
+            if ($surplus > self::TOLERANCE * $share && $worker->cpuPercent >= self::BUSY_CPU_PERCENT) {
+                $surpluses[$key] = $surplus;
+            }
+        }
+        return $surpluses;
     }
 }

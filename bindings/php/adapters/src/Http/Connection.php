@@ -51,7 +51,7 @@ final class Connection
 
     public function wasReusedSince(float $time): bool
     {
-        return $this->requests > 1 && $this->askedAt > $time && !$this->isLingering;
+        return $this->requests > 1 && ($this->isAnswering || $this->askedAt > $time) && !$this->isLingering;
     }
 
     /** The body that is coming in, or the output that is going out. */
