@@ -4,9 +4,8 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Blade;
 
-use Fiber;
 use Illuminate\View\Factory;
-use Scope\Adapters\Swoole\Coroutines;
+use Scope\Adapters\Runner;
 use WeakMap;
 
 /**
@@ -17,7 +16,7 @@ use WeakMap;
  */
 class FiberFactory extends Factory
 {
-    /** @var WeakMap<object, Render>|null by Fiber, or by what Coroutines gives outside fibers */
+    /** @var WeakMap<object, Render>|null by runner */
     private ?WeakMap $renders = null;
 
     /** Whose values the properties hold. If its fiber has died, they are left over. */
@@ -41,7 +40,7 @@ class FiberFactory extends Factory
 
     public function incrementRender()
     {
-        $render = $this->renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()] ?? $this->begin();
+        $render = $this->renders[Runner::current()] ?? $this->begin();
         $render->depth++;
         $this->renderCount++;
     }
@@ -143,8 +142,7 @@ class FiberFactory extends Factory
 
     public function __clone()
     {
-        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
-        $values = $this->isSplit ? $this->renders[$runner]->values ?? Render::BLANK : [];
+        $values = $this->isSplit ? $this->renders[Runner::current()]->values ?? Render::BLANK : [];
         $this->renders = null;
         $this->join($values);
     }
@@ -160,7 +158,7 @@ class FiberFactory extends Factory
 
     private function own(): Render
     {
-        return $this->renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()] ?? $this->begin();
+        return $this->renders[Runner::current()] ?? $this->begin();
     }
 
     private function begin(): Render
@@ -176,7 +174,7 @@ class FiberFactory extends Factory
             }
             $this->sole = $render;
         }
-        return $renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()] = $render;
+        return $renders[Runner::current()] = $render;
     }
 
     private function finish(Render $render): void
@@ -193,7 +191,7 @@ class FiberFactory extends Factory
         }
         $render->isOver = true;
         Lineage::end($this);
-        unset($this->renders[Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current()]);
+        unset($this->renders[Runner::current()]);
         if ($this->isSplit && $this->renders?->count() === 0) {
             $this->join(Render::BLANK);
         }
@@ -230,8 +228,7 @@ class FiberFactory extends Factory
 
     private function restoreMailViews(): void
     {
-        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
-        $hints = $this->renders[$runner]->mailViews ?? $this->mailViews;
+        $hints = $this->renders[Runner::current()]->mailViews ?? $this->mailViews;
         if ($hints !== null && $hints !== $this->mailViews) {
             $this->finder->replaceNamespace('mail', $this->mailViews = $hints);
             $this->finder->flush();

@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Blade;
 
-use Fiber;
 use Scope;
 use Scope\Adapters\Loop\Callback;
 use Scope\Adapters\Loop\Task;
+use Scope\Adapters\Runner;
 use Scope\Adapters\Swoole\Coroutines;
 use WeakMap;
 
@@ -53,7 +53,7 @@ final class Lineage
         if (!isset(self::$factories)) {
             self::install();
         }
-        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+        $runner = Runner::current();
         self::$factories[$runner] ??= $factory;
         // Only meanwhile, as the loops take a shorter way when there is nothing to carry.
         Callback::$carriers[self::class] ??= self::$carrier;
@@ -63,7 +63,7 @@ final class Lineage
 
     public static function end(FiberFactory $factory): void
     {
-        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+        $runner = Runner::current();
         if ((self::$factories[$runner] ?? null) === $factory) {
             unset(self::$factories[$runner]);
         }
@@ -74,7 +74,7 @@ final class Lineage
 
     public static function withEchoFormat(string $format, callable $callback): mixed
     {
-        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+        $runner = Runner::current();
         $outer = self::$echoFormats[$runner] ?? null;
         self::$echoFormats[$runner] = $format;
         try {
@@ -87,7 +87,7 @@ final class Lineage
     /** Null for the compiler's own. */
     public static function echoFormat(): ?string
     {
-        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+        $runner = Runner::current();
         $inheritance = self::received($runner);
         return self::$echoFormats[$runner] ?? ($inheritance?->parent->isOver ? null : $inheritance?->echoFormat);
     }
@@ -101,7 +101,7 @@ final class Lineage
 
     private static function toPassOn(): ?Inheritance
     {
-        $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+        $runner = Runner::current();
         return (self::$factories[$runner] ?? null)?->bequeath() ?? self::received($runner);
     }
 
@@ -116,7 +116,7 @@ final class Lineage
     {
         $inheritance = self::toPassOn();
         return $inheritance === null ? $callback : static function (mixed ...$args) use ($callback, $inheritance) {
-            $runner = Fiber::getCurrent() ?? Coroutines::$sole ?? Coroutines::current();
+            $runner = Runner::current();
             $outer = self::$ofCallbacks[$runner] ?? null;
             self::$ofCallbacks[$runner] = $inheritance;
             try {

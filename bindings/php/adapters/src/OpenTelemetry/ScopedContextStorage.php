@@ -15,6 +15,7 @@ use OpenTelemetry\Context\ExecutionContextAwareInterface;
 use Scope;
 use Scope\Adapters\Enclosing;
 use Scope\Adapters\Loop\Callback;
+use Scope\Adapters\Runner;
 use Scope\Adapters\Swoole\Coroutines;
 
 /** Keeps OpenTelemetry's context for each scope, and within it for each fiber and loop callback. */
@@ -91,7 +92,7 @@ final class ScopedContextStorage implements ContextStorageInterface, ExecutionCo
     /** The root's coroutines count as one, because applications are set up in them. */
     private function coroutine(): object
     {
-        return Scope::getCurrent() === Scope::getRootScope() ? $this : Coroutines::current();
+        return Scope::getCurrent() === Scope::getRootScope() ? $this : Runner::current();
     }
 
     private function inherit(object $child): void

@@ -15,11 +15,6 @@ use Scope\SwooleCallback;
  */
 final class Coroutines
 {
-    /** Without Swoole, what current() has returned and always will. Reading it spares the call. */
-    public static ?object $sole = null;
-
-    private static ?object $outside = null;
-
     public static function install(): void
     {
         if (class_exists(SwooleCallback::class, false)) {
@@ -32,12 +27,11 @@ final class Coroutines
         return \function_exists('swoole_coroutine_create');
     }
 
-    /** An object that lives as long as the running coroutine, or one for all the code outside them. */
-    public static function current(): object
+    /** Null outside coroutines. */
+    public static function context(): ?object
     {
-        $outside = self::$outside ??= new \stdClass();
         // Swoole would warn in a destructor that runs as the coroutine ends.
-        return self::arePossible() ? @\Swoole\Coroutine::getContext() ?? $outside : self::$sole = $outside;
+        return @\Swoole\Coroutine::getContext();
     }
 
     private static function carry(callable $callback): Closure

@@ -4,9 +4,8 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Twig;
 
-use Fiber;
 use Scope;
-use Scope\Adapters\Swoole\Coroutines;
+use Scope\Adapters\Runner;
 use Twig\Template;
 use WeakMap;
 
@@ -21,7 +20,7 @@ final class Imports
     public static function keep(Template $template, array $macros): void
     {
         $imports = self::byRunner($template);
-        $imports[$template] = $imports[Fiber::getCurrent() ?? Coroutines::current()] = $macros;
+        $imports[$template] = $imports[Runner::current()] = $macros;
     }
 
     /** @return array<string, object>|null */
@@ -29,7 +28,7 @@ final class Imports
     {
         $imports = self::byRunner($template);
         // A task that renders only a block has imported nothing, and gets the latest of its scope.
-        return $imports[Fiber::getCurrent() ?? Coroutines::current()] ?? $imports[$template] ?? null;
+        return $imports[Runner::current()] ?? $imports[$template] ?? null;
     }
 
     /** @return WeakMap<object, array<string, object>> */
