@@ -10,9 +10,58 @@ static void destroy(void *state)
 static const php_scope_request_state kind = {.size = sizeof(engine_openssl_globals),
                                              .destroy = destroy};
 
+static engine_openssl_globals *find_globals(void)
+{
+    return php_scope_module_globals(php_scope_module("openssl"));
+}
+
+/* openssl_error_string() moves the library's errors to that queue, and takes the oldest out. */
+static void fetch_library_errors(void)
+{
+    zend_function *reader =
+        zend_hash_str_find_ptr(EG(function_table), ZEND_STRL("openssl_error_string"));
+    zval oldest = {0};
+    if (reader && reader->type == ZEND_INTERNAL_FUNCTION) {
+        zend_call_known_function(reader, NULL, NULL, &oldest, 0, NULL, NULL);
+    }
+    if (Z_TYPE(oldest) == IS_STRING) {
+        engine_openssl_errors *errors = find_globals()->errors;
+        int size = sizeof(errors->codes) / sizeof(errors->codes[0]);
+        errors->bottom = (errors->bottom + size - 1) % size;
+        zval_ptr_dtor_str(&oldest);
+    }
+}
+
+/* On PHP 8.5, the name of an unknown algorithm leaves an error with the library, for anyone. */
+#define NAME_TAKERS(X)                                                                             \
+    X(cipher_iv_length)                                                                            \
+    X(cipher_key_length)                                                                           \
+    X(cms_encrypt)                                                                                 \
+    X(csr_new)                                                                                     \
+    X(csr_sign)                                                                                    \
+    X(decrypt)                                                                                     \
+    X(digest) X(encrypt) X(open) X(pbkdf2) X(pkey_new) X(seal) X(sign) X(verify) X(x509_fingerprint)
+#define DEFINE_TAKER(name)                                                                         \
+    static zif_handler engine_##name;                                                              \
+    static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
+    {                                                                                              \
+        engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
+        if (Z_TYPE_P(return_value) == IS_FALSE && php_scope_current_request) {                     \
+            fetch_library_errors();                                                                \
+        }                                                                                          \
+    }
+NAME_TAKERS(DEFINE_TAKER)
+
+static bool wrap_takers(void)
+{
+#define WRAP(name) php_scope_wrap(NULL, "openssl_" #name, wrap_##name, &engine_##name);
+    NAME_TAKERS(WRAP)
+    return true;
+}
+
 static void add_state(void)
 {
-    engine_openssl_globals *globals = php_scope_module_globals(php_scope_module("openssl"));
+    engine_openssl_globals *globals = find_globals();
     php_scope_add_request_state(&kind);
     PHP_SCOPE_MOVE_ALL(engine_openssl_globals, *globals);
     PHP_SCOPE_WATCH(globals->errors);
@@ -21,5 +70,6 @@ static void add_state(void)
 const php_scope_feature php_scope_ext_openssl_feature = {
     .module = "openssl",
     .probe = php_scope_probe_openssl,
+    .startup = wrap_takers,
     .first_use = add_state,
 };
