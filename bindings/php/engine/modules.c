@@ -22,6 +22,13 @@ void php_scope_wrap(zend_class_entry *ce, const char *name, zif_handler wrapper,
     }
 }
 
+bool php_scope_is_in_wrapper(zif_handler wrapper)
+{
+    const zend_execute_data *frame = EG(current_execute_data);
+    return frame && frame->func && frame->func->type == ZEND_INTERNAL_FUNCTION &&
+           frame->func->internal_function.handler == wrapper;
+}
+
 const zend_module_entry *php_scope_module(const char *name)
 {
     return zend_hash_str_find_ptr(&module_registry, name, strlen(name));
@@ -43,12 +50,12 @@ void *php_scope_module_globals(const zend_module_entry *module)
 #endif
 }
 
-bool php_scope_call_in_probe(const char *name, zval *result)
+bool php_scope_call_internal(const char *name, zval *result)
 {
     zend_execute_data frame = {.func =
                                    zend_hash_str_find_ptr(CG(function_table), name, strlen(name))};
     zend_execute_data *outer = EG(current_execute_data);
-    if (!frame.func) {
+    if (!frame.func || frame.func->type != ZEND_INTERNAL_FUNCTION) {
         return false;
     }
     ZVAL_NULL(result);
@@ -64,7 +71,7 @@ bool php_scope_returns_field(const char *name, int *field)
     int kept = *field;
     zval result;
     *field = SAMPLE;
-    bool matches = php_scope_call_in_probe(name, &result) && Z_TYPE(result) == IS_LONG &&
+    bool matches = php_scope_call_internal(name, &result) && Z_TYPE(result) == IS_LONG &&
                    Z_LVAL(result) == SAMPLE;
     *field = kept;
     return matches;

@@ -22,14 +22,9 @@ static struct superglobal {
 enum { SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
 
 /* A reference that a variable shares leads out of the superglobal. */
-static zend_always_inline bool is_own_reference(const zval *element)
-{
-    return Z_ISREF_P(element) && Z_REFCOUNT_P(element) == 1;
-}
-
 static zend_always_inline zval *own_value(zval *element)
 {
-    return is_own_reference(element) ? Z_REFVAL_P(element) : element;
+    return Z_ISREF_P(element) && Z_REFCOUNT_P(element) == 1 ? Z_REFVAL_P(element) : element;
 }
 
 static zend_always_inline bool is_counted_array(const zval *value)

@@ -9,7 +9,7 @@ static bool takes_from_queue(engine_openssl_globals *globals)
     engine_openssl_errors sample = {.top = 1};
     zval result;
     globals->errors = &sample;
-    bool was_called = php_scope_call_in_probe("openssl_error_string", &result);
+    bool was_called = php_scope_call_internal("openssl_error_string", &result);
     globals->errors = kept;
     return was_called && sample.bottom == 1;
 }

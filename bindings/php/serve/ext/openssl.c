@@ -18,13 +18,8 @@ static engine_openssl_globals *find_globals(void)
 /* openssl_error_string() moves the library's errors to that queue, and takes the oldest out. */
 static void fetch_library_errors(void)
 {
-    zend_function *reader =
-        zend_hash_str_find_ptr(EG(function_table), ZEND_STRL("openssl_error_string"));
-    zval oldest = {0};
-    if (reader && reader->type == ZEND_INTERNAL_FUNCTION) {
-        zend_call_known_function(reader, NULL, NULL, &oldest, 0, NULL, NULL);
-    }
-    if (Z_TYPE(oldest) == IS_STRING) {
+    zval oldest;
+    if (php_scope_call_internal("openssl_error_string", &oldest) && Z_TYPE(oldest) == IS_STRING) {
         engine_openssl_errors *errors = find_globals()->errors;
         int size = sizeof(errors->codes) / sizeof(errors->codes[0]);
         errors->bottom = (errors->bottom + size - 1) % size;

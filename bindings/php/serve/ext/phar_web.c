@@ -32,9 +32,7 @@ PHP_SCOPE_DEFINE_SETTER(mung_server, munging)
 /* phar_file_action() adds a page to the included files, and does not run one that is there. */
 static zend_op_array *compile_and_forget_page(zend_file_handle *file, int type)
 {
-    const zend_execute_data *frame = php_scope_current_request ? EG(current_execute_data) : NULL;
-    bool is_page = frame && frame->func && frame->func->type == ZEND_INTERNAL_FUNCTION &&
-                   frame->func->internal_function.handler == wrap_web_phar;
+    bool is_page = php_scope_current_request && php_scope_is_in_wrapper(wrap_web_phar);
     zend_op_array *code = next_compile_file(file, type);
     if (is_page) {
         zend_hash_del(&EG(included_files), file->filename);

@@ -110,9 +110,7 @@ static ZEND_NAMED_FUNCTION(wrap_proc_open)
  * its output, could suspend, and the child would go on to serve the other requests. */
 static void silence_child(void)
 {
-    const zend_execute_data *frame = php_scope_current_request ? EG(current_execute_data) : NULL;
-    if (frame && frame->func && frame->func->type == ZEND_INTERNAL_FUNCTION &&
-        frame->func->internal_function.handler == wrap_proc_open) {
+    if (php_scope_current_request && php_scope_is_in_wrapper(wrap_proc_open)) {
         ZVAL_UNDEF(&EG(user_error_handler));
         PG(display_errors) = 0;
     }
