@@ -56,6 +56,12 @@ static php_scope_maker maker_of(const zend_object *object)
     return is_noted ? notes[object->handle].maker : (php_scope_maker){0};
 }
 
+bool php_scope_is_made_by_current_request(const zend_object *object)
+{
+    php_scope_maker maker = maker_of(object);
+    return maker.is_known && maker.request == php_scope_current_maker().request;
+}
+
 php_scope_maker php_scope_take_maker(const zend_object *object)
 {
     php_scope_maker maker = maker_of(object);

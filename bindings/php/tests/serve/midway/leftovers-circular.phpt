@@ -4,6 +4,7 @@ A request may leave an array that holds itself in a superglobal
 <?php
 require __DIR__ . '/midway.inc';
 
+#[AllowDynamicProperties]
 final class Note
 {
     public function __destruct()
@@ -46,6 +47,34 @@ foreach ([1, new stdClass()] as $content) {
         });
     }
 }
+
+$shapes = [own_element(...), tree(...), fn ($content) => circle(3, $content), function ($content) {
+    $list = [[$content]];
+    $list[] = &$list[0];
+    return $list;
+}, function ($content) {
+    $content->self = $content;
+    return [$content];
+}, function ($content) {
+    $all = array_fill(0, 40, [$content]);
+    for ($i = 0; $i < 1600; $i++) {
+        $all[$i % 40][] = &$all[intdiv($i, 40)];
+    }
+    return $all;
+}];
+race('inside', ...array_map(fn ($make) => function () use ($make) {
+    $_POST = $make(new Note());
+}, $shapes));
+
+$shared = [new stdClass(), 'kept'];
+serve(function () use (&$shared, &$later) {
+    $_GET = ['tree' => tree(new Note()), 'shared' => &$shared];
+    $_GET['tree']['name'] = 'root';
+    $later = Scope::getCurrent()->bind(fn () => [
+        $_GET['tree']['name'], array_keys($_GET['tree']['child']['parent']['child']['parent']), $_GET['shared'],
+    ]);
+});
+echo json_encode([$later(), $shared]), "\n";
 ?>
 --EXPECT--
 element: destructed | whole
@@ -54,3 +83,5 @@ element: destructed | whole
 element: destructed | whole
 element: destructed | whole
 element: destructed | whole
+inside: destructed | destructed | destructed | destructed | destructed | destructed
+[["root",["child"],{"1":"kept"}],[{},"kept"]]
