@@ -57,6 +57,7 @@
     X(tenancy)                                                                                     \
     X(boot_scope)                                                                                  \
     X(instance_records)                                                                            \
+    X(loader_list)                                                                                 \
     X(instance_loaders)                                                                            \
     X(root_files)                                                                                  \
     X(instance_autoload)                                                                           \
@@ -138,6 +139,7 @@
     X(ext_soap_faults)                                                                             \
     X(ext_phar_archives)                                                                           \
     X(ext_phar_web)                                                                                \
+    X(server_error_handler)                                                                        \
     X(env_variable)                                                                                \
     X(ini_effects)                                                                                 \
     X(ini)                                                                                         \

@@ -34,6 +34,9 @@ typedef int php_scope_iterator_result;
 
 /* zend_gc_collect_cycles() in a fiber runs destructors in another, which it keeps for the next. */
 #define PHP_SCOPE_HAS_COLLECTOR_FIBER (PHP_VERSION_ID >= 80400)
+/* php_var_serialize_nested_data() marks each array that it is inside, and writes a marked one as
+ * null. */
+#define PHP_SCOPE_SERIALIZER_MARKS_ARRAYS (PHP_VERSION_ID < 80400)
 /* php_session_start() records where it was called. */
 #define PHP_SCOPE_SESSION_KNOWS_ITS_START (PHP_VERSION_ID >= 80300)
 /* zend_throw_exception_internal() gives the exception handler what shutdown functions throw, and

@@ -3,6 +3,7 @@
 #include "callbacks.h"
 
 #include "../engine/private/guards.h"
+#include "../session/session.h"
 #include "aside.h"
 #include "autoload.h"
 #include "client/safe_points.h"
@@ -24,6 +25,19 @@ static zend_always_inline bool only_calls(const zend_execute_data *caller)
     /* A bound closure, or any call if zend_execute_ex is replaced. */
     zend_uchar opcode = caller->opline->opcode;
     return opcode == ZEND_DO_FCALL || opcode == ZEND_DO_FCALL_BY_NAME || opcode == ZEND_DO_UCALL;
+}
+
+/* The end of a request, or of a scope, writes its session with no function of PHP's beneath. */
+static zend_always_inline bool is_called_by_serializer(const zend_execute_data *frame)
+{
+    const zend_function *method = PHP_SCOPE_SERIALIZER_MARKS_ARRAYS ? frame->func : NULL;
+    if (!method || !method->common.scope || (ZEND_CALL_INFO(frame) & ZEND_CALL_CLOSURE)) {
+        return false;
+    }
+    const zend_string *name = method->common.function_name;
+    return name && (zend_string_equals_literal_ci(name, "__serialize") ||
+                    zend_string_equals_literal_ci(name, "__sleep") ||
+                    zend_string_equals_literal_ci(name, "serialize"));
 }
 
 static bool compares(const zend_op *opline)
@@ -73,12 +87,17 @@ static void set_operand_marks_aside(zend_execute_data *caller, const zend_execut
     }
 }
 
-static void set_marks_aside(zend_execute_data *caller, zend_execute_data *callee)
+/* `scope` is the one that the fiber has left. */
+static void set_marks_aside(zend_execute_data *callee, scope_t *scope)
 {
-    if (ZEND_USER_CODE(caller->func->type)) {
+    zend_execute_data *caller = callee->prev_execute_data;
+    if (caller->func && ZEND_USER_CODE(caller->func->type)) {
         set_operand_marks_aside(caller, callee);
-    } else {
-        php_scope_set_argument_marks_aside(caller);
+    } else if (caller->func) {
+        php_scope_set_argument_marks_aside(caller, callee);
+    }
+    if (scope && is_called_by_serializer(callee)) {
+        php_scope_set_serializer_marks_aside(php_scope_session_data_of(scope));
     }
     if (Z_TYPE(callee->This) == IS_OBJECT) {
         php_scope_set_marks_aside(&callee->This);
@@ -99,7 +118,7 @@ static zend_always_inline zend_execute_data *next_callback(zend_execute_data *fr
         if (!caller || (fiber && caller == fiber->stack_bottom)) {
             break;
         }
-        if (!only_calls(caller)) {
+        if (!only_calls(caller) || is_called_by_serializer(frame)) {
             return frame;
         }
     }
@@ -114,7 +133,7 @@ static zend_never_inline void change_fibers(zend_fiber_context *from, zend_fiber
         php_scope_end_turns_of(from, NULL);
     } else if (frame || php_scope_autoload_depth) {
         for (; frame; frame = next_callback(frame->prev_execute_data, from)) {
-            set_marks_aside(frame->prev_execute_data, frame);
+            set_marks_aside(frame, php_scope_suspended_scope(from));
             php_scope_set_unlinked_class_aside(frame->prev_execute_data);
         }
         if (php_scope_autoload_depth || EG(filename_override)) {
@@ -164,7 +183,7 @@ static void on_switch(zend_fiber_context *from, zend_fiber_context *to)
         frame = frame->prev_execute_data;
     }
     const zend_execute_data *caller = frame ? frame->prev_execute_data : NULL;
-    if ((caller && caller->opline != &is_above_no_callback) ||
+    if ((caller && (caller->opline != &is_above_no_callback || is_called_by_serializer(frame))) ||
         (php_scope_autoload_depth | zend_hash_num_elements(&php_scope_asides))) {
         look_for_callbacks(from, to);
     }
@@ -179,7 +198,7 @@ void php_scope_abandon_callbacks(void)
     zend_fiber_context *context = EG(current_fiber_context);
     zend_execute_data *frame = EG(current_execute_data);
     for (; (frame = next_callback(frame, context)); frame = frame->prev_execute_data) {
-        set_marks_aside(frame->prev_execute_data, frame);
+        set_marks_aside(frame, php_scope_current());
     }
     php_scope_leave_aside(context);
 }

@@ -2,6 +2,7 @@
 #include "recursion_marks.h"
 
 #include "../engine/private/guards.h"
+#include "../engine/reachable.h"
 #include "aside.h"
 
 #include "ext/json/php_json.h"
@@ -13,11 +14,9 @@ enum { GUARD_PIN = ENGINE_GUARD_BITS + 1 };
 static PHP_SCOPE_PER_THREAD bool found_guard;
 #define found_guard PHP_SCOPE_THREAD_COPY(found_guard)
 
-/* How far to look for what a jsonSerialize() has returned, which only the C stack refers to. */
-enum { SEARCH_DEPTH = 3, SEARCH_LENGTH = 4096 };
-
-static PHP_SCOPE_PER_THREAD uint32_t steps_left; /* 0 except for json_encode() */
-#define steps_left PHP_SCOPE_THREAD_COPY(steps_left)
+/* The JsonSerializable that the marks lead to last, if they do. */
+static PHP_SCOPE_PER_THREAD zend_object *last_serializable;
+#define last_serializable PHP_SCOPE_THREAD_COPY(last_serializable)
 
 static void set_bits(void *word, uint64_t bits)
 {
@@ -69,66 +68,6 @@ static bool take_marks_of_element(HashTable *table)
     return false;
 }
 
-/* ---- Marks behind values that have none ---- */
-
-static bool search(zval *value, int depth);
-
-static bool search_slots(zval *slots, int count, int depth)
-{
-    for (int i = 0; slots && i < count; i++) {
-        if (search(&slots[i], depth)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool search_table(HashTable *table, int depth)
-{
-    zval *element = NULL;
-    ZEND_HASH_FOREACH_VAL (table, element) {
-        bool is_found = search(element, depth);
-        if (is_found || !steps_left) {
-            return is_found;
-        }
-    }
-    ZEND_HASH_FOREACH_END();
-    return false;
-}
-
-static bool search_properties(zend_object *object, int depth)
-{
-    return object->properties ? search_table(object->properties, depth)
-                              : search_slots(object->properties_table,
-                                             object->ce->default_properties_count, depth);
-}
-
-static bool search(zval *value, int depth)
-{
-    ZVAL_DEINDIRECT(value);
-    ZVAL_DEREF(value);
-    if (!steps_left || !--steps_left || !Z_REFCOUNTED_P(value)) {
-        return false;
-    }
-    if (take_marks(value)) {
-        return true;
-    }
-    if (depth && Z_TYPE_P(value) == IS_ARRAY) {
-        return search_table(Z_ARR_P(value), depth - 1);
-    }
-    return depth && Z_TYPE_P(value) == IS_OBJECT && search_properties(Z_OBJ_P(value), depth - 1);
-}
-
-static void search_for_serialized(zend_object *object)
-{
-    zend_class_entry *class = object->ce;
-    int statics = class->default_static_members_count;
-    if (instanceof_function(class, php_json_serializable_ce) &&
-        !(statics && search_slots(CE_STATIC_MEMBERS(class), statics, SEARCH_DEPTH))) {
-        search_properties(object, SEARCH_DEPTH);
-    }
-}
-
 /* The engine marks an ArrayObject, or the array in it, or a copy of that. */
 static bool take_marks_of_storage(zend_object *object, bool is_marked)
 {
@@ -141,8 +80,6 @@ static bool take_marks_of_storage(zend_object *object, bool is_marked)
     return count && Z_TYPE_P(storage) == IS_ARRAY &&
            (take_marks(storage) || (is_marked && take_marks_of_element(Z_ARR_P(storage))));
 }
-
-/* ---- Marks that lead to one another ---- */
 
 static bool take_marks_of_property(zend_object *object)
 {
@@ -173,8 +110,9 @@ static bool take_marks_of_object(zend_object *object)
     if (object->handlers->offset && take_marks_of_storage(object, is_marked)) {
         return true;
     }
-    if (is_marked && !take_marks_of_property(object) && steps_left) {
-        search_for_serialized(object);
+    if (is_marked && !take_marks_of_property(object) &&
+        instanceof_function(object->ce, php_json_serializable_ce)) {
+        last_serializable = object;
     }
     return is_marked;
 }
@@ -198,19 +136,12 @@ void php_scope_set_marks_aside(zval *value)
     take_marks(value);
 }
 
-/* These mark what is in their argument, and not the argument. serialize() does in PHP 8.2. */
+/* These mark what is in their argument, and not the argument. */
 static bool marks_only_elements(const zend_string *function)
 {
-    static const char *const names[] = {"array_multisort",
-                                        "array_unique",
-                                        "array_walk_recursive",
-                                        "arsort",
-                                        "asort",
-                                        "max",
-                                        "min",
-                                        "rsort",
-                                        "serialize",
-                                        "sort"};
+    static const char *const names[] = {
+        "array_multisort", "array_unique", "array_walk_recursive", "arsort", "asort", "max", "min",
+        "rsort",           "sort"};
     for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++) {
         if (strcmp(ZSTR_VAL(function), names[i]) == 0) {
             return true;
@@ -219,24 +150,57 @@ static bool marks_only_elements(const zend_string *function)
     return false;
 }
 
-void php_scope_set_argument_marks_aside(zend_execute_data *call)
+static void take_marks_within(zval *value)
+{
+    if (Z_TYPE_P(value) == IS_ARRAY) {
+        take_marks_of_element(Z_ARR_P(value));
+    } else if (Z_TYPE_P(value) == IS_OBJECT && !(OBJ_FLAGS(Z_OBJ_P(value)) & IS_OBJ_FREE_CALLED)) {
+        take_marks_of_property(Z_OBJ_P(value));
+    }
+}
+
+/* What jsonSerialize() has returned is marked too, and only the C stack refers to that. It is
+ * often an array of its own, which no search could find, so this one is short. */
+static void take_marks_of_json(zval *value, const zend_execute_data *callee)
+{
+    enum { MOST_VALUES = 4096 };
+    last_serializable = NULL;
+    take_marks(value);
+    bool is_callee = Z_TYPE(callee->This) == IS_OBJECT && Z_OBJ(callee->This) == last_serializable;
+    if (last_serializable && !is_callee) {
+        zval start;
+        ZVAL_OBJ(&start, last_serializable);
+        php_scope_visit_nearest(&start, php_scope_set_marks_aside, MOST_VALUES);
+    }
+}
+
+void php_scope_set_serializer_marks_aside(zval *value)
+{
+    if (PHP_SCOPE_SERIALIZER_MARKS_ARRAYS && value) {
+        php_scope_visit_reachable(value, php_scope_set_marks_aside);
+    }
+}
+
+static void take_marks_of_argument(zval *argument, const zend_string *function,
+                                   const zend_execute_data *callee)
+{
+    if (function && zend_string_equals_literal(function, "json_encode")) {
+        take_marks_of_json(argument, callee);
+    } else if (function && zend_string_equals_literal(function, "serialize")) {
+        php_scope_set_serializer_marks_aside(argument);
+    } else if (!take_marks(argument) && function && marks_only_elements(function)) {
+        take_marks_within(argument);
+    }
+}
+
+void php_scope_set_argument_marks_aside(zend_execute_data *call, const zend_execute_data *callee)
 {
     const zend_string *name = call->func->common.scope ? NULL : call->func->common.function_name;
-    steps_left = name && zend_string_equals_literal(name, "json_encode") ? SEARCH_LENGTH : 0;
     for (uint32_t position = 1; position <= ZEND_CALL_NUM_ARGS(call); position++) {
         zval *argument = ZEND_CALL_ARG(call, position);
         ZVAL_DEREF(argument);
-        if (take_marks(argument) || !name || !marks_only_elements(name)) {
-            continue;
-        }
-        if (Z_TYPE_P(argument) == IS_ARRAY) {
-            take_marks_of_element(Z_ARR_P(argument));
-        } else if (Z_TYPE_P(argument) == IS_OBJECT &&
-                   !(OBJ_FLAGS(Z_OBJ_P(argument)) & IS_OBJ_FREE_CALLED)) {
-            take_marks_of_property(Z_OBJ_P(argument));
-        }
+        take_marks_of_argument(argument, name, callee);
     }
-    steps_left = 0;
 }
 
 /* As zend_class_constants_table(), without making a table. */

@@ -10,7 +10,9 @@
 /* For an operand of the engine's operation, and whatever it has marked inside it. */
 void php_scope_set_marks_aside(zval *value);
 /* For the arguments of an internal function that is calling back. */
-void php_scope_set_argument_marks_aside(zend_execute_data *call);
+void php_scope_set_argument_marks_aside(zend_execute_data *call, const zend_execute_data *callee);
+/* For what is being serialized, which may be NULL. Its objects have no marks to lead the way. */
+void php_scope_set_serializer_marks_aside(zval *value);
 /* For all class constants that are being evaluated. */
 void php_scope_set_constant_marks_aside(void);
 

@@ -92,6 +92,15 @@ void php_scope_session_take_handler_of(scope_t *from)
     }
 }
 
+zval *php_scope_session_data_of(scope_t *scope)
+{
+    session_state *state = php_scope_idle_session ? scope_peek(scope, php_scope_session_key) : NULL;
+    if (!state) {
+        return NULL;
+    }
+    return scope == php_scope_current() ? &PS(http_session_vars) : &state->http_session_vars;
+}
+
 bool php_scope_session_is_in_root_handler(void)
 {
     const session_state *state = php_scope_idle_session ? php_scope_session_peek() : NULL;
@@ -154,6 +163,12 @@ void php_scope_session_return_handler(void)
 void php_scope_session_take_handler_of(scope_t *from)
 {
     (void)from;
+}
+
+zval *php_scope_session_data_of(scope_t *scope)
+{
+    (void)scope;
+    return NULL;
 }
 
 bool php_scope_session_is_in_root_handler(void)

@@ -17,6 +17,9 @@ void php_scope_session_auto_start(void);
 /* Gives the current scope the save handler that `from`, which is not current, has set, if any. */
 void php_scope_session_take_handler_of(scope_t *from);
 
+/* What the session of `scope` would write, or NULL. */
+zval *php_scope_session_data_of(scope_t *scope);
+
 /* Where one symbol table last pointed to $_SESSION. Zeroes are valid. */
 typedef struct php_scope_session_link {
     const zval *entry;

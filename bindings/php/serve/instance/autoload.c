@@ -2,6 +2,7 @@
  * others. The root's run in a scope of their own, which has the root's values but is still part of
  * the request, so that errors and output are the request's. */
 #include "../../scope/bound_closure.h"
+#include "../aside.h"
 #include "loaders.h"
 #include "root_files.h"
 #include "tenancy.h"
@@ -147,7 +148,7 @@ static zend_class_entry *autoload(zend_string *name, zend_string *lower_case_nam
 
 static ZEND_NAMED_FUNCTION(wrap_autoload_call)
 {
-    if (!php_scope_records) {
+    if (!php_scope_is_serving) {
         engine_autoload_call(INTERNAL_FUNCTION_PARAM_PASSTHRU);
         return;
     }

@@ -9,15 +9,6 @@ static zif_handler engine_functions;
 
 /* ---- Lists ---- */
 
-static void list_root_loaders(zval *list)
-{
-    zend_execute_data no_arguments = {0};
-    ZVAL_EMPTY_ARRAY(list);
-    if (engine_functions) {
-        engine_functions(&no_arguments, list);
-    }
-}
-
 static Bucket *find_loader(zend_array *list, zval *loader)
 {
     for (uint32_t i = 0; list && i < list->nNumUsed; i++) {
@@ -33,7 +24,7 @@ static bool is_root_loader(zval *loader)
     zval list;
     zval *entry = NULL;
     bool is_listed = false;
-    list_root_loaders(&list);
+    php_scope_list_loaders(&list);
     ZEND_HASH_FOREACH_VAL (Z_ARR(list), entry) {
         is_listed |= zend_is_identical(entry, loader);
     }
@@ -63,45 +54,13 @@ static bool remove_loader(zend_array *list, zval *loader)
 
 /* ---- Calling them ---- */
 
-/* By name and not as a callable, since a private method can be a loader. */
-static zend_function *find_method(const zval *loader, zend_fcall_info_cache *cache)
-{
-    const zval *target = zend_hash_index_find(Z_ARR_P(loader), 0);
-    cache->object = Z_TYPE_P(target) == IS_OBJECT ? Z_OBJ_P(target) : NULL;
-    cache->called_scope = cache->object ? cache->object->ce : zend_lookup_class(Z_STR_P(target));
-    cache->function_handler = zend_hash_find_ptr_lc(
-        &cache->called_scope->function_table, Z_STR_P(zend_hash_index_find(Z_ARR_P(loader), 1)));
-    return cache->function_handler;
-}
-
-static void try_loader(const zval *loader, php_scope_wanted_class *wanted)
-{
-    if (Z_ISUNDEF_P(loader) || !php_scope_is_still_wanted(wanted)) {
-        return;
-    }
-    zval name;
-    zval result;
-    zend_fcall_info call = {
-        .size = sizeof(call), .retval = &result, .params = &name, .param_count = 1};
-    zend_fcall_info_cache cache = {0};
-    ZVAL_STR(&name, wanted->name);
-    /* Held, as it may unregister itself. */
-    ZVAL_COPY(&call.function_name, loader);
-    bool is_method = Z_TYPE_P(loader) == IS_ARRAY && find_method(loader, &cache);
-    zend_call_function(&call, is_method ? &cache : NULL);
-    zval_ptr_dtor(&result);
-    zval_ptr_dtor(&call.function_name);
-    wanted->found =
-        EG(exception) ? NULL : zend_hash_find_ptr(EG(class_table), wanted->lower_case_name);
-}
-
 /* By position, as a loader may register and unregister others. */
 void php_scope_try_prepended_loaders(void *wanted)
 {
     zend_array *const *list = &php_scope_live_record()->loaders.prepended;
     for (uint32_t i = *list ? (*list)->nNumUsed : 0; i-- > 0;) {
         if (*list && i < (*list)->nNumUsed) {
-            try_loader(&(*list)->arData[i].val, wanted);
+            php_scope_try_loader(&(*list)->arData[i].val, wanted);
         }
     }
 }
@@ -110,7 +69,7 @@ void php_scope_try_appended_loaders(void *wanted)
 {
     zend_array *const *list = &php_scope_live_record()->loaders.appended;
     for (uint32_t i = 0; *list && i < (*list)->nNumUsed; i++) {
-        try_loader(&(*list)->arData[i].val, wanted);
+        php_scope_try_loader(&(*list)->arData[i].val, wanted);
     }
 }
 
@@ -118,7 +77,7 @@ static void list_visible_loaders(const php_scope_record *record, zval *visible)
 {
     zval list;
     zval *loader = NULL;
-    list_root_loaders(&list);
+    php_scope_list_loaders(&list);
     ZEND_HASH_FOREACH_VAL (Z_ARR(list), loader) {
         if (!find_loader(record->loaders.hidden, loader)) {
             Z_TRY_ADDREF_P(loader);
@@ -132,13 +91,9 @@ static void list_visible_loaders(const php_scope_record *record, zval *visible)
 void php_scope_try_visible_loaders(const php_scope_record *record, php_scope_wanted_class *wanted)
 {
     zval visible;
-    const zval *loader = NULL;
     array_init(&visible);
     list_visible_loaders(record, &visible);
-    ZEND_HASH_FOREACH_VAL (Z_ARR(visible), loader) {
-        try_loader(loader, wanted);
-    }
-    ZEND_HASH_FOREACH_END();
+    php_scope_try_loaders(&visible, wanted);
     zval_ptr_dtor(&visible);
 }
 

@@ -5,7 +5,7 @@ void php_scope_note_boot_handlers(php_scope_request *request)
 {
     const php_scope_globals *parked = request->origin->self ? &request->origin->parked : NULL;
     ZVAL_COPY(&request->boot_error_handler,
-              parked ? &parked->user_error_handler : &EG(user_error_handler));
+              parked ? &parked->user_error_handler : php_scope_server_error_handler());
     ZVAL_COPY(&request->boot_exception_handler,
               parked ? &parked->user_exception_handler : &EG(user_exception_handler));
     request->boot_error_types = parked ? parked->user_error_handler_error_reporting
@@ -30,7 +30,7 @@ void php_scope_free_handler_stack(zend_stack *stack)
     efree(handlers);
 }
 
-static void replace_handler(zval *handler, const zval *replacement)
+void php_scope_replace_handler(zval *handler, const zval *replacement)
 {
     zval old;
     ZVAL_COPY_VALUE(&old, handler);
@@ -46,8 +46,8 @@ void php_scope_reset_handlers(php_scope_request *request)
     php_scope_free_handler_stack(&EG(user_error_handlers));
     php_scope_free_handler_stack(&EG(user_exception_handlers));
     EG(user_error_handler_error_reporting) = request->boot_error_types;
-    replace_handler(&EG(user_error_handler), &request->boot_error_handler);
-    replace_handler(&EG(user_exception_handler), &request->boot_exception_handler);
+    php_scope_replace_handler(&EG(user_error_handler), &request->boot_error_handler);
+    php_scope_replace_handler(&EG(user_exception_handler), &request->boot_exception_handler);
 }
 
 /* zend_user_exception_handler() would lose what the handler throws: it counts on there being no
@@ -67,7 +67,7 @@ void php_scope_handle_uncaught(void)
     call_user_function(NULL, NULL, &handler, &result, 1, &exception);
     zval_ptr_dtor(&result);
     if (!PHP_SCOPE_EXCEPTION_HANDLER_COVERS_SHUTDOWN && EG(exception)) {
-        replace_handler(&EG(user_exception_handler), &(zval){0});
+        php_scope_replace_handler(&EG(user_exception_handler), &(zval){0});
     }
     if (Z_ISUNDEF(EG(user_exception_handler)) && !EG(exception)) {
         ZVAL_COPY_VALUE(&EG(user_exception_handler), &handler);

@@ -43,15 +43,49 @@ final class Page implements JsonSerializable
     }
 }
 
+final class Registry
+{
+    public static array $items;
+}
+final class Listing implements JsonSerializable
+{
+    public function __construct(private Closure $find)
+    {
+    }
+
+    public function jsonSerialize(): mixed
+    {
+        return ($this->find)();
+    }
+}
+final class Cart
+{
+    public function __construct(private object $shop)
+    {
+    }
+
+    public function __serialize(): array
+    {
+        return [$this->shop->stock];
+    }
+}
+
+Registry::$items = [[new Slow()]];
+$offers = [[new Slow()]];
 Catalog::$items = $items = [new Slow()];
 $shop = (object) ['stock' => ['items' => $items]];
 $collection = new ArrayObject([$items]);
+$queue = new SplQueue();
+$queue[] = [$items];
 $settings = ['group' => ['name' => getmypid()]];
 $uses = [
     'from a static' => fn () => json_encode(new Catalog()),
     'from a service' => fn () => json_encode([new Page($shop)]),
+    'from another class' => fn () => json_encode(new Listing(fn () => Registry::$items)),
+    'from a global' => fn () => json_encode(new Listing(fn () => $GLOBALS['offers'])),
     'in an ArrayObject' => fn () => json_encode([$collection]),
     'serialize' => fn () => substr_count(serialize([$items]) . serialize($shop), 'slow'),
+    'serialize, behind objects' => fn () => substr_count(serialize([[(object) [$shop]], new Cart($shop), $queue]), 'N;'),
     'sort' => function () use ($items) {
         $list = [$items, ['x']];
         return sort($list);
@@ -76,8 +110,11 @@ foreach ($uses as $name => $use) {
 --EXPECT--
 from a static: {"items":["slow"]} | {"items":["slow"]}
 from a service: [{"items":["slow"]}] | [{"items":["slow"]}]
+from another class: [["slow"]] | [["slow"]]
+from a global: [["slow"]] | [["slow"]]
 in an ArrayObject: [{"0":["slow"]}] | [{"0":["slow"]}]
 serialize: 2 | 2
+serialize, behind objects: 0 | 0
 sort: 1 | 1
 array_multisort: 1 | 1
 array_unique: 2 | 2
