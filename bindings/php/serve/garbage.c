@@ -67,12 +67,17 @@ static void rethrow(void *exception)
 }
 
 /* That request is somewhere else, and cannot catch what is thrown: this logs it. */
-static void destruct_in_other_request(scope_t *scope, destruction *job)
+static void log_thrown(const destruction *job)
 {
-    destruct_in(scope, job);
     if (job->thrown) {
         php_scope_run_in_throwaway_request(rethrow, job->thrown, 0);
     }
+}
+
+static void destruct_in_other_request(scope_t *scope, destruction *job)
+{
+    destruct_in(scope, job);
+    log_thrown(job);
 }
 
 /* What it throws is for the code that started the collection, as in PHP. */
@@ -151,11 +156,29 @@ static void interrupt_with(void (*body)(void *argument), void *argument)
     }
 }
 
-/* ---- Unfinished generators and fibers, which find their scope by themselves ---- */
+/* ---- Scopes, and unfinished generators and fibers, which find their scope by themselves ---- */
 
+static zend_object_dtor_obj_t next_end_scope;
 static zend_object_dtor_obj_t next_close_fiber;
 static zend_object_dtor_obj_t next_close_generator;
 static zend_object_free_obj_t next_free_generator;
+
+static void end_and_log(void *argument)
+{
+    destruct(argument);
+    log_thrown(argument);
+}
+
+static void end_scope(zend_object *object)
+{
+    const php_scope_request *request =
+        can_make_requests ? php_scope_request_of(php_scope_of(object)) : NULL;
+    if (request && request != php_scope_current_request) {
+        interrupt_with(end_and_log, &(destruction){.destructor = next_end_scope, .object = object});
+    } else {
+        next_end_scope(object);
+    }
+}
 
 static void close_in_own_request(void *argument)
 {
@@ -207,6 +230,8 @@ static void hook_members(void)
 {
     zend_object_handlers *fibers = handlers_of(zend_ce_fiber);
     zend_object_handlers *generators = handlers_of(zend_ce_generator);
+    zend_object_handlers *scopes = handlers_of(php_scope_ce);
+    PHP_SCOPE_CHAIN(scopes->dtor_obj, end_scope, next_end_scope);
     PHP_SCOPE_CHAIN(fibers->dtor_obj, close_fiber, next_close_fiber);
     PHP_SCOPE_CHAIN(generators->dtor_obj, close_generator, next_close_generator);
     PHP_SCOPE_CHAIN(generators->free_obj, free_generator, next_free_generator);
