@@ -50,6 +50,7 @@
     X(swoole_errors)                                                                               \
     X(swoole_waking)                                                                               \
     X(swoole_response)                                                                             \
+    X(swoole_pipelining)                                                                           \
     X(swoole_server)                                                                               \
     X(swoole_variables)                                                                            \
     X(header_variables)                                                                            \

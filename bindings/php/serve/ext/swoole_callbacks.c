@@ -13,9 +13,16 @@
 
 enum { SCOPE_PROPERTY, CALLBACK_PROPERTY, KIND_PROPERTY };
 
-/* What a cancellation does to a callback. The last two are for a function that makes coroutines
- * of it, and for one that runs Swoole's loop. */
-typedef enum callback_kind { IS_SKIPPED, IS_CLEARED, STILL_RUNS, STARTS, RUNS_LOOP } callback_kind;
+/* What a cancellation does to a callback. */
+typedef enum callback_kind {
+    IS_SKIPPED,
+    IS_CLEARED,
+    IS_UNWATCHED, /* its function takes two: for reading a descriptor, and for writing */
+    IS_OVER,      /* it only has its scope to let go of */
+    STILL_RUNS,
+    STARTS,   /* its function makes coroutines of it */
+    RUNS_LOOP /* its function runs Swoole's loop */
+} callback_kind;
 
 static zend_class_entry *callback_ce;
 
@@ -58,13 +65,14 @@ static void call_callback(void *argument)
     }
 }
 
-/* Swoole passes a tick's callback the id of its timer. Returns whether `method` gave true. */
-static bool ask_timer(const char *method, zend_execute_data *frame)
+/* Swoole passes a callback its timer's id, or its descriptor. Returns whether `method` gave true.
+ */
+static bool ask(const char *class, const char *method, zend_execute_data *frame)
 {
     zval result = {0};
     if (ZEND_CALL_NUM_ARGS(frame) && !EG(exception)) {
-        zend_call_method(NULL, php_scope_find_class("swoole\\timer"), NULL, method, strlen(method),
-                         &result, 1, ZEND_CALL_ARG(frame, 1), NULL);
+        zend_call_method(NULL, php_scope_find_class(class), NULL, method, strlen(method), &result,
+                         1, ZEND_CALL_ARG(frame, 1), NULL);
     }
     return Z_TYPE(result) == IS_TRUE;
 }
@@ -104,15 +112,33 @@ ZEND_METHOD(Scope_SwooleCallback, __invoke)
     zend_long kind = Z_LVAL_P(OBJ_PROP_NUM(self, KIND_PROPERTY));
     /* The calls of a tick can overlap. */
     GC_ADDREF(owner);
-    if (!run_in(php_scope_of(owner), kind, execute_data) && kind == IS_CLEARED) {
-        ask_timer("clear", execute_data);
+    bool has_returned = kind == IS_OVER || run_in(php_scope_of(owner), kind, execute_data);
+    if (!has_returned && kind == IS_CLEARED) {
+        ask("swoole\\timer", "clear", execute_data);
+    } else if (!has_returned && kind == IS_UNWATCHED) {
+        ask("swoole\\event", "del", execute_data);
     }
     /* Swoole frees a timer outside its coroutine, where the scope's last work could not wait. */
-    if (kind == IS_SKIPPED || (kind == IS_CLEARED && !ask_timer("exists", execute_data))) {
+    if (kind == IS_SKIPPED || kind == IS_OVER ||
+        (kind == IS_CLEARED && !ask("swoole\\timer", "exists", execute_data))) {
         release_property(self, CALLBACK_PROPERTY);
         release_property(self, SCOPE_PROPERTY);
     }
     OBJ_RELEASE(owner);
+}
+
+/* event_object_free() runs outside any coroutine too. A last call lets go of the scope in one. */
+ZEND_METHOD(Scope_SwooleCallback, __destruct)
+{
+    (void)return_value;
+    zend_object *self = Z_OBJ_P(ZEND_THIS);
+    zval *kind = OBJ_PROP_NUM(self, KIND_PROPERTY);
+    if (Z_TYPE_P(kind) == IS_LONG && Z_LVAL_P(kind) == IS_UNWATCHED &&
+        !php_scope_is_in_coroutine() && !(EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
+        ZVAL_LONG(kind, IS_OVER);
+        zend_call_method_with_1_params(NULL, php_scope_find_class("swoole\\coroutine"), NULL,
+                                       "create", NULL, ZEND_THIS);
+    }
 }
 
 /* ---- Handing one to Swoole ---- */
@@ -205,6 +231,9 @@ static void call_in_root(zif_handler function, uint32_t position, callback_kind 
     if (position && position <= ZEND_NUM_ARGS()) {
         replace_callback(ZEND_CALL_ARG(execute_data, position), kind);
     }
+    if (kind == IS_UNWATCHED && position < ZEND_NUM_ARGS() && !EG(exception)) {
+        replace_callback(ZEND_CALL_ARG(execute_data, position + 1), kind);
+    }
     if (!EG(exception)) {
         int error_level = EG(error_reporting);
         php_scope_run_call(php_scope_root(), call_swoole, &call.call);
@@ -219,6 +248,8 @@ static void call_in_root(zif_handler function, uint32_t position, callback_kind 
     X(after, "swoole\\timer", "after", 2, IS_SKIPPED, "swoole_timer_after")                        \
     X(tick, "swoole\\timer", "tick", 2, IS_CLEARED, "swoole_timer_tick")                           \
     X(soon, "swoole\\event", "defer", 1, IS_SKIPPED, "swoole_event_defer")                         \
+    X(watch, "swoole\\event", "add", 2, IS_UNWATCHED, "swoole_event_add")                          \
+    X(rewatch, "swoole\\event", "set", 2, IS_UNWATCHED, "swoole_event_set")                        \
     X(wait, "swoole\\event", "wait", 0, RUNS_LOOP, "swoole_event_wait")                            \
     X(dispatch, "swoole\\event", "dispatch", 0, IS_SKIPPED, "swoole_event_dispatch")               \
     X(add, "swoole\\coroutine\\scheduler", "add", 1, STARTS, NULL)                                 \

@@ -23,6 +23,10 @@ namespace Scope {
         {
         }
 
+        public function __destruct()
+        {
+        }
+
         public function __invoke(mixed ...$args): void
         {
         }

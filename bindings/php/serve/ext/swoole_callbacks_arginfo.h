@@ -1,8 +1,10 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 8fe61990a80747d4b89587abce91f1a173edd3c3 */
+ * Stub hash: 908ab51194d86eefcef5666da98c65ef138a704e */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Scope_SwooleCallback___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()
+
+#define arginfo_class_Scope_SwooleCallback___destruct arginfo_class_Scope_SwooleCallback___construct
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Scope_SwooleCallback___invoke, 0, 0, IS_VOID, 0)
 	ZEND_ARG_VARIADIC_TYPE_INFO(0, args, IS_MIXED, 0)
@@ -10,11 +12,13 @@ ZEND_END_ARG_INFO()
 
 
 ZEND_METHOD(Scope_SwooleCallback, __construct);
+ZEND_METHOD(Scope_SwooleCallback, __destruct);
 ZEND_METHOD(Scope_SwooleCallback, __invoke);
 
 
 static const zend_function_entry class_Scope_SwooleCallback_methods[] = {
 	ZEND_ME(Scope_SwooleCallback, __construct, arginfo_class_Scope_SwooleCallback___construct, ZEND_ACC_PRIVATE)
+	ZEND_ME(Scope_SwooleCallback, __destruct, arginfo_class_Scope_SwooleCallback___destruct, ZEND_ACC_PUBLIC)
 	ZEND_ME(Scope_SwooleCallback, __invoke, arginfo_class_Scope_SwooleCallback___invoke, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };

@@ -1,5 +1,6 @@
 /* The callback that Swoole's HTTP server calls, which spares the usual request a PHP function. */
 #include "../client/exchange.h"
+#include "swoole_pipelining.h"
 #include "swoole_response.h"
 
 #include "zend_interfaces.h"
@@ -30,15 +31,8 @@ static bool is_set_up(const zval *properties)
            Z_TYPE(properties[VARIABLES]) == IS_ARRAY && Z_TYPE(properties[SERVER]) == IS_OBJECT;
 }
 
-ZEND_METHOD(Scope_SwooleRequestCallback, __invoke)
+static void answer(zend_execute_data *execute_data, zval *request, zval *response)
 {
-    zval *request = NULL;
-    zval *response = NULL;
-    ZEND_PARSE_PARAMETERS_START(2, 2)
-    Z_PARAM_OBJECT(request)
-    Z_PARAM_OBJECT(response)
-    ZEND_PARSE_PARAMETERS_END();
-
     zend_object *self = Z_OBJ_P(ZEND_THIS);
     const zval *own = self->properties_table;
     /* The first request loads the class, in answer(). */
@@ -58,6 +52,21 @@ ZEND_METHOD(Scope_SwooleRequestCallback, __invoke)
     GC_ADDREF(given.handler);
     php_scope_answer_swoole(execute_data, class, &given);
     OBJ_RELEASE(given.handler);
+}
+
+ZEND_METHOD(Scope_SwooleRequestCallback, __invoke)
+{
+    zval *request = NULL;
+    zval *response = NULL;
+    ZEND_PARSE_PARAMETERS_START(2, 2)
+    Z_PARAM_OBJECT(request)
+    Z_PARAM_OBJECT(response)
+    ZEND_PARSE_PARAMETERS_END();
+
+    php_scope_swoole_turn turn;
+    php_scope_begin_swoole_turn(&turn, Z_OBJ_P(request), Z_OBJ_P(response));
+    answer(execute_data, request, response);
+    php_scope_end_swoole_turn(&turn);
 }
 
 static bool declare(void)

@@ -93,6 +93,25 @@ final class SwooleTest extends TestCase
         $this->server->waitUntil('the request has ended', fn () => file_exists($ended));
     }
 
+    #[TestWith([0])]
+    #[TestWith([4])]
+    public function testPipelinedRequestsAreAnsweredInOrder(int $instances): void
+    {
+        $this->start(self::PAGES, $instances);
+        $client = stream_socket_client(str_replace('http', 'tcp', $this->url));
+        $ask = fn (string $path, string $more = '') => "GET /$path HTTP/1.1\r\nHost: test\r\n$more\r\n";
+        // Its handler goes on, and must hold up nothing.
+        fwrite($client, $ask('early'));
+        for ($early = ''; !str_contains($early, 'done'); $early .= fread($client, 4096)) {
+        }
+        $naps = [60, 1, 30, 2, 10];
+        fwrite($client, implode(array_map(fn (int $nap) => $ask("nap?for=$nap"), $naps)) . $ask('nap?for=3', "Connection: close\r\n"));
+        stream_set_timeout($client, 10);
+        preg_match_all('/napped (\d+);/', stream_get_contents($client), $answers);
+        $this->assertEquals([...$naps, 3], $answers[1]);
+        $this->assertSame('', $this->server->output());
+    }
+
     public function testFlushSendsTheHeadersBeforeThereIsAnyOutput(): void
     {
         $this->start(self::PAGES, 0);

@@ -1,5 +1,5 @@
 --TEST--
-The last work of a scope that a timer kept alive can wait
+The last work of a scope that a timer or a watcher kept alive can wait
 --SKIPIF--
 <?php
 
@@ -16,6 +16,8 @@ $timers = [
     'skipped' => 'Swoole\Timer::after(1, fn () => null); Scope\cancel(Scope::getCurrent());',
     'defer' => 'Swoole\Event::defer(fn () => null);',
     'tick' => 'Swoole\Timer::tick(1, Swoole\Timer::clear(...));',
+    'reader' => '$pair = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+        Swoole\Event::add($pair[0], Swoole\Event::del(...));',
     'overlapping ticks' => 'Swoole\Timer::tick(1, function ($id) use (&$calls) {
         ++$calls < 2 ? Co::sleep(0.05) : Swoole\Timer::clear($id);
     });',
@@ -32,4 +34,5 @@ after: ended
 skipped: ended
 defer: ended
 tick: ended
+reader: ended
 overlapping ticks: ended

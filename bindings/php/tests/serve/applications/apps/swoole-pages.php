@@ -70,6 +70,10 @@ return static function () use ($stop): void {
             fastcgi_finish_request();
             Swoole\Coroutine::sleep(600);
             break;
+        case '/nap':
+            Swoole\Coroutine::sleep($_GET['for'] / 1000);
+            echo "napped $_GET[for];";
+            break;
         case '/woken':
             Swoole\Timer::after(1, $stop);
             Swoole\Coroutine::sleep(600);
