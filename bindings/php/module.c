@@ -129,6 +129,7 @@
     X(tracking)                                                                                    \
     X(leftovers)                                                                                   \
     X(garbage)                                                                                     \
+    X(user_streams)                                                                                \
     X(pacing)                                                                                      \
     X(boundary)                                                                                    \
     X(guard)                                                                                       \

@@ -16,8 +16,8 @@ typedef struct collection {
 } collection;
 
 typedef struct destruction {
-    void (*destructor)(zend_object *object);
-    zend_object *object;
+    void (*destructor)(void *subject);
+    void *subject;
     php_scope_maker maker;
     zend_object *thrown;
 } destruction;
@@ -38,7 +38,7 @@ static const php_scope_request_state stand_in = {.size = sizeof(php_scope_maker)
 static void destruct(void *argument)
 {
     destruction *job = argument;
-    job->destructor(job->object);
+    job->destructor(job->subject);
     /* Here, as the boundary may throw an exit in its place. */
     if (EG(exception) && instanceof_function(EG(exception)->ce, zend_ce_throwable)) {
         job->thrown = php_scope_take_exception();
@@ -58,7 +58,7 @@ static void destruct_for_maker(void *argument)
 {
     const destruction *job = argument;
     *(php_scope_maker *)php_scope_claim_state(&stand_in) = job->maker;
-    php_scope_call_destructor(job->object);
+    job->destructor(job->subject);
 }
 
 static void rethrow(void *exception)
@@ -118,9 +118,32 @@ static zend_ulong instance_for(php_scope_maker maker)
     return collecting && php_scope_request_of(collecting->scope)->exchange ? 0 : maker.instance;
 }
 
+bool php_scope_is_foreign(php_scope_maker maker)
+{
+    return can_make_requests && UNEXPECTED(!is_current(maker));
+}
+
+static void destruct_with_maker(void *argument)
+{
+    destruction *job = argument;
+    const php_scope_request *request = php_scope_request_of_maker(job->maker);
+    if (collecting && is_same(collecting->starter, job->maker)) {
+        destruct_for_starter(job);
+    } else if (request) {
+        destruct_in_other_request(request->scope, job);
+    } else {
+        php_scope_run_in_throwaway_request(destruct_for_maker, job, instance_for(job->maker));
+    }
+}
+
+static void call_destructor(void *object)
+{
+    php_scope_call_destructor(object);
+}
+
 static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
 {
-    if (!can_make_requests || EXPECTED(is_current(maker))) {
+    if (!php_scope_is_foreign(maker)) {
         return false;
     }
     /* In place of the frame of the destructor's stand-in, which backtraces would show. */
@@ -128,15 +151,7 @@ static bool destruct_elsewhere(zend_object *object, php_scope_maker maker)
     zend_execute_data bare;
     php_scope_enter_bare_frame(&bare);
     bare.prev_execute_data = frame->prev_execute_data;
-    destruction job = {php_scope_call_destructor, object, maker, NULL};
-    const php_scope_request *request = php_scope_request_of_maker(maker);
-    if (collecting && is_same(collecting->starter, maker)) {
-        destruct_for_starter(&job);
-    } else if (request) {
-        destruct_in_other_request(request->scope, &job);
-    } else {
-        php_scope_run_in_throwaway_request(destruct_for_maker, &job, instance_for(maker));
-    }
+    destruct_with_maker(&(destruction){call_destructor, object, maker, NULL});
     EG(current_execute_data) = frame;
     return true;
 }
@@ -156,6 +171,12 @@ static void interrupt_with(void (*body)(void *argument), void *argument)
     }
 }
 
+void php_scope_finalize_with_maker(php_scope_maker maker, void (*body)(void *argument),
+                                   void *argument)
+{
+    interrupt_with(destruct_with_maker, &(destruction){body, argument, maker, NULL});
+}
+
 /* ---- Scopes, and unfinished generators and fibers, which find their scope by themselves ---- */
 
 static zend_object_dtor_obj_t next_end_scope;
@@ -163,10 +184,22 @@ static zend_object_dtor_obj_t next_close_fiber;
 static zend_object_dtor_obj_t next_close_generator;
 static zend_object_free_obj_t next_free_generator;
 
-static void end_and_log(void *argument)
+typedef struct handler_call {
+    void (*handler)(zend_object *object);
+    zend_object *object;
+} handler_call;
+
+static void call_handler(void *argument)
 {
-    destruct(argument);
-    log_thrown(argument);
+    const handler_call *call = argument;
+    call->handler(call->object);
+}
+
+static void end_and_log(void *call)
+{
+    destruction job = {.destructor = call_handler, .subject = call};
+    destruct(&job);
+    log_thrown(&job);
 }
 
 static void end_scope(zend_object *object)
@@ -174,7 +207,7 @@ static void end_scope(zend_object *object)
     const php_scope_request *request =
         can_make_requests ? php_scope_request_of(php_scope_of(object)) : NULL;
     if (request && request != php_scope_current_request) {
-        interrupt_with(end_and_log, &(destruction){.destructor = next_end_scope, .object = object});
+        interrupt_with(end_and_log, &(handler_call){next_end_scope, object});
     } else {
         next_end_scope(object);
     }
@@ -182,8 +215,9 @@ static void end_scope(zend_object *object)
 
 static void close_in_own_request(void *argument)
 {
-    destruction *job = argument;
-    destruct_in_other_request(scope_member_scope(php_scope_member_of(job->object)), job);
+    handler_call *call = argument;
+    destruct_in_other_request(scope_member_scope(php_scope_member_of(call->object)),
+                              &(destruction){.destructor = call_handler, .subject = call});
 }
 
 static zend_never_inline void close_member(zend_object *object, void (*next)(zend_object *object))
@@ -192,7 +226,7 @@ static zend_never_inline void close_member(zend_object *object, void (*next)(zen
     scope_t *scope = can_run ? scope_member_scope(php_scope_member_of(object)) : NULL;
     const php_scope_request *request = scope ? php_scope_request_of(scope) : NULL;
     if (request && request != php_scope_current_request) {
-        interrupt_with(close_in_own_request, &(destruction){.destructor = next, .object = object});
+        interrupt_with(close_in_own_request, &(handler_call){next, object});
     } else {
         next(object);
     }

@@ -1,10 +1,16 @@
-/* What a request leaves in garbage cycles. */
+/* What one request drops or collects of another's. */
 #ifndef PHP_SCOPE_SERVE_GARBAGE_H
 #define PHP_SCOPE_SERVE_GARBAGE_H
 
-#include "../engine/compat.h"
+#include "makers.h"
 
 #pragma GCC visibility push(hidden)
+
+/* Whether the last work of what `maker` has made must run elsewhere than here. */
+bool php_scope_is_foreign(php_scope_maker maker);
+/* Calls `body` where it would call the destructor of such an object. */
+void php_scope_finalize_with_maker(php_scope_maker maker, void (*body)(void *argument),
+                                   void *argument);
 
 /* For a request that ends with something that others may be waiting for. php-fpm would release
  * that, and here it may be garbage. */

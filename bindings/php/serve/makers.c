@@ -33,6 +33,17 @@ php_scope_request *php_scope_request_of_maker(php_scope_maker maker)
     return zend_hash_index_find_ptr(&running, maker.request);
 }
 
+php_scope_maker php_scope_list_current_maker(void)
+{
+    php_scope_maker maker = php_scope_current_maker();
+    php_scope_request *request = php_scope_current_request;
+    if (request && maker.request != last_listed && request->phase < PHP_SCOPE_ENDED) {
+        zend_hash_index_update_ptr(&running, maker.request, request);
+        last_listed = maker.request;
+    }
+    return maker;
+}
+
 void php_scope_note_maker(const zend_object *object)
 {
     if (UNEXPECTED(object->handle >= capacity)) {
@@ -41,13 +52,7 @@ void php_scope_note_maker(const zend_object *object)
         memset(notes + capacity, 0, (size - capacity) * sizeof(*notes));
         capacity = size;
     }
-    php_scope_maker maker = php_scope_current_maker();
-    notes[object->handle] = (note){maker, object->ce};
-    php_scope_request *request = php_scope_current_request;
-    if (request && maker.request != last_listed && request->phase < PHP_SCOPE_ENDED) {
-        zend_hash_index_update_ptr(&running, maker.request, request);
-        last_listed = maker.request;
-    }
+    notes[object->handle] = (note){php_scope_list_current_maker(), object->ce};
 }
 
 static php_scope_maker maker_of(const zend_object *object)

@@ -17,6 +17,8 @@ extern PHP_SCOPE_PER_THREAD zend_ulong (*php_scope_maker_instance_template)(void
 #define php_scope_maker_instance PHP_SCOPE_THREAD_COPY(php_scope_maker_instance_template)
 
 php_scope_maker php_scope_current_maker(void);
+/* The same, and php_scope_request_of_maker() will find it. */
+php_scope_maker php_scope_list_current_maker(void);
 /* NULL for the server, and for a request that has ended. */
 php_scope_request *php_scope_request_of_maker(php_scope_maker maker);
 

@@ -1,26 +1,11 @@
 /* They go with the statics, as a static often remembers that one was registered. */
 #include "streams.h"
 
-/* A wrapper of PHP code is a resource, which stream_wrapper_unregister() releases. NULL for others.
- */
-static zend_resource *resource_of(const php_stream_wrapper *wrapper)
-{
-    if (wrapper->abstract != wrapper) {
-        return NULL;
-    }
-    zend_resource *resource = NULL;
-    ZEND_HASH_FOREACH_PTR (&EG(regular_list), resource) {
-        if (resource->ptr == wrapper) {
-            return resource;
-        }
-    }
-    ZEND_HASH_FOREACH_END();
-    return NULL;
-}
+#include "../user_streams.h"
 
 static void hold_wrapper(const void *wrapper)
 {
-    zend_resource *resource = resource_of(wrapper);
+    zend_resource *resource = php_scope_resource_of_wrapper(wrapper);
     if (resource) {
         GC_ADDREF(resource);
     }
@@ -79,7 +64,7 @@ static void release_wrappers(HashTable *wrappers)
 {
     const php_stream_wrapper *wrapper = NULL;
     ZEND_HASH_FOREACH_PTR (wrappers, wrapper) {
-        zend_resource *resource = resource_of(wrapper);
+        zend_resource *resource = php_scope_resource_of_wrapper(wrapper);
         if (resource) {
             zend_list_delete(resource);
         }
