@@ -1,11 +1,14 @@
 #include "leftovers.h"
 
+#include "../engine/doomed.h"
 #include "../session/session.h"
 #include "../state/superglobals.h"
 #include "makers.h"
 #include "sapi/env_variable.h"
 
 enum { FROM_BOOT = -2 };
+/* A destructor can leave more objects, or let go of those behind it. */
+enum { MOST_ROUNDS = 16 };
 
 /* clang-format off */
 static struct superglobal {
@@ -22,12 +25,6 @@ static struct superglobal {
 
 enum { SUPERGLOBAL_COUNT = sizeof(superglobals) / sizeof(superglobals[0]) };
 
-/* A reference that a variable shares leads out of the superglobal. */
-static zend_always_inline zval *own_value(zval *element)
-{
-    return Z_ISREF_P(element) && Z_REFCOUNT_P(element) == 1 ? Z_REFVAL_P(element) : element;
-}
-
 static zend_always_inline bool is_counted_array(const zval *value)
 {
     return Z_TYPE_P(value) == IS_ARRAY && Z_REFCOUNTED_P(value);
@@ -38,33 +35,38 @@ static bool is_mortal(const zval *value)
     return Z_TYPE_P(value) == IS_OBJECT && !(Z_OBJCE_P(value)->ce_flags & ZEND_ACC_ENUM);
 }
 
-static zend_ulong key_of(const zval *reference)
+static zend_ulong key_of(const zval *value)
 {
-    return (zend_ulong)Z_REF_P(reference) / sizeof(zval);
+    return (zend_ulong)Z_COUNTED_P(value) / sizeof(void *);
 }
 
-static bool leads_to_objects(zval *value, HashTable **seen);
+typedef struct search {
+    HashTable *seen;
+    uint32_t shared_count;
+} search;
 
-/* Only through a reference can an array hold itself. */
-static zend_never_inline bool refers_to_objects(zval *reference, HashTable **seen)
+/* A reference can lead in a circle, and shared arrays can be met an exponential number of times.
+ * Most searches are over before that matters. */
+static zend_never_inline bool is_first_meeting(const zval *value, search *state)
 {
-    if (!is_counted_array(Z_REFVAL_P(reference))) {
-        return is_mortal(Z_REFVAL_P(reference));
+    enum { FEW = 64 };
+    if ((!Z_ISREF_P(value) && Z_REFCOUNT_P(value) == 1) || ++state->shared_count < FEW) {
+        return true;
     }
-    *seen = *seen ? *seen : zend_new_array(0);
-    return zend_hash_index_add_empty_element(*seen, key_of(reference)) &&
-           leads_to_objects(Z_REFVAL_P(reference), seen);
+    state->seen = state->seen ? state->seen : zend_new_array(0);
+    return zend_hash_index_add_empty_element(state->seen, key_of(value));
 }
 
-static bool leads_to_objects(zval *value, HashTable **seen)
+static bool leads_to_objects(zval *value, search *state)
 {
+    ZVAL_DEREF(value);
     if (!is_counted_array(value)) {
         return is_mortal(value);
     }
     zval *element = NULL;
     ZEND_HASH_FOREACH_VAL (Z_ARR_P(value), element) {
-        if (UNEXPECTED(Z_TYPE_P(element) >= IS_ARRAY) &&
-            (Z_ISREF_P(element) ? refers_to_objects : leads_to_objects)(element, seen)) {
+        if (UNEXPECTED(Z_TYPE_P(element) >= IS_ARRAY) && Z_REFCOUNTED_P(element) &&
+            is_first_meeting(element, state) && leads_to_objects(element, state)) {
             return true;
         }
     }
@@ -74,9 +76,9 @@ static bool leads_to_objects(zval *value, HashTable **seen)
 
 static bool has_objects(zval *value)
 {
-    HashTable *seen = NULL;
-    bool is_found = leads_to_objects(value, &seen);
-    php_scope_release_array(&seen);
+    search state = {0};
+    bool is_found = leads_to_objects(value, &state);
+    php_scope_release_array(&state.seen);
     return is_found;
 }
 
@@ -98,53 +100,42 @@ static bool has_only_input(void)
            is_input(php_scope_env_variable(), FROM_BOOT) && php_scope_session_variable_is_unset();
 }
 
-/* Returns whether any has objects. */
-static bool search_superglobals(void (*action)(zval *value, void *context), void *context)
+/* Any other reference leads out of the superglobal, as in `$_SESSION = &$sessions[$id]`. */
+static bool is_own_reference(const zval *variable, const struct superglobal *which)
 {
-    bool is_found = false;
-    for (size_t i = 0; i < SUPERGLOBAL_COUNT; i++) {
-        zval *value = zend_hash_find_ex_ind(&EG(symbol_table), superglobals[i].name, true);
-        value = value && Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
-        if (value && !is_input(value, superglobals[i].input) && UNEXPECTED(has_objects(value))) {
-            is_found = true;
-            action(value, context);
-        }
-    }
-    return is_found;
+    const zval *session = php_scope_session_data_of(php_scope_current());
+    return Z_REFCOUNT_P(variable) == 1 ||
+           (zend_string_equals_literal(which->name, "_SESSION") && session && Z_ISREF_P(session) &&
+            Z_REF_P(session) == Z_REF_P(variable));
 }
 
-static void append(HashTable **list, zval *value)
+/* Returns how many have objects. */
+static size_t search_superglobals(zval *found[SUPERGLOBAL_COUNT])
 {
-    *list = *list ? *list : zend_new_array(0);
-    Z_ADDREF_P(zend_hash_next_index_insert_new(*list, value));
+    size_t count = 0;
+    for (size_t i = 0; i < SUPERGLOBAL_COUNT; i++) {
+        zval *value = zend_hash_find_ex_ind(&EG(symbol_table), superglobals[i].name, true);
+        if (value && Z_ISREF_P(value) && is_own_reference(value, &superglobals[i])) {
+            value = Z_REFVAL_P(value);
+        }
+        if (value && !is_input(value, superglobals[i].input) && UNEXPECTED(has_objects(value))) {
+            found[count++] = value;
+        }
+    }
+    return count;
 }
 
 /* ---- Destructing ---- */
 
-/* Those that nothing else refers to. */
-static void list_doomed(zval *value, void *objects)
+/* Returns whether there were any that nothing else refers to. */
+static bool destruct_doomed(php_scope_request *request)
 {
-    if (!Z_REFCOUNTED_P(value) || Z_REFCOUNT_P(value) > 1) {
-        return;
-    }
-    if (Z_TYPE_P(value) == IS_OBJECT && Z_OBJCE_P(value)->destructor) {
-        append(objects, value);
-    } else if (Z_TYPE_P(value) == IS_ARRAY) {
-        zval *element = NULL;
-        ZEND_HASH_FOREACH_VAL (Z_ARR_P(value), element) {
-            list_doomed(own_value(element), objects);
-        }
-        ZEND_HASH_FOREACH_END();
-    }
-}
-
-void php_scope_destruct_leftovers(php_scope_request *request)
-{
-    HashTable *objects = NULL;
-    request->has_leftovers =
-        !has_only_input() && search_superglobals(list_doomed, (void *)&objects);
+    zval *values[SUPERGLOBAL_COUNT];
+    size_t count = search_superglobals(values);
+    request->has_leftovers |= count > 0;
+    HashTable *objects = count ? php_scope_rehearse_release(values, count).objects : NULL;
     if (EXPECTED(!objects)) {
-        return;
+        return false;
     }
     zval *object = NULL;
     ZEND_HASH_FOREACH_VAL (objects, object) {
@@ -155,6 +146,16 @@ void php_scope_destruct_leftovers(php_scope_request *request)
     }
     ZEND_HASH_FOREACH_END();
     zend_array_destroy(objects);
+    return true;
+}
+
+void php_scope_destruct_leftovers(php_scope_request *request)
+{
+    if (EXPECTED(has_only_input())) {
+        return;
+    }
+    for (int i = 0; i < MOST_ROUNDS && !EG(exception) && destruct_doomed(request); i++) {
+    }
 }
 
 /* ---- Removing ---- */
@@ -162,28 +163,24 @@ void php_scope_destruct_leftovers(php_scope_request *request)
 /* Nothing is changed in place, as variables may share the arrays and the references. */
 typedef struct removal {
     HashTable *old_values;
-    HashTable *undestructed; /* the request's own objects */
-    HashTable *references;   /* for each one met: its replacement, or null if it needs none */
-    bool has_cycle;
+    HashTable *shared; /* for each reference or shared array: its replacement, or null if none */
 } removal;
 
 static void copy_without_objects(zval *copy, zval *value, removal *job);
 
 static void copy_reference(zval *copy, zval *reference, removal *job)
 {
-    job->references = job->references ? job->references : zend_new_array(0);
-    const zval *known = zend_hash_index_find(job->references, key_of(reference));
+    const zval *known = zend_hash_index_find(job->shared, key_of(reference));
     if (known && Z_ISREF_P(known)) {
-        job->has_cycle |= Z_ISNULL_P(Z_REFVAL_P(known));
         ZVAL_COPY(copy, known);
     } else if (!known) {
         zval replacement;
         zval rest;
         ZVAL_NEW_REF(&replacement, &EG(uninitialized_zval));
-        zend_hash_index_add_new(job->references, key_of(reference), &replacement);
+        zend_hash_index_add_new(job->shared, key_of(reference), &replacement);
         copy_without_objects(&rest, Z_REFVAL_P(reference), job);
         if (Z_ISUNDEF(rest)) {
-            zend_hash_index_update(job->references, key_of(reference), &EG(uninitialized_zval));
+            zend_hash_index_update(job->shared, key_of(reference), &EG(uninitialized_zval));
         } else {
             ZVAL_COPY_VALUE(Z_REFVAL(replacement), &rest);
             ZVAL_COPY(copy, &replacement);
@@ -191,16 +188,9 @@ static void copy_reference(zval *copy, zval *reference, removal *job)
     }
 }
 
-static bool is_removed(zval *element, removal *job)
+static bool is_removed(zval *element)
 {
     ZVAL_DEREF(element);
-    if (is_mortal(element) && Z_OBJCE_P(element)->destructor &&
-        php_scope_is_made_by_current_request(Z_OBJ_P(element))) {
-        job->undestructed = job->undestructed ? job->undestructed : zend_new_array(0);
-        if (zend_hash_index_add(job->undestructed, Z_OBJ_HANDLE_P(element), element)) {
-            Z_ADDREF_P(element);
-        }
-    }
     return is_mortal(element);
 }
 
@@ -212,7 +202,7 @@ static void copy_array(zval *copy, HashTable *array, removal *job)
     ZEND_HASH_FOREACH_KEY_VAL (array, index, key, element) {
         zval inner;
         copy_without_objects(&inner, element, job);
-        if (Z_ISUNDEF(inner) && !is_removed(element, job)) {
+        if (Z_ISUNDEF(inner) && !is_removed(element)) {
             continue;
         }
         if (Z_ISUNDEF_P(copy)) {
@@ -232,53 +222,74 @@ static void copy_array(zval *copy, HashTable *array, removal *job)
     ZEND_HASH_FOREACH_END();
 }
 
+static void copy_shared_array(zval *copy, zval *array, removal *job)
+{
+    const zval *known = zend_hash_index_find(job->shared, key_of(array));
+    if (!known) {
+        copy_array(copy, Z_ARR_P(array), job);
+        Z_TRY_ADDREF_P(copy);
+        zend_hash_index_update(job->shared, key_of(array),
+                               Z_ISUNDEF_P(copy) ? &EG(uninitialized_zval) : copy);
+    } else if (!Z_ISNULL_P(known)) {
+        ZVAL_COPY(copy, known);
+    }
+}
+
 /* Leaves `copy` undefined if none is needed. */
 static void copy_without_objects(zval *copy, zval *value, removal *job)
 {
     ZVAL_UNDEF(copy);
-    if (is_counted_array(value)) {
+    if (is_counted_array(value) && Z_REFCOUNT_P(value) > 1) {
+        copy_shared_array(copy, value, job);
+    } else if (is_counted_array(value)) {
         copy_array(copy, Z_ARR_P(value), job);
     } else if (Z_ISREF_P(value) && is_counted_array(Z_REFVAL_P(value))) {
         copy_reference(copy, value, job);
     }
 }
 
-static void take_objects(zval *value, void *context)
+static void take_objects(zval *value, removal *job)
 {
-    removal *job = context;
     zval rest;
     copy_without_objects(&rest, value, job);
-    if (is_removed(value, job)) {
+    if (is_removed(value)) {
         ZVAL_EMPTY_ARRAY(&rest);
     }
-    append(&job->old_values, value);
-    Z_DELREF_P(value);
-    ZVAL_COPY_VALUE(value, &rest);
+    if (!Z_ISUNDEF(rest)) {
+        zend_hash_next_index_insert_new(job->old_values, value);
+        ZVAL_COPY_VALUE(value, &rest);
+    }
 }
 
-/* Returns whether any is still referred to, perhaps only by a cycle. */
-static bool release_objects(HashTable *objects)
+/* Returns whether there were any. */
+static bool remove_objects(void)
 {
-    bool has_survivor = false;
-    zval *object = NULL;
-    ZEND_HASH_FOREACH_VAL (objects, object) {
-        has_survivor |= Z_REFCOUNT_P(object) > 1;
+    zval *values[SUPERGLOBAL_COUNT];
+    size_t count = search_superglobals(values);
+    if (!count) {
+        return false;
     }
-    ZEND_HASH_FOREACH_END();
-    zend_array_destroy(objects);
-    return has_survivor;
+    php_scope_doomed doomed = php_scope_rehearse_release(values, count);
+    bool may_leave_cycle = doomed.survivor_count || doomed.objects;
+    removal job = {doomed.objects ? doomed.objects : zend_new_array(0), zend_new_array(0)};
+    /* A destructor could change the arrays under the walk. */
+    bool was_enabled = gc_enable(false);
+    for (size_t i = 0; i < count; i++) {
+        take_objects(values[i], &job);
+    }
+    zend_array_destroy(job.shared);
+    gc_enable(was_enabled);
+    zend_array_destroy(job.old_values);
+    if (may_leave_cycle && php_scope_has_objects_to_destruct()) {
+        gc_collect_cycles();
+    }
+    return true;
 }
 
 void php_scope_release_leftovers(php_scope_request *request)
 {
-    removal job = {0};
-    if (EXPECTED(!request->has_leftovers) || !search_superglobals(take_objects, &job)) {
-        return;
-    }
-    php_scope_release_array(&job.references);
-    php_scope_release_array(&job.old_values);
-    if ((job.undestructed && release_objects(job.undestructed)) || job.has_cycle) {
-        gc_collect_cycles();
+    for (int i = 0; UNEXPECTED(request->has_leftovers) && i < MOST_ROUNDS && remove_objects();
+         i++) {
     }
 }
 

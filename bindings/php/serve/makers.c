@@ -61,10 +61,17 @@ static php_scope_maker maker_of(const zend_object *object)
     return is_noted ? notes[object->handle].maker : (php_scope_maker){0};
 }
 
-bool php_scope_is_made_by_current_request(const zend_object *object)
+bool php_scope_has_objects_to_destruct(void)
 {
-    php_scope_maker maker = maker_of(object);
-    return maker.is_known && maker.request == php_scope_current_maker().request;
+    php_scope_maker current = php_scope_current_maker();
+    uint32_t count = php_scope_request_of_maker(current) ? MIN(capacity, EG(objects_store).top) : 0;
+    for (uint32_t handle = 1; handle < count; handle++) {
+        const note *found = &notes[handle];
+        if (found->maker.request == current.request && found->class && found->class->destructor) {
+            return true;
+        }
+    }
+    return false;
 }
 
 php_scope_maker php_scope_take_maker(const zend_object *object)

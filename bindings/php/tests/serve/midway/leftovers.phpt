@@ -38,7 +38,7 @@ $later = null;
 echo "end\n";
 ?>
 --EXPECT--
-response: 200 [X-Destructed: yes] SHUTDOWN [NESTED][SESSION][twice]
+response: 200 [X-Destructed: yes] SHUTDOWN [NESTED][TWICE][SESSION]
 [{"list":[1],"text":"stays"},[],[],{"last":"saved"}]
 note|O:4:"Note":1:{s:4:"text";s:7:"session";}last|s:5:"saved";
 end
