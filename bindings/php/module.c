@@ -95,6 +95,7 @@
     X(ext_pgsql)                                                                                   \
     X(ext_posix)                                                                                   \
     X(ext_random)                                                                                  \
+    X(ext_simplexml)                                                                               \
     X(ext_soap)                                                                                    \
     X(ext_sockets)                                                                                 \
     X(ext_spl)                                                                                     \

@@ -3,6 +3,7 @@
 #include "../engine/modules.h"
 #include "../engine/once.h"
 #include "aside.h"
+#include "stand_ins.h"
 
 #include "ext/standard/file.h"
 #include "zend_observer.h"
@@ -146,13 +147,26 @@ static void scan_in_function(scan *job)
 FUNCTIONS(DEFINE_WRAPPER)
 DEFINE_WRAPPER(tokenize)
 
+/* It makes objects of the user's class without calling their creator. */
+static ZEND_NAMED_FUNCTION(tokenize_and_adopt)
+{
+    wrap_tokenize(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    const zval *token = NULL;
+    if (php_scope_is_serving && Z_TYPE_P(return_value) == IS_ARRAY) {
+        ZEND_HASH_FOREACH_VAL (Z_ARR_P(return_value), token) {
+            php_scope_adopt_object(Z_OBJ_P(token));
+        }
+        ZEND_HASH_FOREACH_END();
+    }
+}
+
 static bool wrap_functions(void)
 {
 #define WRAP(name) php_scope_wrap(NULL, #name, wrap_##name, &engine_##name);
     FUNCTIONS(WRAP)
     zend_class_entry *token = php_scope_find_class("phptoken");
     if (token) {
-        php_scope_wrap(token, "tokenize", wrap_tokenize, &engine_tokenize);
+        php_scope_wrap(token, "tokenize", tokenize_and_adopt, &engine_tokenize);
     }
     if (PHP_SCOPE_OBSERVES_FROM_STARTUP) {
         zend_observer_error_register(on_error);
