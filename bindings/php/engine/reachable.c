@@ -4,6 +4,7 @@
 #include "ext/spl/spl_dllist.h"
 #include "ext/spl/spl_fixedarray.h"
 #include "ext/spl/spl_observer.h"
+#include "zend_closures.h"
 
 typedef struct walk {
     HashTable met; /* by address, and so also the queue; it holds no references */
@@ -32,6 +33,9 @@ static void meet_slots(walk *state, zval *slots, int count)
 
 static void meet_elements(walk *state, HashTable *table)
 {
+    if (!table) {
+        return;
+    }
     zval *element = NULL;
     ZEND_HASH_FOREACH_VAL (table, element) {
         if (!state->steps_left) {
@@ -49,6 +53,20 @@ static void meet_statics(walk *state, zend_class_entry *class)
     }
 }
 
+static void meet_static_variables(walk *state, HashTable *functions)
+{
+    zend_function *function = NULL;
+    ZEND_HASH_MAP_FOREACH_PTR(functions, function)
+    {
+        zend_op_array *code = &function->op_array;
+        if (function->type == ZEND_USER_FUNCTION && code->static_variables &&
+            ZEND_MAP_PTR(code->static_variables_ptr)) {
+            meet_elements(state, ZEND_MAP_PTR_GET(code->static_variables_ptr));
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+}
+
 static bool is_container(const zend_class_entry *class)
 {
     return instanceof_function(class, spl_ce_ArrayObject) ||
@@ -60,9 +78,12 @@ static bool is_container(const zend_class_entry *class)
 
 static void meet_members(walk *state, zend_object *object)
 {
-    if (object->handlers->offset && is_container(object->ce)) {
-        zval *elements = NULL;
-        int count = 0;
+    zval *elements = NULL;
+    int count = 0;
+    if (object->ce == zend_ce_closure) {
+        meet_elements(state, object->handlers->get_gc(object, &elements, &count));
+        meet_slots(state, elements, count);
+    } else if (object->handlers->offset && is_container(object->ce)) {
         object->handlers->get_gc(object, &elements, &count);
         meet_slots(state, elements, count);
     }
@@ -91,6 +112,9 @@ static void begin(walk *state, zval *start)
     zend_hash_init(&state->met, 0, NULL, NULL, true);
     zend_hash_real_init_mixed(&state->met);
     meet(state, start);
+    if (Z_TYPE_P(start) == IS_OBJECT) {
+        meet_static_variables(state, &Z_OBJCE_P(start)->function_table);
+    }
     go_on(state);
 }
 

@@ -110,12 +110,6 @@ static void release_unregistered(void)
     php_scope_release_array(&unregistered);
 }
 
-static bool wrap_functions(void)
-{
-    php_scope_wrap(NULL, "spl_autoload_unregister", wrap_unregister, &engine_unregister);
-    return true;
-}
-
 /* ---- Autoloading ---- */
 
 static bool is_checking_variance(void)
@@ -187,6 +181,30 @@ static zend_class_entry *autoload(zend_string *name, zend_string *key)
         return NULL;
     }
     return class;
+}
+
+static zif_handler engine_call;
+
+/* It bypasses zend_autoload. An autoloader may use it to pass its own class on to others. */
+static ZEND_NAMED_FUNCTION(wrap_call)
+{
+    zend_string *name = NULL;
+    if (!php_scope_is_serving) {
+        engine_call(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    } else if (zend_parse_parameters(ZEND_NUM_ARGS(), "S", &name) == SUCCESS) {
+        zend_string *key = zend_string_tolower(name);
+        (php_scope_has_turn(key) ? next_autoload : load)(name, key);
+        zend_string_release(key);
+    }
+}
+
+/* ---- Life ---- */
+
+static bool wrap_functions(void)
+{
+    php_scope_wrap(NULL, "spl_autoload_unregister", wrap_unregister, &engine_unregister);
+    php_scope_wrap(NULL, "spl_autoload_call", wrap_call, &engine_call);
+    return true;
 }
 
 static void hook_autoload(void)

@@ -14,9 +14,9 @@ enum { GUARD_PIN = ENGINE_GUARD_BITS + 1 };
 static PHP_SCOPE_PER_THREAD bool found_guard;
 #define found_guard PHP_SCOPE_THREAD_COPY(found_guard)
 
-/* The JsonSerializable that the marks lead to last, if they do. */
-static PHP_SCOPE_PER_THREAD zend_object *last_serializable;
-#define last_serializable PHP_SCOPE_THREAD_COPY(last_serializable)
+/* The object that the marks lead to last, if a method of its own says what is in it. */
+static PHP_SCOPE_PER_THREAD zend_object *last_described;
+#define last_described PHP_SCOPE_THREAD_COPY(last_described)
 
 static void set_bits(void *word, uint64_t bits)
 {
@@ -111,8 +111,8 @@ static bool take_marks_of_object(zend_object *object)
         return true;
     }
     if (is_marked && !take_marks_of_property(object) &&
-        instanceof_function(object->ce, php_json_serializable_ce)) {
-        last_serializable = object;
+        (object->ce->__debugInfo || instanceof_function(object->ce, php_json_serializable_ce))) {
+        last_described = object;
     }
     return is_marked;
 }
@@ -159,17 +159,17 @@ static void take_marks_within(zval *value)
     }
 }
 
-/* What jsonSerialize() has returned is marked too, and only the C stack refers to that. It is
- * often an array of its own, which no search could find, so this one is short. */
-static void take_marks_of_json(zval *value, const zend_execute_data *callee)
+/* What jsonSerialize() or __debugInfo() has returned is marked too, and only the C stack refers to
+ * that. It is often an array of its own, which no search could find, so this one is short. */
+static void take_marks_of_description(zval *value, const zend_execute_data *callee)
 {
     enum { MOST_VALUES = 4096 };
-    last_serializable = NULL;
+    last_described = NULL;
     take_marks(value);
-    bool is_callee = Z_TYPE(callee->This) == IS_OBJECT && Z_OBJ(callee->This) == last_serializable;
-    if (last_serializable && !is_callee) {
+    bool is_callee = Z_TYPE(callee->This) == IS_OBJECT && Z_OBJ(callee->This) == last_described;
+    if (last_described && !is_callee) {
         zval start;
-        ZVAL_OBJ(&start, last_serializable);
+        ZVAL_OBJ(&start, last_described);
         php_scope_visit_nearest(&start, php_scope_set_marks_aside, MOST_VALUES);
     }
 }
@@ -181,11 +181,19 @@ void php_scope_set_serializer_marks_aside(zval *value)
     }
 }
 
+static bool describes(const zend_string *function)
+{
+    return zend_string_equals_literal(function, "json_encode") ||
+           zend_string_equals_literal(function, "print_r") ||
+           zend_string_equals_literal(function, "var_dump") ||
+           zend_string_equals_literal(function, "debug_zval_dump");
+}
+
 static void take_marks_of_argument(zval *argument, const zend_string *function,
                                    const zend_execute_data *callee)
 {
-    if (function && zend_string_equals_literal(function, "json_encode")) {
-        take_marks_of_json(argument, callee);
+    if (function && describes(function)) {
+        take_marks_of_description(argument, callee);
     } else if (function && zend_string_equals_literal(function, "serialize")) {
         php_scope_set_serializer_marks_aside(argument);
     } else if (!take_marks(argument) && function && marks_only_elements(function)) {

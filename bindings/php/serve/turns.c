@@ -39,6 +39,13 @@ bool php_scope_take_turn(zend_string *name)
     return zend_hash_add_mem(&holders, name, &own, sizeof(own));
 }
 
+bool php_scope_has_turn(zend_string *name)
+{
+    const holder *found = zend_hash_find_ptr(&holders, name);
+    return found &&
+           (found->request == current_number() || found->context == EG(current_fiber_context));
+}
+
 void php_scope_end_turn(zend_string *name)
 {
     if (php_scope_is_any_turn_taken()) {
@@ -126,13 +133,11 @@ static bool is_turn_over(php_scope_wait *wait)
 
 php_scope_turn php_scope_wait_for_turn(zend_string *name, bool can_do_without)
 {
-    const holder *found = php_scope_is_any_turn_taken() ? zend_hash_find_ptr(&holders, name) : NULL;
-    if (!found) {
+    if (!php_scope_is_any_turn_taken() || !zend_hash_exists(&holders, name)) {
         return PHP_SCOPE_TURN_IS_FREE;
     }
     /* The server has no Exchange to wait through. */
-    if (!php_scope_current_request || found->request == current_number() ||
-        found->context == EG(current_fiber_context)) {
+    if (!php_scope_current_request || php_scope_has_turn(name)) {
         return PHP_SCOPE_TURN_IS_CIRCULAR;
     }
     waiter wish = {name, can_do_without, false};

@@ -9,6 +9,8 @@
 
 /* A turn is named by a class in lower case, or by a path. False if it is taken already. */
 bool php_scope_take_turn(zend_string *name);
+/* Whether the current request, or the running fiber, has taken it. */
+bool php_scope_has_turn(zend_string *name);
 void php_scope_end_turn(zend_string *name);
 /* For a fiber whose frames are gone, in any request, or only in `request` if that is given. */
 void php_scope_end_turns_of(const zend_fiber_context *context, const php_scope_request *request);

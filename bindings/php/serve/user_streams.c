@@ -23,7 +23,7 @@ static bool is_asked_for(const php_stream *stream)
 {
     const zend_execute_data *frame = EG(current_execute_data);
     return frame && frame->func && !ZEND_USER_CODE(frame->func->type) &&
-           frame->func->common.function_name &&
+           frame->func->internal_function.module &&
            (!stream || !stream->in_free || is_first_argument(frame, stream->res));
 }
 

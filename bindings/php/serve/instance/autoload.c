@@ -2,7 +2,6 @@
  * others. The root's run in a scope of their own, which has the root's values but is still part of
  * the request, so that errors and output are the request's. */
 #include "../../scope/bound_closure.h"
-#include "../aside.h"
 #include "loaders.h"
 #include "root_files.h"
 #include "tenancy.h"
@@ -10,7 +9,6 @@
 #include "zend_interfaces.h"
 
 static zend_class_entry *(*next_autoload)(zend_string *name, zend_string *lower_case_name);
-static zif_handler engine_autoload_call;
 
 typedef struct root_load {
     php_scope_wanted_class *wanted;
@@ -146,25 +144,10 @@ static zend_class_entry *autoload(zend_string *name, zend_string *lower_case_nam
     return EG(exception) ? NULL : wanted.found;
 }
 
-static ZEND_NAMED_FUNCTION(wrap_autoload_call)
-{
-    if (!php_scope_is_serving) {
-        engine_autoload_call(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-        return;
-    }
-    zend_string *name = NULL;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S", &name) == SUCCESS) {
-        zend_string *lower_case_name = zend_string_tolower(name);
-        autoload(name, lower_case_name);
-        zend_string_release(lower_case_name);
-    }
-}
-
 static bool hook_autoload(void)
 {
     next_autoload = zend_autoload;
     zend_autoload = autoload;
-    php_scope_wrap(NULL, "spl_autoload_call", wrap_autoload_call, &engine_autoload_call);
     return true;
 }
 

@@ -21,6 +21,24 @@ final class Slow implements JsonSerializable
     {
         return ["$this"];
     }
+
+    public function __debugInfo(): array
+    {
+        return ["$this"];
+    }
+}
+final class Memo implements JsonSerializable
+{
+    public function jsonSerialize(): mixed
+    {
+        static $items;
+        return $items ??= [[new Slow()]];
+    }
+
+    public function __debugInfo(): array
+    {
+        return $this->jsonSerialize();
+    }
 }
 final class Catalog implements JsonSerializable
 {
@@ -78,11 +96,15 @@ $collection = new ArrayObject([$items]);
 $queue = new SplQueue();
 $queue[] = [$items];
 $settings = ['group' => ['name' => getmypid()]];
+$captured = [[new Slow()]];
 $uses = [
     'from a static' => fn () => json_encode(new Catalog()),
     'from a service' => fn () => json_encode([new Page($shop)]),
     'from another class' => fn () => json_encode(new Listing(fn () => Registry::$items)),
     'from a global' => fn () => json_encode(new Listing(fn () => $GLOBALS['offers'])),
+    'from a closure' => fn () => json_encode(new Listing(fn () => $captured)),
+    'from a static variable' => fn () => json_encode(new Memo()),
+    'dumped' => fn () => substr_count(print_r(new Memo(), true), 'slow'),
     'in an ArrayObject' => fn () => json_encode([$collection]),
     'serialize' => fn () => substr_count(serialize([$items]) . serialize($shop), 'slow'),
     'serialize, behind objects' => fn () => substr_count(serialize([[(object) [$shop]], new Cart($shop), $queue]), 'N;'),
@@ -103,6 +125,7 @@ $uses = [
         return array_walk_recursive($settings, fn () => Fiber::suspend());
     },
 ];
+unset($captured);
 foreach ($uses as $name => $use) {
     race($name, $use, $use);
 }
@@ -112,6 +135,9 @@ from a static: {"items":["slow"]} | {"items":["slow"]}
 from a service: [{"items":["slow"]}] | [{"items":["slow"]}]
 from another class: [["slow"]] | [["slow"]]
 from a global: [["slow"]] | [["slow"]]
+from a closure: [["slow"]] | [["slow"]]
+from a static variable: [["slow"]] | [["slow"]]
+dumped: 1 | 1
 in an ArrayObject: [{"0":["slow"]}] | [{"0":["slow"]}]
 serialize: 2 | 2
 serialize, behind objects: 0 | 0
