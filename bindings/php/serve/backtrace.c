@@ -37,10 +37,23 @@ void php_scope_forget_entry(const php_scope_entry *entry)
     }
 }
 
-/* The innermost frame that is not the current request's, or the server's if there is none. */
-static const zend_execute_data *first_foreign_frame(void)
+static const php_scope_request *request_of_member(const zend_object *member)
 {
-    const php_scope_request *own = php_scope_current_request;
+    scope_t *scope = scope_member_scope(php_scope_member_of(member));
+    return scope ? php_scope_request_of(scope) : NULL;
+}
+
+/* The server's code throws to the request that has called it. NULL if none has. */
+static const php_scope_request *reading_request(void)
+{
+    void **innermost = php_scope_current_request ? NULL : entries_of(EG(current_fiber_context));
+    const php_scope_entry *entry = innermost ? *innermost : NULL;
+    return entry ? entry->request : php_scope_current_request;
+}
+
+/* The innermost frame that is not that request's, or the server's if there is none. */
+static const zend_execute_data *first_foreign_frame(const php_scope_request *own)
+{
     const zend_execute_data *found = NULL;
     for (zend_fiber_context *context = EG(current_fiber_context);;) {
         void **innermost = entries_of(context);
@@ -57,12 +70,45 @@ static const zend_execute_data *first_foreign_frame(void)
         if (!fiber || !fiber->caller) {
             return own ? found : NULL;
         }
-        if (php_scope_request_of(scope_member_scope(php_scope_member_of(&fiber->std))) != own) {
+        if (request_of_member(&fiber->std) != own) {
             return found;
         }
         found = fiber->stack_bottom;
         context = fiber->caller;
     }
+}
+
+/* zend_generator_resume() puts beneath a delegate one frame for all that yield from it. */
+static bool is_delegate_of_another(const zend_execute_data *frame, const php_scope_request *own)
+{
+    const zend_execute_data *outer = frame->prev_execute_data;
+    if (!outer || outer->func || Z_TYPE(outer->This) != IS_OBJECT ||
+        Z_OBJCE(outer->This) != zend_ce_generator) {
+        return false;
+    }
+    const zend_generator *generator = (zend_generator *)Z_OBJ(outer->This);
+    while (generator->node.parent && request_of_member(&generator->std) == own) {
+        generator = generator->node.parent;
+    }
+    return generator->node.parent;
+}
+
+/* `yield from` enters a request, and goes back to one, with no call that could be noted. */
+static zend_execute_data *last_own_frame(void)
+{
+    const php_scope_request *own = reading_request();
+    const zend_execute_data *foreign = first_foreign_frame(own);
+    zend_execute_data *frame = own || foreign ? EG(current_execute_data) : NULL;
+    for (; frame && frame != foreign; frame = frame->prev_execute_data) {
+        if (foreign && frame->prev_execute_data == foreign) {
+            break;
+        }
+        if (UNEXPECTED(ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR) &&
+            (!foreign || (php_scope_current_request && is_delegate_of_another(frame, own)))) {
+            break;
+        }
+    }
+    return frame;
 }
 
 typedef struct cut {
@@ -72,11 +118,7 @@ typedef struct cut {
 
 static cut cut_frames(void)
 {
-    const zend_execute_data *foreign = php_scope_is_serving ? first_foreign_frame() : NULL;
-    zend_execute_data *last = foreign ? EG(current_execute_data) : NULL;
-    while (last && last != foreign && last->prev_execute_data != foreign) {
-        last = last->prev_execute_data;
-    }
+    zend_execute_data *last = php_scope_is_serving ? last_own_frame() : NULL;
     cut made = {last, last ? last->prev_execute_data : NULL};
     if (last) {
         last->prev_execute_data = NULL;

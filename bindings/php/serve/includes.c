@@ -7,6 +7,7 @@
 
 static __typeof__(zend_compile_file) next_compile;
 static __typeof__(zend_resolve_path) next_resolve;
+static __typeof__(zend_stream_open_function) next_open;
 
 static PHP_SCOPE_PER_THREAD HashTable
     *unfinished; /* by path: the code to run again, or null to compile it again */
@@ -37,6 +38,18 @@ static zend_string *resolve(zend_string *name)
     php_scope_release_string(&path);
     /* persistent_zend_resolve_path() leaves the script that it found for the compiler. */
     return EG(exception) ? NULL : next_resolve(name);
+}
+
+/* It looks again after this. A stream wrapper may have suspended, or have told the real path. */
+static zend_result open_file(zend_file_handle *file)
+{
+    zend_result result = next_open(file);
+    if (result != SUCCESS || !php_scope_is_any_turn_taken() || !is_once(php_scope_include_kind()) ||
+        EG(exception)) {
+        return result;
+    }
+    zend_string *path = file->opened_path ? file->opened_path : file->filename;
+    return php_scope_wait_for_turn(path, false) == PHP_SCOPE_TURN_FAILED ? FAILURE : SUCCESS;
 }
 
 /* ---- A file that did not finish ---- */
@@ -158,6 +171,7 @@ static void hook_includes(void)
     if (php_scope_is_first_time(&is_hooked)) {
         PHP_SCOPE_CHAIN(zend_compile_file, compile, next_compile);
         PHP_SCOPE_CHAIN(zend_resolve_path, resolve, next_resolve);
+        PHP_SCOPE_CHAIN(zend_stream_open_function, open_file, next_open);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "turns.h"
 
+#include "garbage.h"
 #include "request_state.h"
 
 #include "ext/spl/spl_exceptions.h"
@@ -164,9 +165,21 @@ static void free_waiter(zval *entry)
     efree(Z_PTR_P(entry));
 }
 
+/* Another fiber of the request may go on with its turn, or be garbage. */
 static void end_turns_of_handler(php_scope_request *request)
 {
+    if (EXPECTED(!php_scope_is_any_turn_taken())) {
+        return;
+    }
     php_scope_end_turns_of(request->context, request);
+    const holder *found = NULL;
+    ZEND_HASH_MAP_FOREACH_PTR(&holders, found)
+    {
+        if (found->request == request->number) {
+            php_scope_collect_after_request();
+        }
+    }
+    ZEND_HASH_FOREACH_END();
 }
 
 static void make_tables(void)
