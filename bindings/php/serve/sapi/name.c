@@ -2,6 +2,8 @@
  * value, so neither the compiler nor the optimizer may copy it into code. */
 #include "sapi.h"
 
+#include "stdin_constant.h"
+
 #include "zend_system_id.h"
 
 PHP_SCOPE_PER_THREAD php_scope_sapi_name php_scope_sapi_names_template;
@@ -26,13 +28,35 @@ static ZEND_NAMED_FUNCTION(wrap_sapi_name)
     RETURN_STR(zend_string_dup(php_scope_sapi_names.values[true], false));
 }
 
-/* Without this option can_ct_eval_const() copies any string constant. opcache sets it for all. */
+enum { MENTIONS_NAME = 1, MENTIONS_STDIN = 2 };
+
+/* In one pass over the source, by the letter that both words have. */
+static int find_mentions(const char *source, const char *end)
+{
+    const size_t prefix = strlen("PHP_");
+    int mentions = 0;
+    for (const char *at = source; at && (at = memchr(at, 'S', end - at)); at++) {
+        /* The scanner's buffer ends with zeroes. */
+        if (memcmp(at, ZEND_STRL("SAPI")) == 0 && (size_t)(at - source) >= prefix &&
+            memcmp(at - prefix, ZEND_STRL("PHP_")) == 0) {
+            mentions |= MENTIONS_NAME;
+        } else if (memcmp(at, ZEND_STRL("STDIN")) == 0) {
+            mentions |= MENTIONS_STDIN;
+        }
+    }
+    return mentions;
+}
+
 static void note_mention(zend_ast *ast)
 {
-    const char *source = (const char *)LANG_SCNG(yy_start);
-    if (!(CG(compiler_options) & ZEND_COMPILE_NO_CONSTANT_SUBSTITUTION) && source &&
-        zend_memnstr(source, ZEND_STRL("PHP_SAPI"), (const char *)LANG_SCNG(yy_limit))) {
+    int mentions =
+        find_mentions((const char *)LANG_SCNG(yy_start), (const char *)LANG_SCNG(yy_limit));
+    /* Without this option can_ct_eval_const() copies any string constant. */
+    if (mentions) {
         CG(compiler_options) |= ZEND_COMPILE_NO_CONSTANT_SUBSTITUTION;
+    }
+    if (ast && (mentions & MENTIONS_STDIN)) {
+        php_scope_rewrite_stdin_tests(&ast);
     }
     if (next_process) {
         next_process(ast);
@@ -105,7 +129,7 @@ static bool hook_name(void)
     zend_compile_file = compile_file_and_restore;
     next_compile_string = zend_compile_string;
     zend_compile_string = compile_string_and_restore;
-    zend_add_system_entropy("scope", "PHP_SAPI varies", NULL, 0);
+    zend_add_system_entropy("scope", "PHP_SAPI and STDIN vary", NULL, 0);
     return true;
 }
 
