@@ -74,14 +74,18 @@
     X(ext_pcntl) /* first, so that a forked child ends after all else */                           \
     X(aside)                                                                                       \
     X(interned_names)                                                                              \
+    X(own_resources)                                                                               \
     X(connections)                                                                                 \
     X(ext_date)                                                                                    \
     X(ext_date_zones)                                                                              \
+    X(ext_dba)                                                                                     \
+    X(ext_gd)                                                                                      \
     X(ext_gettext)                                                                                 \
     X(ext_gmp)                                                                                     \
     X(ext_imap)                                                                                    \
     X(ext_intl)                                                                                    \
     X(ext_json)                                                                                    \
+    X(ext_ldap)                                                                                    \
     X(ext_libxml)                                                                                  \
     X(ext_mbstring)                                                                                \
     X(ext_memcached)                                                                               \
@@ -96,6 +100,7 @@
     X(ext_posix)                                                                                   \
     X(ext_random)                                                                                  \
     X(ext_simplexml)                                                                               \
+    X(ext_snmp)                                                                                    \
     X(ext_soap)                                                                                    \
     X(ext_sockets)                                                                                 \
     X(ext_spl)                                                                                     \
@@ -145,6 +150,7 @@
     X(server_error_handler)                                                                        \
     X(env_variable)                                                                                \
     X(ini_effects)                                                                                 \
+    X(base_directory)                                                                              \
     X(ini)                                                                                         \
     X(ini_functions)                                                                               \
     X(last_answer)                                                                                 \

@@ -66,6 +66,8 @@ static zend_always_inline bool php_scope_is_collecting_openly(void)
     ZVAL_OBJ(&(statement)->database_object_handle, object)
 #endif
 
+/* OnUpdateBaseDir() keeps an allocated copy of the paths, made absolute. */
+#define PHP_SCOPE_RESOLVES_BASE_DIRECTORY (PHP_VERSION_ID >= 80300)
 /* BG(last_http_headers), for http_get_last_response_headers(). */
 #define PHP_SCOPE_HAS_LAST_HTTP_HEADERS (PHP_VERSION_ID >= 80400)
 /* SG(request_parse_body_context), for request_parse_body(). */

@@ -80,9 +80,11 @@ static void invalidate_all(zval *status)
     ZEND_HASH_FOREACH_END();
 }
 
+/* The CLI would never get to the restart, and would cache nothing while it waits for that. It may
+ * yet serve requests. */
 static ZEND_NAMED_FUNCTION(wrap_reset)
 {
-    if (!globals) {
+    if (!globals && strcmp(sapi_module.name, "cli") != 0) {
         engine_reset(INTERNAL_FUNCTION_PARAM_PASSTHRU);
         return;
     }
@@ -92,6 +94,8 @@ static ZEND_NAMED_FUNCTION(wrap_reset)
     RETVAL_BOOL(field(&status, "scripts"));
     if (Z_TYPE_P(return_value) == IS_TRUE) {
         invalidate_all(&status);
+        /* As after a restart: a link may lead to a new release. */
+        realpath_cache_clean();
     }
     zval_ptr_dtor(&status);
 }

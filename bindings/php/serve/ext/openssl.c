@@ -27,30 +27,42 @@ static void fetch_library_errors(void)
     }
 }
 
-/* On PHP 8.5, the name of an unknown algorithm leaves an error with the library, for anyone. */
-#define NAME_TAKERS(X)                                                                             \
+/* These can leave an error with the library, for whoever calls it next. Most do so only on PHP 8.5,
+ * for the name of an unknown algorithm. */
+#define LEAVERS(X)                                                                                 \
     X(cipher_iv_length)                                                                            \
     X(cipher_key_length)                                                                           \
     X(cms_encrypt)                                                                                 \
     X(csr_new)                                                                                     \
     X(csr_sign)                                                                                    \
     X(decrypt)                                                                                     \
-    X(digest) X(encrypt) X(open) X(pbkdf2) X(pkey_new) X(seal) X(sign) X(verify) X(x509_fingerprint)
-#define DEFINE_TAKER(name)                                                                         \
+    X(digest)                                                                                      \
+    X(encrypt)                                                                                     \
+    X(open)                                                                                        \
+    X(pbkdf2)                                                                                      \
+    X(pkcs12_export)                                                                               \
+    X(pkcs12_export_to_file)                                                                       \
+    X(pkey_new)                                                                                    \
+    X(seal)                                                                                        \
+    X(sign)                                                                                        \
+    X(verify)                                                                                      \
+    X(x509_check_private_key)                                                                      \
+    X(x509_fingerprint)
+#define DEFINE_LEAVER(name)                                                                        \
     static zif_handler engine_##name;                                                              \
     static ZEND_NAMED_FUNCTION(wrap_##name)                                                        \
     {                                                                                              \
         engine_##name(INTERNAL_FUNCTION_PARAM_PASSTHRU);                                           \
-        if (Z_TYPE_P(return_value) == IS_FALSE && php_scope_current_request) {                     \
+        if (Z_TYPE_P(return_value) != IS_STRING && php_scope_current_request) {                    \
             fetch_library_errors();                                                                \
         }                                                                                          \
     }
-NAME_TAKERS(DEFINE_TAKER)
+LEAVERS(DEFINE_LEAVER)
 
-static bool wrap_takers(void)
+static bool wrap_leavers(void)
 {
 #define WRAP(name) php_scope_wrap(NULL, "openssl_" #name, wrap_##name, &engine_##name);
-    NAME_TAKERS(WRAP)
+    LEAVERS(WRAP)
     return true;
 }
 
@@ -65,6 +77,6 @@ static void add_state(void)
 const php_scope_feature php_scope_ext_openssl_feature = {
     .module = "openssl",
     .probe = php_scope_probe_openssl,
-    .startup = wrap_takers,
+    .startup = wrap_leavers,
     .first_use = add_state,
 };

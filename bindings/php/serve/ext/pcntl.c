@@ -42,6 +42,7 @@ static const php_scope_request_state kind = {
 static void become_child(php_scope_request *request)
 {
     forked = request;
+    php_scope_drop_others_descriptors();
     /* The client and the uploaded files stay the parent's. */
     request->exchange = NULL;
     request->finish = PHP_SCOPE_FINISHED;
@@ -51,7 +52,6 @@ static void become_child(php_scope_request *request)
     /* Either would run the others' code a second time. */
     zend_fiber_switch_block();
     gc_protect(true);
-    php_scope_drop_others_descriptors(request);
 }
 
 #define FORKS(X) X(pcntl_fork) X(pcntl_forkx) X(pcntl_rfork)

@@ -2,6 +2,7 @@
  * end of a response. They become /dev/null, as closing them would let the numbers be used again. */
 #include "pcntl_descriptors.h"
 
+#include "own_resources.h"
 #include "standard_children.h"
 
 #include "php_network.h"
@@ -10,7 +11,6 @@
 #include <sys/stat.h>
 
 typedef struct survey {
-    HashTable seen;    /* by address, in order; those from the walk's position on are unvisited */
     HashTable kept;    /* by descriptor */
     HashTable streams; /* by descriptor */
     int null;
@@ -28,77 +28,6 @@ static int descriptor_of(const zend_resource *resource)
         stream->ops->cast(stream, PHP_STREAM_AS_FD_FOR_SELECT, (void **)&descriptor);
     }
     return descriptor;
-}
-
-static void reach(survey *state, zval *value)
-{
-    if (Z_TYPE_P(value) == IS_INDIRECT) {
-        value = Z_INDIRECT_P(value);
-    }
-    ZVAL_DEREF(value);
-    if (Z_TYPE_P(value) == IS_RESOURCE) {
-        zend_hash_index_add_empty_element(&state->kept, descriptor_of(Z_RES_P(value)));
-    } else if (Z_TYPE_P(value) == IS_ARRAY || Z_TYPE_P(value) == IS_OBJECT) {
-        zend_hash_index_add(&state->seen, (uintptr_t)Z_COUNTED_P(value), value);
-    }
-}
-
-static void reach_all(survey *state, HashTable *table)
-{
-    zval *value = NULL;
-    if (table) {
-        ZEND_HASH_FOREACH_VAL (table, value) {
-            reach(state, value);
-        }
-        ZEND_HASH_FOREACH_END();
-    }
-}
-
-static void reach_frame(survey *state, zend_execute_data *frame)
-{
-    bool is_user_code = ZEND_USER_CODE(frame->func->type);
-    uint32_t count =
-        is_user_code ? (uint32_t)frame->func->op_array.last_var : ZEND_CALL_NUM_ARGS(frame);
-    for (uint32_t i = 0; i < count; i++) {
-        reach(state, ZEND_CALL_VAR_NUM(frame, i));
-    }
-    if (Z_TYPE(frame->This) == IS_OBJECT) {
-        reach(state, &frame->This);
-    }
-}
-
-/* Scopes and fibers lead to the server, and so to every request. */
-static void reach_members(survey *state, zend_object *object)
-{
-    if (object->ce == php_scope_ce || object->ce == zend_ce_fiber) {
-        return;
-    }
-    zval *values = NULL;
-    int count = 0;
-    HashTable *table = object->handlers->get_gc(object, &values, &count);
-    for (int i = 0; i < count; i++) {
-        reach(state, &values[i]);
-    }
-    reach_all(state, table);
-}
-
-static void find_own(survey *state, const php_scope_request *request)
-{
-    const zend_execute_data *bottom = EG(active_fiber) ? EG(active_fiber)->stack_bottom : NULL;
-    for (zend_execute_data *frame = EG(current_execute_data);
-         frame && frame != request->frame && frame != bottom; frame = frame->prev_execute_data) {
-        if (frame->func) {
-            reach_frame(state, frame);
-        }
-    }
-    for (uint32_t i = 0; i < state->seen.nNumUsed; i++) {
-        zval next = state->seen.arData[i].val;
-        if (Z_TYPE(next) == IS_ARRAY) {
-            reach_all(state, Z_ARR(next));
-        } else {
-            reach_members(state, Z_OBJ(next));
-        }
-    }
 }
 
 static bool is_locked(int descriptor)
@@ -127,22 +56,26 @@ static void drop_unless_own(int descriptor, void *argument)
     }
 }
 
-void php_scope_drop_others_descriptors(const php_scope_request *request)
+static void list_descriptors(HashTable *descriptors, HashTable *resources)
 {
-    survey state = {.null = open("/dev/null", O_RDWR | O_CLOEXEC)};
-    zend_hash_init(&state.seen, 0, NULL, NULL, true);
-    zend_hash_real_init_mixed(&state.seen);
-    zend_hash_init(&state.kept, 0, NULL, NULL, true);
-    zend_hash_init(&state.streams, 0, NULL, NULL, true);
-    find_own(&state, request);
     const zend_resource *resource = NULL;
-    ZEND_HASH_FOREACH_PTR (&EG(regular_list), resource) {
-        zend_hash_index_add_empty_element(&state.streams, descriptor_of(resource));
+    zend_hash_init(descriptors, 0, NULL, NULL, true);
+    ZEND_HASH_FOREACH_PTR (resources, resource) {
+        zend_hash_index_add_empty_element(descriptors, descriptor_of(resource));
     }
     ZEND_HASH_FOREACH_END();
+}
+
+void php_scope_drop_others_descriptors(void)
+{
+    survey state = {.null = open("/dev/null", O_RDWR | O_CLOEXEC)};
+    HashTable own;
+    php_scope_find_own_resources(&own);
+    list_descriptors(&state.kept, &own);
+    list_descriptors(&state.streams, &EG(regular_list));
     php_scope_each_descriptor(drop_unless_own, &state);
     close(state.null);
-    zend_hash_destroy(&state.seen);
+    zend_hash_destroy(&own);
     zend_hash_destroy(&state.kept);
     zend_hash_destroy(&state.streams);
 }

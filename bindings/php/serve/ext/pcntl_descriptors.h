@@ -8,7 +8,7 @@
 
 /* In the child. Lets go of the locked files, and the streams on sockets and pipes, to which no
  * variable of the request's running functions leads. */
-void php_scope_drop_others_descriptors(const php_scope_request *request);
+void php_scope_drop_others_descriptors(void);
 
 #pragma GCC visibility pop
 

@@ -1,4 +1,4 @@
-/* chdir() in a request. */
+/* chdir() and chroot() in a request. */
 #include "../request_state.h"
 
 #include <fcntl.h>
@@ -170,14 +170,27 @@ static void close_directory(void)
 
 #endif
 
-static bool wrap_function(void)
+static zif_handler engine_chroot;
+
+/* php-fpm has no such function. */
+static ZEND_NAMED_FUNCTION(wrap_chroot)
 {
+    if (php_scope_current_request) {
+        zend_throw_error(NULL, "Cannot change the root directory that other requests use");
+        RETURN_THROWS();
+    }
+    engine_chroot(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+}
+
+static bool wrap_functions(void)
+{
+    php_scope_wrap(NULL, "chroot", wrap_chroot, &engine_chroot);
     php_scope_wrap(NULL, "chdir", wrap_chdir, &engine_chdir);
     return true;
 }
 
 const php_scope_feature php_scope_ext_standard_directory_feature = {
-    .startup = wrap_function,
+    .startup = wrap_functions,
     .first_use = add_state,
 #ifndef ZTS
     .post_deactivate = close_directory,

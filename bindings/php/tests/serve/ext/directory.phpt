@@ -39,6 +39,13 @@ report();
 $client->show('waiting');
 serve(report(...))->show('later');
 chdir('/');
+
+serve(function () {
+    try {
+        function_exists('chroot') && var_export(chroot('/nowhere'));
+    } catch (Error) {
+    }
+})->show('chroot');
 ?>
 --EXPECT--
 a: 200 [] home a a
@@ -46,3 +53,4 @@ b: 200 [] home b b
 missing: 200 [] home home home
 home later waiting: 200 [] home a a
 later: 200 [] later
+chroot: 200 []

@@ -18,6 +18,7 @@ function answer(Closure $page): string
 
 Scope\on_retire(fn (string $reason) => print "($reason) ");
 $page = write('page', 'return "old";', 100);
+$argv[1] === 'at boot' && opcache_reset();
 echo answer(fn () => require $page);
 switch ($argv[1]) {
     case 'clock':
@@ -33,6 +34,16 @@ switch ($argv[1]) {
         echo answer(fn () => [require $page, opcache_is_script_cached($page)]);
         finish($running);
         echo $client->body;
+        break;
+    case 'at boot':
+        echo answer(fn () => opcache_is_script_cached($page));
+        break;
+    case 'release':
+        $link = fn ($target) => exec('ln -sfn ' . escapeshellarg($target) . ' ' . escapeshellarg("$argv[2]/current.php"));
+        $link($page);
+        echo answer(fn () => require "$argv[2]/current.php");
+        $link(write('next', 'return "new";', 100));
+        echo answer(opcache_reset(...)), answer(fn () => require "$argv[2]/current.php");
         break;
     case 'enable':
         $is_on = fn () => opcache_get_status(false)['opcache_enabled'];

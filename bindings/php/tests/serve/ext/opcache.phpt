@@ -7,6 +7,8 @@ require __DIR__ . '/../../child.inc';
 $cases = [
     'clock' => ['opcache.revalidate_freq=1', 'opcache.file_update_protection=1'],
     'reset' => ['opcache.validate_timestamps=0', 'disable_functions=opcache_get_status,opcache_invalidate'],
+    'at boot' => [],
+    'release' => [],
     'enable' => [],
     'full' => ['opcache.max_accelerated_files=200', 'opcache.restrict_api=/nowhere', 'error_log=/dev/null'],
 ];
@@ -18,6 +20,8 @@ foreach ($cases as $case => $settings) {
 --EXPECT--
 clock: "old" ["new",1,true]
 reset: "old" "old" true ["new",true] goes on
+at boot: "old" true
+release: "old" "old" true "new"
 enable: "old" off: 200 [] false
 on: 200 [] true
 true

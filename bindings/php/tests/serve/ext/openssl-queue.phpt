@@ -14,7 +14,12 @@ function errors()
     return $errors;
 }
 
+[$key, $other_key] = [openssl_pkey_new(['private_key_bits' => 1024]), openssl_pkey_new(['private_key_bits' => 1024])];
+$certificate = openssl_csr_sign(openssl_csr_new(['commonName' => 'a'], $key), null, $key, 1);
+errors();
 $failures = [
+    fn () => openssl_x509_check_private_key($certificate, $other_key),
+    fn () => openssl_pkcs12_export($certificate, $archive, $other_key, ''),
     fn () => openssl_digest('text', 'unknown'),
     fn () => openssl_encrypt('text', 'unknown', 'key'),
     fn () => openssl_pbkdf2('password', 'salt', 8, 1, 'unknown'),
@@ -34,6 +39,10 @@ foreach ($failures as $failure) {
 }
 ?>
 --EXPECT--
+response: 200 [] 0
+response: 200 [] true
+response: 200 [] 0
+response: 200 [] true
 response: 200 [] 0
 response: 200 [] true
 response: 200 [] 0

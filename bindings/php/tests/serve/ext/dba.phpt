@@ -1,0 +1,33 @@
+--TEST--
+A request waits for a dba file that another has locked, and lists only its own
+--EXTENSIONS--
+dba
+--INI--
+default_socket_timeout=2
+--FILE--
+<?php
+require __DIR__ . '/../midway/midway.inc';
+
+$path = script('');
+$count = function () use ($path) {
+    $database = dba_open($path, 'c', 'flatfile');
+    $count = dba_fetch('count', $database) + 1;
+    Fiber::suspend();
+    dba_replace('count', (string) $count, $database);
+    return $count;
+};
+file_put_contents($path, '');
+race('writers', $count, $count, $count);
+
+$read = function () use ($path) {
+    $database = dba_open($path, 'r', 'flatfile');
+    Fiber::suspend();
+    return count(dba_list());
+};
+race('readers', $read, $read);
+race('a test of the lock', $count, fn () => var_export(@dba_open($path, 'wdt', 'flatfile'), true));
+?>
+--EXPECT--
+writers: 1 | 2 | 3
+readers: 1 | 1
+a test of the lock: 4 | false
