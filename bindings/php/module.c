@@ -135,6 +135,7 @@
     X(tracking)                                                                                    \
     X(leftovers)                                                                                   \
     X(garbage)                                                                                     \
+    X(due_collection)                                                                              \
     X(user_streams)                                                                                \
     X(pacing)                                                                                      \
     X(boundary)                                                                                    \

@@ -69,6 +69,17 @@ static zend_always_inline void php_scope_release_array(zend_array **holder)
     }
 }
 
+/* The old value goes last, since its destructor may look at `place`. */
+static inline void php_scope_replace_value(zval *place, const zval *replacement)
+{
+    zval old;
+    ZVAL_COPY_VALUE(&old, place);
+    ZVAL_COPY(place, replacement);
+    if (Z_REFCOUNTED(old)) {
+        zval_ptr_dtor(&old);
+    }
+}
+
 /* For a constant, aligned size. Compilers turn such a memset() into a slow `rep stos`. */
 static zend_always_inline void php_scope_clear(void *memory, size_t size)
 {

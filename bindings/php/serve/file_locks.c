@@ -2,7 +2,7 @@
  * locks that it holds are known, and a request waits for those while the others run. */
 #include "aside.h"
 #include "client/pins.h"
-#include "garbage.h"
+#include "due_collection.h"
 #include "request_state.h"
 #include "turns.h"
 

@@ -309,24 +309,6 @@ static int collect(void)
     return job.count;
 }
 
-/* ---- After a request ---- */
-
-static PHP_SCOPE_PER_THREAD bool is_collection_due;
-#define is_collection_due PHP_SCOPE_THREAD_COPY(is_collection_due)
-
-void php_scope_collect_after_request(void)
-{
-    is_collection_due = true;
-}
-
-static void collect_if_due(void)
-{
-    if (UNEXPECTED(is_collection_due)) {
-        is_collection_due = false;
-        gc_collect_cycles();
-    }
-}
-
 /* ---- Life ---- */
 
 static bool hook_collector(void)
@@ -339,9 +321,7 @@ static bool hook_collector(void)
 
 static void add_state(void)
 {
-    static const php_scope_request_state collecting_after = {.between = collect_if_due};
     php_scope_add_request_state(&stand_in);
-    php_scope_add_request_state(&collecting_after);
     can_make_requests = true;
     static bool is_hooked;
     if (php_scope_is_first_time(&is_hooked)) {

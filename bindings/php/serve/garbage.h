@@ -12,10 +12,6 @@ bool php_scope_is_foreign(php_scope_maker maker);
 void php_scope_finalize_with_maker(php_scope_maker maker, void (*body)(void *argument),
                                    void *argument);
 
-/* For a request that ends with something that others may be waiting for. php-fpm would release
- * that, and here it may be garbage. */
-void php_scope_collect_after_request(void);
-
 #pragma GCC visibility pop
 
 #endif

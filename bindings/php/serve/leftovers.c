@@ -238,7 +238,7 @@ static void copy_shared_array(zval *copy, zval *array, removal *job)
 /* Leaves `copy` undefined if none is needed. */
 static void copy_without_objects(zval *copy, zval *value, removal *job)
 {
-    ZVAL_UNDEF(copy);
+    *copy = (zval){0};
     if (is_counted_array(value) && Z_REFCOUNT_P(value) > 1) {
         copy_shared_array(copy, value, job);
     } else if (is_counted_array(value)) {

@@ -1,6 +1,6 @@
 #include "turns.h"
 
-#include "garbage.h"
+#include "due_collection.h"
 #include "request_state.h"
 
 #include "ext/spl/spl_exceptions.h"

@@ -1,6 +1,6 @@
 /* sem_acquire() would block the whole worker on a semaphore that one of its suspended requests
  * holds, or whose holder waits for such a one. */
-#include "../garbage.h"
+#include "../due_collection.h"
 #include "../request_state.h"
 #include "../turns.h"
 

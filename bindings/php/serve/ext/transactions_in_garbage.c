@@ -1,7 +1,7 @@
 /* php-fpm closes a request's connections as it ends. Here one in a garbage cycle stays open, and
  * would keep its transaction's locks until the collector happened to run. */
 #include "../../engine/private/pgsql.h"
-#include "../garbage.h"
+#include "../due_collection.h"
 #include "../request_state.h"
 
 #include "zend_weakrefs.h"

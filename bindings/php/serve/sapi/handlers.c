@@ -30,24 +30,14 @@ void php_scope_free_handler_stack(zend_stack *stack)
     efree(handlers);
 }
 
-void php_scope_replace_handler(zval *handler, const zval *replacement)
-{
-    zval old;
-    ZVAL_COPY_VALUE(&old, handler);
-    ZVAL_COPY(handler, replacement);
-    if (Z_REFCOUNTED(old)) {
-        zval_ptr_dtor(&old);
-    }
-}
-
 void php_scope_reset_handlers(php_scope_request *request)
 {
     EG(user_error_handlers_error_reporting).top = 0;
     php_scope_free_handler_stack(&EG(user_error_handlers));
     php_scope_free_handler_stack(&EG(user_exception_handlers));
     EG(user_error_handler_error_reporting) = request->boot_error_types;
-    php_scope_replace_handler(&EG(user_error_handler), &request->boot_error_handler);
-    php_scope_replace_handler(&EG(user_exception_handler), &request->boot_exception_handler);
+    php_scope_replace_value(&EG(user_error_handler), &request->boot_error_handler);
+    php_scope_replace_value(&EG(user_exception_handler), &request->boot_exception_handler);
 }
 
 /* zend_user_exception_handler() would lose what the handler throws: it counts on there being no
@@ -67,7 +57,7 @@ void php_scope_handle_uncaught(void)
     call_user_function(NULL, NULL, &handler, &result, 1, &exception);
     zval_ptr_dtor(&result);
     if (!PHP_SCOPE_EXCEPTION_HANDLER_COVERS_SHUTDOWN && EG(exception)) {
-        php_scope_replace_handler(&EG(user_exception_handler), &(zval){0});
+        php_scope_replace_value(&EG(user_exception_handler), &(zval){0});
     }
     if (Z_ISUNDEF(EG(user_exception_handler)) && !EG(exception)) {
         ZVAL_COPY_VALUE(&EG(user_exception_handler), &handler);

@@ -142,7 +142,6 @@ void php_scope_note_boot_handlers(php_scope_request *request);
 /* Replaces the request's error and exception handlers with those set at boot. */
 void php_scope_reset_handlers(php_scope_request *request);
 void php_scope_free_handler_stack(zend_stack *stack);
-void php_scope_replace_handler(zval *handler, const zval *replacement);
 /* Gives the pending Throwable to the exception handler, or reports it. May leave another. */
 void php_scope_handle_uncaught(void);
 

@@ -25,7 +25,7 @@ static void note_choice(void)
 {
     if (!php_scope_current_request && !is_over) {
         chosen_depth = EG(user_error_handlers).top;
-        php_scope_replace_handler(&chosen, &EG(user_error_handler));
+        php_scope_replace_value(&chosen, &EG(user_error_handler));
     }
 }
 
@@ -70,7 +70,7 @@ static void catch_up(void)
 static void end_script(void)
 {
     is_over = true;
-    php_scope_replace_handler(&chosen, &(zval){0});
+    php_scope_replace_value(&chosen, &(zval){0});
 }
 
 const php_scope_feature php_scope_server_error_handler_feature = {
