@@ -1,5 +1,5 @@
 /* The `files` module waits in flock() with no way out. It skips that for a file that it has open
- * already, so this opens and locks the file for it. */
+ * already, so this opens and locks the file for it. It also spares most writes their truncation. */
 #include "internal.h"
 
 #ifdef PHP_SCOPE_HAS_SESSION
@@ -75,6 +75,19 @@ bool php_scope_session_lock_file(session_storage *storage, zend_string *id)
     data->fd = file;
     data->last_key = zend_string_copy(id);
     return true;
+}
+
+/* ps_files_write() empties the file first: for shorter data, and in PHP 8.2.37 always. ext4 takes
+ * that for a file being replaced, and starts a write to the disk as it is closed. */
+bool php_scope_session_overwrite_file(const session_storage *storage, const zend_string *bytes)
+{
+    int file = ((const engine_session_files *)storage->data)->fd;
+    off_t length = (off_t)ZSTR_LEN(bytes);
+    off_t old_length = lseek(file, 0, SEEK_END);
+    /* For empty data, only the truncation renews the file's time. */
+    bool must_cut = length < old_length || !length;
+    return old_length != -1 && (!must_cut || ftruncate(file, length) == 0) &&
+           pwrite(file, ZSTR_VAL(bytes), ZSTR_LEN(bytes), 0) == length;
 }
 
 #endif

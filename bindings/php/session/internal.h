@@ -189,6 +189,8 @@ void php_scope_session_free_queues(void);
 
 /* Opens and locks the file of `id` for the module, which would block. */
 bool php_scope_session_lock_file(session_storage *storage, zend_string *id);
+/* For the file that is locked. If it fails, the module tries for itself and says what is wrong. */
+bool php_scope_session_overwrite_file(const session_storage *storage, const zend_string *bytes);
 /* Names the file that the module has locked. NULL if there is none. */
 zend_string *php_scope_session_locked_file(const void *data);
 

@@ -151,7 +151,9 @@ static PS_WRITE_FUNC(guarded)
         (is_files(storage->guard) && !php_scope_session_lock_file(storage, key))) {
         return FAILURE;
     }
-    return storage->guard->real->s_write(mod_data, key, val, maxlifetime);
+    return is_files(storage->guard) && php_scope_session_overwrite_file(storage, val)
+               ? SUCCESS
+               : storage->guard->real->s_write(mod_data, key, val, maxlifetime);
 }
 
 static PS_DESTROY_FUNC(guarded)
