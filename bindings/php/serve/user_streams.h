@@ -6,6 +6,12 @@
 
 #pragma GCC visibility push(hidden)
 
+/* In place of php_stream_is(), which fails for a stream that has got operations of its own. */
+static inline bool php_scope_is_user_stream(const php_stream *stream)
+{
+    return stream->ops->label == php_stream_userspace_ops.label;
+}
+
 /* A wrapper of PHP code is a resource, which stream_wrapper_unregister() releases. Otherwise NULL.
  */
 zend_resource *php_scope_resource_of_wrapper(const php_stream_wrapper *wrapper);

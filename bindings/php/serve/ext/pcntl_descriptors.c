@@ -2,6 +2,7 @@
  * end of a response. They become /dev/null, as closing them would let the numbers be used again. */
 #include "pcntl_descriptors.h"
 
+#include "../user_streams.h"
 #include "own_resources.h"
 #include "standard_children.h"
 
@@ -23,7 +24,7 @@ static int descriptor_of(const zend_resource *resource)
     php_socket_t descriptor = -1;
     if (stream &&
         (resource->type == php_file_le_stream() || resource->type == php_file_le_pstream()) &&
-        stream->ops->cast && !php_stream_is(stream, PHP_STREAM_IS_USERSPACE) &&
+        stream->ops->cast && !php_scope_is_user_stream(stream) &&
         !php_stream_is(stream, PHP_STREAM_IS_TEMP)) {
         stream->ops->cast(stream, PHP_STREAM_AS_FD_FOR_SELECT, (void **)&descriptor);
     }

@@ -1,5 +1,6 @@
 /* stream_select() fails on a descriptor past 1023. Under php-fpm a request never gets one, but here
  * the other requests may have taken all the lower numbers. So such a call is answered by poll(). */
+#include "../../user_streams.h"
 #include "../await.h"
 #include "kinds.h"
 
@@ -33,8 +34,7 @@ static bool has_high_descriptor(zval *set)
     }
     ZEND_HASH_FOREACH_VAL (Z_ARRVAL_P(set), element) {
         php_stream *stream = stream_in_element(element);
-        if (stream && !php_stream_is(stream, PHP_STREAM_IS_USERSPACE) &&
-            descriptor_of(stream) >= FD_SETSIZE) {
+        if (stream && !php_scope_is_user_stream(stream) && descriptor_of(stream) >= FD_SETSIZE) {
             return true;
         }
     }
