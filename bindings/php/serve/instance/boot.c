@@ -57,7 +57,7 @@ static void write_to_caller(const char *bytes, size_t length)
 
 /* ---- Entering ---- */
 
-static zend_never_inline void unlist(const visit *done)
+static void unlist(const visit *done)
 {
     visit **link = &newest;
     while (*link != done) {
@@ -77,6 +77,7 @@ static void enter(visit *own, void (*body)(void *visit))
     own->older = newest;
     newest = own;
     own->record->runs++;
+    volatile bool is_fatal = false;
     zend_try
     {
         if (own->call.frame) {
@@ -87,11 +88,13 @@ static void enter(visit *own, void (*body)(void *visit))
     }
     zend_catch
     {
-        unlist(own);
-        zend_bailout();
+        is_fatal = true;
     }
     zend_end_try();
     unlist(own);
+    if (is_fatal) {
+        zend_bailout();
+    }
     EG(error_reporting) = error_level;
 }
 
