@@ -20,6 +20,11 @@ final class Listener extends EventEmitter implements ServerInterface
     private const BACKLOG = 4096;
     private const RETRY_SECONDS = 0.005;
 
+    /** Of a burst on a shared socket, it takes so many clients and then leaves a moment to the other workers. */
+    private const STEP_CLIENTS = 4;
+    private const STEP_SECONDS = 0.001;
+    private const BURST_SECONDS = 1.0;
+
     /** Kept for the process itself. Half of the others are kept for what requests open. */
     private const SPARE_DESCRIPTORS = 16;
 
@@ -35,6 +40,12 @@ final class Listener extends EventEmitter implements ServerInterface
     private bool $isPaused = true;
     private int $connections = 0;
 
+    private readonly bool $isShared;
+
+    /** How many connections it had after its last step, and when that was. */
+    private int $level = 0;
+    private float $steppedAt = 0.0;
+
     /** @param string|resource $address as for bind(), or a socket that is listening already */
     public function __construct(mixed $address = '127.0.0.1:8080', int $maxConnections = 256)
     {
@@ -47,6 +58,7 @@ final class Listener extends EventEmitter implements ServerInterface
             throw new \TypeError('$address must be a string or a listening socket');
         }
         $this->socket = $socket;
+        $this->isShared = !is_string($address);
         $this->isUnix = preg_match('/^(\[.*\]|[\d.]+):\d+$/D', $name) !== 1;
         $this->maxConnections = min($maxConnections, self::affordableConnections());
         $this->loop = ScopedLoop::install();
@@ -135,7 +147,7 @@ final class Listener extends EventEmitter implements ServerInterface
         return "unix://$path";
     }
 
-    /** A few at a time, so that workers which share the socket share a burst of clients too. */
+    /** A few at a time, so that those it has are served meanwhile. */
     private function acceptSome(): void
     {
         if (!$this->hasRoom()) {
@@ -143,18 +155,43 @@ final class Listener extends EventEmitter implements ServerInterface
             return;
         }
         $left = 1 + intdiv($this->connections, 16);
-        do {
-            $hasAccepted = $this->accept();
-        } while ($hasAccepted && --$left > 0 && !$this->isPaused && $this->hasRoom());
+        while ($this->accept() && !$this->isPaused) {
+            if ($this->isShared && $this->hasTakenStep()) {
+                $this->pauseFor(self::STEP_SECONDS);
+                return;
+            }
+            if (--$left === 0 || !$this->hasRoom()) {
+                return;
+            }
+        }
+    }
+
+    /** Only growth counts, so clients that come and go are not held up. */
+    private function hasTakenStep(): bool
+    {
+        $now = Clock::now();
+        if ($now - $this->steppedAt > self::BURST_SECONDS) {
+            [$this->level, $this->steppedAt] = [$this->connections - 1, $now];
+        }
+        if ($this->connections < $this->level + self::STEP_CLIENTS) {
+            return false;
+        }
+        [$this->level, $this->steppedAt] = [$this->connections, $now];
+        return true;
     }
 
     private function waitForRoom(): void
     {
         $this->emit('crowded');
         if (!$this->isPaused && !$this->hasRoom()) {
-            $this->pause();
-            $this->retry = $this->loop->addTimer(self::RETRY_SECONDS, $this->resume(...));
+            $this->pauseFor(self::RETRY_SECONDS);
         }
+    }
+
+    private function pauseFor(float $seconds): void
+    {
+        $this->pause();
+        $this->retry = $this->loop->addTimer($seconds, $this->resume(...));
     }
 
     /** @phpstan-impure */

@@ -30,6 +30,22 @@ final class ListenerTest extends ServerTestCase
         $this->assertNull($listener->getAddress());
     }
 
+    #[RunInSeparateProcess]
+    public function testABurstOnASharedSocketIsLeftToOthersAfterEveryFewClients(): void
+    {
+        $listener = new Listener(Listener::bind('127.0.0.1:0'));
+        $clients = array_map(fn () => stream_socket_client($listener->getAddress()), range(1, 40));
+        $accepted = [];
+        $listener->on('connection', function ($connection) use (&$accepted) {
+            $accepted[] = [$connection, hrtime(true)];
+            count($accepted) === 40 && Loop::stop();
+        });
+        Loop::run();
+        foreach (range(4, 36, 4) as $first) {
+            $this->assertGreaterThan(900_000, $accepted[$first][1] - $accepted[$first - 1][1]);
+        }
+    }
+
     #[TestWith(['127.0.0.1:0'])]
     #[TestWith(['unix:@/socket'])]
     public function testAnInheritedSocket(string $address): void
