@@ -32,14 +32,20 @@ static zend_resource *pin(php_stream *stream)
     return stream && !stream->in_free && EG(active) ? php_scope_pin_stream(stream) : NULL;
 }
 
-static void operate(php_stream *stream, php_scope_maker maker, void (*body)(void *call), void *call)
+static void run(const php_stream *stream, php_scope_maker maker, void (*body)(void *call),
+                void *call)
 {
-    zend_resource *pinned = pin(stream);
     if (php_scope_is_foreign(maker) && !is_asked_for(stream)) {
         php_scope_finalize_with_maker(maker, body, call);
     } else {
         body(call);
     }
+}
+
+static void operate(php_stream *stream, php_scope_maker maker, void (*body)(void *call), void *call)
+{
+    zend_resource *pinned = pin(stream);
+    run(stream, maker, body, call);
     php_scope_unpin_stream(pinned);
 }
 
@@ -248,11 +254,12 @@ static void call_filter_destructor(void *filter)
     operations_of_filter(filter)->engine->dtor(filter);
 }
 
+/* No pin: the filter has left its stream, which onClose() may close or free. */
 static void destroy_filter(php_stream_filter *filter)
 {
     filter_operations *operations = operations_of_filter(filter);
-    operate(filter->chain ? filter->chain->stream : NULL, operations->maker, call_filter_destructor,
-            filter);
+    run(filter->chain ? filter->chain->stream : NULL, operations->maker, call_filter_destructor,
+        filter);
     filter->fops = operations->engine;
     efree(operations);
 }
