@@ -31,13 +31,24 @@ static void reach_all(survey *state, HashTable *table)
     }
 }
 
+/* Included code takes over the variables that it names, and leaves stale copies in the frame. */
+static zval *variable_of(zend_execute_data *frame, uint32_t number)
+{
+    if (!ZEND_USER_CODE(frame->func->type) ||
+        !(ZEND_CALL_INFO(frame) & ZEND_CALL_HAS_SYMBOL_TABLE)) {
+        return ZEND_CALL_VAR_NUM(frame, number);
+    }
+    zval *value = zend_hash_find(frame->symbol_table, frame->func->op_array.vars[number]);
+    return value ? value : &EG(uninitialized_zval);
+}
+
 static void reach_frame(survey *state, zend_execute_data *frame)
 {
     bool is_user_code = ZEND_USER_CODE(frame->func->type);
     uint32_t count =
         is_user_code ? (uint32_t)frame->func->op_array.last_var : ZEND_CALL_NUM_ARGS(frame);
     for (uint32_t i = 0; i < count; i++) {
-        reach(state, ZEND_CALL_VAR_NUM(frame, i));
+        reach(state, variable_of(frame, i));
     }
     if (Z_TYPE(frame->This) == IS_OBJECT) {
         reach(state, &frame->This);
