@@ -75,7 +75,8 @@ static zend_class_entry *autoload(zend_string *name, zend_string *lower_case_nam
     php_scope_wanted_class wanted = {name, lower_case_name, next_autoload(name, lower_case_name)};
     bool is_disturbed = all_changes - own_changes != others_changes;
     own_changes = is_outermost ? 0 : own_changes;
-    if (UNEXPECTED(is_disturbed) && php_scope_is_still_wanted(&wanted)) {
+    /* Before the first request, all fibers share one count. */
+    if (UNEXPECTED(is_disturbed) && php_scope_is_serving && php_scope_is_still_wanted(&wanted)) {
         zval list;
         php_scope_list_loaders(&list);
         php_scope_try_loaders(&list, &wanted);
