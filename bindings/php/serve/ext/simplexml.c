@@ -112,9 +112,11 @@ static void hook_sample(zval *sample)
 static void hook_operators(void)
 {
     static bool is_hooked;
-    if (php_scope_is_first_time(&is_hooked)) {
+    zend_class_entry *class = php_scope_find_class("simplexmlelement");
+    /* zend_disable_class() takes its iterator away, and gives its objects the standard handlers. */
+    if (class->get_iterator && php_scope_is_first_time(&is_hooked)) {
         zval sample;
-        object_init_ex(&sample, php_scope_find_class("simplexmlelement"));
+        object_init_ex(&sample, class);
         hook_sample(&sample);
         zval_ptr_dtor(&sample);
     }
