@@ -27,11 +27,12 @@ static int collect(void)
     return freed;
 }
 
+/* It must be loaded first, as scope.so starts collections through the function that it replaced. */
 static bool wrap_collector(void)
 {
     engine_collect = gc_collect_cycles;
     gc_collect_cycles = collect;
-    return true;
+    return engine_collect == zend_gc_collect_cycles;
 }
 
 TEST_MODULE(collector_clock, NULL, wrap_collector(), )

@@ -28,7 +28,7 @@ final class Command
         // On a busy machine a sound worker can stand still for seconds.
         $arguments = ['--listen=127.0.0.1:0', '--stall=60', ...$arguments];
         $site->processes[$name] = $this->process = new Process(
-            [PHP_BINARY, '-d', 'extension=' . Site::extension(), ...$php, $script, ...$arguments],
+            [PHP_BINARY, ...$php, '-d', 'extension=' . Site::extension(), $script, ...$arguments],
             "$site->data/$name.log",
             $environment + ['APP_DATA' => $site->data],
         );
