@@ -31,7 +31,7 @@ final class Instructions
     {
         $this->site = new Site();
         // Laravel sweeps its sessions in one request of fifty, at random, which would decide the count.
-        $environment = ['SESSION_LOTTERY' => '0'] + $project->prepare($this->site, $services, isPersistent: false);
+        $environment = $project->prepare($this->site, $services, false, ['SESSION_LOTTERY' => '0']);
         $this->variables = array_map(static fn (string $name) => "$name=$environment[$name]", array_keys($environment));
         $this->withWorker([], function (string $url): void {
             Swarm::run([$login = FrameworkSite::logIn($url, 'user1')]);

@@ -36,9 +36,10 @@ enum Project: string
     /**
      * Builds the caches that a deployment would, in the site's folder.
      *
+     * @param array<string, string> $settings further variables, which those caches may keep
      * @return array<string, string> the environment in which to run it
      */
-    public function prepare(Site $site, FrameworkSite $services, bool $isPersistent): array
+    public function prepare(Site $site, FrameworkSite $services, bool $isPersistent, array $settings = []): array
     {
         $environment = [
             'SESSION_FOLDER' => "$site->data/sessions",
@@ -58,7 +59,7 @@ enum Project: string
                 ],
                 self::Plain => [],
             },
-        ] + $services->environment;
+        ] + $settings + $services->environment;
         /** @var array<string, string> $environment */
         if ($this !== self::Plain) {
             [$console, $task] = $this === self::Laravel ? ['artisan', 'optimize'] : ['bin/console', 'cache:warmup'];

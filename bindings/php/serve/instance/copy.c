@@ -15,11 +15,6 @@ static zend_ulong key_of(const zval *value)
     return (uintptr_t)Z_COUNTED_P(value) / sizeof(void *);
 }
 
-static bool may_hold_references(const zval *value)
-{
-    return Z_ISREF_P(value) || (Z_TYPE_P(value) == IS_ARRAY && Z_REFCOUNTED_P(value));
-}
-
 /* An array with no reference anywhere inside stays shared until somebody writes to it. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the value */
 static void copy_array(php_scope_copier *copier, zval *to, const zval *from)
@@ -29,11 +24,11 @@ static void copy_array(php_scope_copier *copier, zval *to, const zval *from)
     zend_string *key = NULL;
     const zval *element = NULL;
     ZEND_HASH_FOREACH_KEY_VAL (Z_ARR_P(from), index, key, element) {
-        if (!may_hold_references(element)) {
+        if (!php_scope_may_hold_references(element)) {
             continue;
         }
         zval copy;
-        php_scope_copy_apart(copier, &copy, element);
+        php_scope_copy_holder(copier, &copy, element);
         if (Z_COUNTED(copy) == Z_COUNTED_P(element)) {
             Z_DELREF(copy);
             continue;
@@ -48,10 +43,9 @@ static void copy_array(php_scope_copier *copier, zval *to, const zval *from)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-void php_scope_copy_apart(php_scope_copier *copier, zval *to, const zval *from)
+void php_scope_copy_holder(php_scope_copier *copier, zval *to, const zval *from)
 {
-    const zval *known =
-        may_hold_references(from) ? zend_hash_index_find(&copier->copies, key_of(from)) : from;
+    const zval *known = zend_hash_index_find(&copier->copies, key_of(from));
     if (known) {
         ZVAL_COPY(to, known);
     } else if (Z_ISREF_P(from)) {

@@ -98,6 +98,9 @@ bool php_scope_is_in_shared_code(void)
         if ((is_innermost && is_always_shared(subject)) || is_shared_by_program(subject)) {
             return true;
         }
+        if (!prefixes) {
+            break;
+        }
         is_innermost = false;
     }
     return false;
