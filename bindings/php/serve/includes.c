@@ -137,6 +137,24 @@ static uint32_t count_declarations(void)
     return zend_hash_num_elements(EG(function_table)) + zend_hash_num_elements(EG(class_table));
 }
 
+/* If a wrapper's stream_close() threw later, ZEND_INCLUDE_OR_EVAL would free the code unnoticed.
+ * zend_destroy_file_handle() works on a copy of the handle, if the scanner has listed one. */
+static void close_now(zend_file_handle *file)
+{
+    zend_stream stream = file->handle.stream;
+    if (file->type != ZEND_HANDLE_STREAM || !stream.handle || !stream.closer) {
+        return;
+    }
+    file->handle.stream.closer = NULL;
+    for (zend_llist_element *next = CG(open_files).head; next; next = next->next) {
+        zend_file_handle *copy = (zend_file_handle *)next->data;
+        if (copy->type == ZEND_HANDLE_STREAM && copy->handle.stream.handle == stream.handle) {
+            copy->handle.stream.closer = NULL;
+        }
+    }
+    stream.closer(stream.handle);
+}
+
 static zend_op_array *compile(zend_file_handle *file, int type)
 {
     uint32_t kind = php_scope_current_request || unfinished ? php_scope_include_kind() : 0;
@@ -160,6 +178,7 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     if (run.path) {
         run.code = code;
         run.has_declared = is_unfinished || declarations != count_declarations();
+        close_now(file);
         end_run_with_code(code, &run);
     }
     return code;
