@@ -30,11 +30,11 @@ static zend_always_inline bool only_calls(const zend_execute_data *caller)
 /* The end of a request, or of a scope, writes its session with no function of PHP's beneath. */
 static zend_always_inline bool is_called_by_serializer(const zend_execute_data *frame)
 {
-    const zend_function *method = PHP_SCOPE_SERIALIZER_MARKS_ARRAYS ? frame->func : NULL;
-    if (!method || !method->common.scope || (ZEND_CALL_INFO(frame) & ZEND_CALL_CLOSURE)) {
+    if (!PHP_SCOPE_SERIALIZER_MARKS_ARRAYS || EXPECTED(ZEND_CALL_INFO(frame) & ZEND_CALL_CLOSURE)) {
         return false;
     }
-    const zend_string *name = method->common.function_name;
+    const zend_function *method = frame->func;
+    const zend_string *name = method && method->common.scope ? method->common.function_name : NULL;
     return name && (zend_string_equals_literal_ci(name, "__serialize") ||
                     zend_string_equals_literal_ci(name, "__sleep") ||
                     zend_string_equals_literal_ci(name, "serialize"));

@@ -67,7 +67,7 @@ void php_scope_try_loaders(const zval *list, php_scope_wanted_class *wanted)
     ZEND_HASH_FOREACH_END();
 }
 
-static zend_class_entry *autoload(zend_string *name, zend_string *lower_case_name)
+static zend_never_inline zend_class_entry *load(zend_string *name, zend_string *lower_case_name)
 {
     bool is_outermost = !own_changes;
     own_changes += is_outermost;
@@ -75,14 +75,19 @@ static zend_class_entry *autoload(zend_string *name, zend_string *lower_case_nam
     php_scope_wanted_class wanted = {name, lower_case_name, next_autoload(name, lower_case_name)};
     bool is_disturbed = all_changes - own_changes != others_changes;
     own_changes = is_outermost ? 0 : own_changes;
-    /* Before the first request, all fibers share one count. */
-    if (UNEXPECTED(is_disturbed) && php_scope_is_serving && php_scope_is_still_wanted(&wanted)) {
+    if (UNEXPECTED(is_disturbed) && php_scope_is_still_wanted(&wanted)) {
         zval list;
         php_scope_list_loaders(&list);
         php_scope_try_loaders(&list, &wanted);
         zval_ptr_dtor(&list);
     }
     return EG(exception) ? NULL : wanted.found;
+}
+
+/* Before the first request, all fibers would share one count. */
+static zend_class_entry *autoload(zend_string *name, zend_string *lower_case_name)
+{
+    return (php_scope_is_serving ? load : next_autoload)(name, lower_case_name);
 }
 
 static void count_change(void)

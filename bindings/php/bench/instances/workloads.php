@@ -56,7 +56,8 @@ function switches_in_laravel(int $count): void
 {
     $folder = dirname(__DIR__, 2) . '/tests/apps/laravel';
     require "$folder/vendor/autoload.php";
-    $_SERVER['SESSION_DRIVER'] = 'array';
+    // A sweep of old sessions, which comes at random, would decide the count.
+    $_SERVER = ['SESSION_DRIVER' => 'array', 'SESSION_LOTTERY' => '0'] + $_SERVER;
     $instance = new Instance();
     $handler = $instance->run(Scope\Adapters\Frameworks\Application::load($folder));
     serve_in($instance, $handler) === 200 || throw new RuntimeException('Laravel did not answer');
