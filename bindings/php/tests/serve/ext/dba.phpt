@@ -4,6 +4,7 @@ A request waits for a dba file that another has locked, and lists only its own
 dba
 --INI--
 default_socket_timeout=2
+error_log=/dev/null
 --FILE--
 <?php
 require __DIR__ . '/../midway/midway.inc';
@@ -26,8 +27,21 @@ $read = function () use ($path) {
 };
 race('readers', $read, $read);
 race('a test of the lock', $count, fn () => var_export(@dba_open($path, 'wdt', 'flatfile'), true));
+
+$endings = [
+    'a cycle' => fn ($holder) => $holder->itself = $holder,
+    'a dropped fiber' => fn () => Fiber::suspend(),
+    'a fatal error' => fn () => @trigger_error('', E_USER_ERROR),
+];
+foreach ($endings as $name => $ending) {
+    begin(fn () => $ending((object) ['database' => dba_open($path, 'w', 'flatfile')]));
+    race("after $name", $count);
+}
 ?>
 --EXPECT--
 writers: 1 | 2 | 3
 readers: 1 | 1
 a test of the lock: 4 | false
+after a cycle: 5
+after a dropped fiber: 6
+after a fatal error: 7

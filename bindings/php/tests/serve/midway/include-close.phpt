@@ -1,5 +1,7 @@
 --TEST--
 A file does not count as included if its wrapper's stream_close() has kept it from running
+--INI--
+error_log=/dev/null
 --FILE--
 <?php
 require __DIR__ . '/midway.inc';
@@ -35,6 +37,7 @@ final class Remote
 }
 stream_wrapper_register('remote', Remote::class);
 $endings = ['throws' => fn () => throw new Exception(), 'exits' => fn () => exit(), 'is_dropped' => Fiber::suspend(...)];
+$endings['fails'] = fn () => @trigger_error('', E_USER_ERROR);
 foreach ($endings as $name => Remote::$onClose) {
     $include = fn () => require_once "remote://$name";
     begin(function () use ($include) {
@@ -52,4 +55,5 @@ race('suspends', ...array_fill(0, 2, fn () => require_once 'remote://suspends'))
 throws: ran | 1
 exits: ran | 1
 is_dropped: ran | 1
+fails: ran | 1
 suspends: ran | 1
