@@ -1,5 +1,7 @@
 #include "doomed.h"
 
+#include "objects.h"
+
 typedef struct rehearsal {
     HashTable queue;    /* values that have lost their last reference; it holds none */
     HashTable released; /* by address: how many references a shared value has lost */
@@ -11,7 +13,7 @@ static bool is_last_release(rehearsal *state, const zend_refcounted *value)
     if (GC_REFCOUNT(value) == 1) {
         return true;
     }
-    zval *count = zend_hash_index_lookup(&state->released, (zend_ulong)value / sizeof(void *));
+    zval *count = zend_hash_index_lookup(&state->released, php_scope_key_of(value));
     ZVAL_LONG(count, Z_TYPE_P(count) == IS_LONG ? Z_LVAL_P(count) + 1 : 1);
     bool is_last = Z_LVAL_P(count) == GC_REFCOUNT(value);
     state->doomed.survivor_count += (Z_LVAL_P(count) == 1) - is_last;

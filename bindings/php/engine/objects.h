@@ -69,6 +69,12 @@ static zend_always_inline void php_scope_release_array(zend_array **holder)
     }
 }
 
+/* For a table by address. PHP hashes an integer by its low bits, which alignment leaves zero. */
+static zend_always_inline zend_ulong php_scope_key_of(const void *address)
+{
+    return (uintptr_t)address / sizeof(void *);
+}
+
 /* The old value goes last, since its destructor may look at `place`. */
 static inline void php_scope_replace_value(zval *place, const zval *replacement)
 {

@@ -1,5 +1,7 @@
 #include "reachable.h"
 
+#include "objects.h"
+
 #include "ext/spl/spl_array.h"
 #include "ext/spl/spl_dllist.h"
 #include "ext/spl/spl_fixedarray.h"
@@ -19,7 +21,7 @@ static void meet(walk *state, zval *value)
     ZVAL_DEINDIRECT(value);
     ZVAL_DEREF(value);
     if (Z_COLLECTABLE_P(value) &&
-        zend_hash_index_add(&state->met, (zend_ulong)Z_COUNTED_P(value) / sizeof(void *), value)) {
+        zend_hash_index_add(&state->met, php_scope_key_of(Z_COUNTED_P(value)), value)) {
         state->visit(value);
     }
 }

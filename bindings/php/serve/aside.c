@@ -26,14 +26,10 @@ static PHP_SCOPE_PER_THREAD size_t global_count;
 #define globals PHP_SCOPE_THREAD_COPY(globals)
 #define global_count PHP_SCOPE_THREAD_COPY(global_count)
 
-static zend_ulong key_of(const zend_fiber_context *context)
-{
-    return (zend_ulong)context / sizeof(void *);
-}
-
 void php_scope_set_aside(php_scope_put_back put_back, void *subject, uint64_t value)
 {
-    zval *latest = zend_hash_index_lookup(&php_scope_asides, key_of(EG(current_fiber_context)));
+    zval *latest =
+        zend_hash_index_lookup(&php_scope_asides, php_scope_key_of(EG(current_fiber_context)));
     item *new = pemalloc(sizeof(*new), true);
     *new = (item){put_back, subject, value, Z_TYPE_P(latest) == IS_PTR ? Z_PTR_P(latest) : NULL};
     ZVAL_PTR(latest, new);
@@ -50,12 +46,12 @@ static void free_items(zval *latest)
 
 void php_scope_leave_aside(const zend_fiber_context *context)
 {
-    zend_hash_index_del(&php_scope_asides, key_of(context));
+    zend_hash_index_del(&php_scope_asides, php_scope_key_of(context));
 }
 
 void php_scope_take_back(const zend_fiber_context *context)
 {
-    const item *next = zend_hash_index_find_ptr(&php_scope_asides, key_of(context));
+    const item *next = zend_hash_index_find_ptr(&php_scope_asides, php_scope_key_of(context));
     if (!next) {
         return;
     }

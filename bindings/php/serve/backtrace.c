@@ -37,12 +37,6 @@ void php_scope_forget_entry(const php_scope_entry *entry)
     }
 }
 
-static const php_scope_request *request_of_member(const zend_object *member)
-{
-    scope_t *scope = scope_member_scope(php_scope_member_of(member));
-    return scope ? php_scope_request_of(scope) : NULL;
-}
-
 /* The server's code throws to the request that has called it. NULL if none has. */
 static const php_scope_request *reading_request(void)
 {
@@ -70,7 +64,7 @@ static const zend_execute_data *first_foreign_frame(const php_scope_request *own
         if (!fiber || !fiber->caller) {
             return own ? found : NULL;
         }
-        if (request_of_member(&fiber->std) != own) {
+        if (php_scope_request_of_member(&fiber->std) != own) {
             return found;
         }
         found = fiber->stack_bottom;
@@ -87,7 +81,7 @@ static bool is_delegate_of_another(const zend_execute_data *frame, const php_sco
         return false;
     }
     const zend_generator *generator = (zend_generator *)Z_OBJ(outer->This);
-    while (generator->node.parent && request_of_member(&generator->std) == own) {
+    while (generator->node.parent && php_scope_request_of_member(&generator->std) == own) {
         generator = generator->node.parent;
     }
     return generator->node.parent;

@@ -29,15 +29,10 @@ static php_stream_ops engine;
 static PHP_SCOPE_PER_THREAD HashTable locks; /* by the address of their streams */
 #define locks PHP_SCOPE_THREAD_COPY(locks)
 
-static zend_ulong key_of(const php_stream *stream)
-{
-    return (zend_ulong)stream / sizeof(void *);
-}
-
 static void forget_lock(const php_stream *stream)
 {
     if (zend_hash_num_elements(&locks)) {
-        zend_hash_index_del(&locks, key_of(stream));
+        zend_hash_index_del(&locks, php_scope_key_of(stream));
     }
 }
 
@@ -49,7 +44,7 @@ static int call_flock(php_stream *stream, int operation)
 /* flock() sees no conflict between requests that share one stream. */
 static bool is_held_through_same_stream(const file_lock *wanted)
 {
-    const file_lock *held = zend_hash_index_find_ptr(&locks, key_of(wanted->stream));
+    const file_lock *held = zend_hash_index_find_ptr(&locks, php_scope_key_of(wanted->stream));
     return held && held->request && held->request != wanted->request &&
            (held->is_exclusive || wanted->is_exclusive);
 }
@@ -143,7 +138,8 @@ static int lock(php_stream *stream, int operation)
         }
     }
     if (next.result == 0) {
-        zend_hash_index_update_mem(&locks, key_of(stream), &next.wanted, sizeof(next.wanted));
+        zend_hash_index_update_mem(&locks, php_scope_key_of(stream), &next.wanted,
+                                   sizeof(next.wanted));
     }
     errno = next.error;
     return next.result;

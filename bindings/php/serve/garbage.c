@@ -223,8 +223,7 @@ static void close_in_own_request(void *argument)
 static zend_never_inline void close_member(zend_object *object, void (*next)(zend_object *object))
 {
     bool can_run = can_make_requests && GC_TYPE(object) == IS_OBJECT;
-    scope_t *scope = can_run ? scope_member_scope(php_scope_member_of(object)) : NULL;
-    const php_scope_request *request = scope ? php_scope_request_of(scope) : NULL;
+    const php_scope_request *request = can_run ? php_scope_request_of_member(object) : NULL;
     if (request && request != php_scope_current_request) {
         interrupt_with(close_in_own_request, &(handler_call){next, object});
     } else {

@@ -37,7 +37,7 @@ static bool is_mortal(const zval *value)
 
 static zend_ulong key_of(const zval *value)
 {
-    return (zend_ulong)Z_COUNTED_P(value) / sizeof(void *);
+    return php_scope_key_of(Z_COUNTED_P(value));
 }
 
 typedef struct search {

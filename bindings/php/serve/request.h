@@ -236,6 +236,12 @@ extern PHP_SCOPE_PER_THREAD php_scope_request *php_scope_current_request_templat
 
 /* The request that `scope` is part of, or NULL. */
 php_scope_request *php_scope_request_of(scope_t *scope);
+/* The same for a fiber or a generator. */
+static inline php_scope_request *php_scope_request_of_member(const zend_object *member)
+{
+    scope_t *scope = scope_member_scope(php_scope_member_of(member));
+    return scope ? php_scope_request_of(scope) : NULL;
+}
 /* What stands for the server. Its globals are parked there only inside a request. */
 php_scope_request *php_scope_server(void);
 

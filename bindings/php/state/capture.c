@@ -40,14 +40,9 @@ static zend_output_globals *home_of(const php_scope_capture *capture)
     return php_scope_output ? php_scope_output->globals_of(capture->owner) : &PHP_SCOPE_OUTPUT;
 }
 
-static zend_ulong key_of(const zend_fiber_context *context)
-{
-    return (uintptr_t)context / sizeof(void *);
-}
-
 static php_scope_capture *capture_of(const zend_fiber_context *context)
 {
-    return watchers ? zend_hash_index_find_ptr(&innermost, key_of(context)) : NULL;
+    return watchers ? zend_hash_index_find_ptr(&innermost, php_scope_key_of(context)) : NULL;
 }
 
 static php_scope_capture *hold(php_scope_capture *capture)
@@ -73,9 +68,9 @@ static void set_capture(const zend_fiber_context *context, php_scope_capture *ca
     php_scope_capture *before = capture_of(context);
     if (capture) {
         php_scope_watch_output(!before);
-        zend_hash_index_update_ptr(&innermost, key_of(context), hold(capture));
+        zend_hash_index_update_ptr(&innermost, php_scope_key_of(context), hold(capture));
     } else if (before) {
-        zend_hash_index_del(&innermost, key_of(context));
+        zend_hash_index_del(&innermost, php_scope_key_of(context));
         php_scope_watch_output(-1);
     }
     php_scope_release_capture(before);

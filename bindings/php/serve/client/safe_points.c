@@ -229,5 +229,5 @@ bool php_scope_is_own_fiber(const php_scope_request *request)
     return EG(current_fiber_context) == request->context ||
            (!fiber && php_scope_is_in_coroutine()) ||
            (fiber && !php_scope_is_collector(fiber) &&
-            php_scope_request_of(scope_member_scope(php_scope_member_of(&fiber->std))) == request);
+            php_scope_request_of_member(&fiber->std) == request);
 }

@@ -16,7 +16,7 @@ static void reach(survey *state, zval *value)
     if (Z_TYPE_P(value) == IS_RESOURCE) {
         zend_hash_index_add_ptr(state->found, Z_RES_HANDLE_P(value), Z_RES_P(value));
     } else if (Z_TYPE_P(value) == IS_ARRAY || Z_TYPE_P(value) == IS_OBJECT) {
-        zend_hash_index_add(&state->seen, (uintptr_t)Z_COUNTED_P(value), value);
+        zend_hash_index_add(&state->seen, php_scope_key_of(Z_COUNTED_P(value)), value);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "copy.h"
 
+#include "../../engine/objects.h"
+
 void php_scope_init_copier(php_scope_copier *copier)
 {
     zend_hash_init(&copier->copies, 0, NULL, NULL, false);
@@ -12,7 +14,7 @@ void php_scope_free_copier(php_scope_copier *copier)
 
 static zend_ulong key_of(const zval *value)
 {
-    return (uintptr_t)Z_COUNTED_P(value) / sizeof(void *);
+    return php_scope_key_of(Z_COUNTED_P(value));
 }
 
 /* An array with no reference anywhere inside stays shared until somebody writes to it. */

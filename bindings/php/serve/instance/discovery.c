@@ -4,6 +4,7 @@
  * method with its pointer, and shutdown would free that table twice. */
 #include "discovery.h"
 
+#include "../../engine/objects.h"
 #include "shared.h"
 #include "statics.h"
 
@@ -41,7 +42,7 @@ static bool is_new(const void *address)
         found.seen = pemalloc(sizeof(HashTable), true);
         zend_hash_init(found.seen, 0, NULL, NULL, true);
     }
-    return zend_hash_index_add_empty_element(found.seen, (uintptr_t)address / sizeof(void *));
+    return zend_hash_index_add_empty_element(found.seen, php_scope_key_of(address));
 }
 
 /* ---- Holders ---- */

@@ -28,15 +28,10 @@ static zif_handler engine_ob_get_level;
 static PHP_SCOPE_PER_THREAD HashTable *newest; /* own_buffers by fiber context */
 #define newest PHP_SCOPE_THREAD_COPY(newest)
 
-static zend_ulong key_of(const zend_fiber_context *context)
-{
-    return (uintptr_t)context / sizeof(void *);
-}
-
 static own_buffers *buffers_of(const zend_fiber_context *context)
 {
     /* zend_hash_index_find_ptr() lets the compiler assume that an entry is not NULL. */
-    const zval *entry = newest ? zend_hash_index_find(newest, key_of(context)) : NULL;
+    const zval *entry = newest ? zend_hash_index_find(newest, php_scope_key_of(context)) : NULL;
     return entry ? Z_PTR_P(entry) : NULL;
 }
 
@@ -70,9 +65,9 @@ static void detach_from_fiber(own_buffers *own)
     *place = own->older;
     /* zend_hash_index_find_ptr() assumes that no entry is NULL. */
     if (first) {
-        zend_hash_index_update_ptr(newest, key_of(own->context), first);
+        zend_hash_index_update_ptr(newest, php_scope_key_of(own->context), first);
     } else {
-        zend_hash_index_del(newest, key_of(own->context));
+        zend_hash_index_del(newest, php_scope_key_of(own->context));
     }
     if (!zend_hash_num_elements(newest)) {
         zend_array_destroy(newest);
@@ -148,7 +143,7 @@ static own_buffers *add(php_scope_request *request)
     }
     *list = own;
     newest = newest ? newest : zend_new_array(0);
-    zend_hash_index_update_ptr(newest, key_of(context), own);
+    zend_hash_index_update_ptr(newest, php_scope_key_of(context), own);
     php_scope_watch_output(1);
     return own;
 }
@@ -187,7 +182,7 @@ static bool is_still_in(const php_scope_request *request, zend_fiber_context *co
         return false;
     }
     if (!fiber || php_scope_current_request == request ||
-        php_scope_request_of(scope_member_scope(php_scope_member_of(&fiber->std))) == request) {
+        php_scope_request_of_member(&fiber->std) == request) {
         return true;
     }
     for (const php_scope_call *call = php_scope_fiber_of(fiber)->calls; call; call = call->outer) {

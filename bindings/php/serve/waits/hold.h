@@ -51,11 +51,6 @@ typedef struct php_scope_turn {
 extern PHP_SCOPE_PER_THREAD HashTable php_scope_turns_template;
 #define php_scope_turns PHP_SCOPE_THREAD_COPY(php_scope_turns_template)
 
-static zend_always_inline zend_ulong php_scope_key_of(const void *address)
-{
-    return (uintptr_t)address >> 3;
-}
-
 static zend_always_inline zend_ulong php_scope_key_of_socket(int number)
 {
     return ~(zend_ulong)number;
