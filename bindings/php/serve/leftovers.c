@@ -3,7 +3,6 @@
 #include "../engine/doomed.h"
 #include "../session/session.h"
 #include "../state/superglobals.h"
-#include "makers.h"
 #include "sapi/env_variable.h"
 
 enum { FROM_BOOT = -2 };
@@ -262,7 +261,7 @@ static void take_objects(zval *value, removal *job)
 }
 
 /* Returns whether there were any. */
-static bool remove_objects(void)
+static bool remove_objects(const php_scope_request *request)
 {
     zval *values[SUPERGLOBAL_COUNT];
     size_t count = search_superglobals(values);
@@ -280,7 +279,7 @@ static bool remove_objects(void)
     zend_array_destroy(job.shared);
     gc_enable(was_enabled);
     zend_array_destroy(job.old_values);
-    if (may_leave_cycle && php_scope_has_objects_to_destruct()) {
+    if (may_leave_cycle && request->destructors_due) {
         gc_collect_cycles();
     }
     return true;
@@ -288,8 +287,8 @@ static bool remove_objects(void)
 
 void php_scope_release_leftovers(php_scope_request *request)
 {
-    for (int i = 0; UNEXPECTED(request->has_leftovers) && i < MOST_ROUNDS && remove_objects();
-         i++) {
+    for (int i = 0;
+         UNEXPECTED(request->has_leftovers) && i < MOST_ROUNDS && remove_objects(request); i++) {
     }
 }
 

@@ -44,6 +44,20 @@ php_scope_maker php_scope_list_current_maker(void)
     return maker;
 }
 
+static void count_destructor(const note *noted, int change)
+{
+    if (!noted->class || !noted->class->destructor) {
+        return;
+    }
+    php_scope_request *request = php_scope_current_request;
+    if (!request || request->number != noted->maker.request) {
+        request = php_scope_request_of_maker(noted->maker);
+    }
+    if (request) {
+        request->destructors_due += change;
+    }
+}
+
 void php_scope_note_maker(const zend_object *object)
 {
     if (UNEXPECTED(object->handle >= capacity)) {
@@ -52,7 +66,10 @@ void php_scope_note_maker(const zend_object *object)
         memset(notes + capacity, 0, (size - capacity) * sizeof(*notes));
         capacity = size;
     }
-    notes[object->handle] = (note){php_scope_list_current_maker(), object->ce};
+    note *noted = &notes[object->handle];
+    count_destructor(noted, -1);
+    *noted = (note){php_scope_list_current_maker(), object->ce};
+    count_destructor(noted, 1);
 }
 
 static php_scope_maker maker_of(const zend_object *object)
@@ -61,23 +78,11 @@ static php_scope_maker maker_of(const zend_object *object)
     return is_noted ? notes[object->handle].maker : (php_scope_maker){0};
 }
 
-bool php_scope_has_objects_to_destruct(void)
-{
-    php_scope_maker current = php_scope_current_maker();
-    uint32_t count = php_scope_request_of_maker(current) ? MIN(capacity, EG(objects_store).top) : 0;
-    for (uint32_t handle = 1; handle < count; handle++) {
-        const note *found = &notes[handle];
-        if (found->maker.request == current.request && found->class && found->class->destructor) {
-            return true;
-        }
-    }
-    return false;
-}
-
 php_scope_maker php_scope_take_maker(const zend_object *object)
 {
     php_scope_maker maker = maker_of(object);
     if (maker.is_known) {
+        count_destructor(&notes[object->handle], -1);
         notes[object->handle].class = NULL;
     }
     return maker;

@@ -24,8 +24,6 @@ php_scope_request *php_scope_request_of_maker(php_scope_maker maker);
 
 /* Notes the current maker as the object's. */
 void php_scope_note_maker(const zend_object *object);
-/* Whether the current request has made any whose destructor has yet to run. */
-bool php_scope_has_objects_to_destruct(void);
 /* Returns what was noted, and forgets it. */
 php_scope_maker php_scope_take_maker(const zend_object *object);
 

@@ -225,6 +225,8 @@ struct php_scope_request {
     bool has_leftovers;
     bool never_suspends_unasked; /* it has touched a connection that it shares */
     bool is_in_fatal_error;
+
+    int destructors_due; /* of the objects that it has made */
 };
 
 /* The features of Scope\serve(). It is first used when the script begins a request. */
