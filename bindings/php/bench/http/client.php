@@ -30,6 +30,10 @@ $headers = match ($kind) {
 };
 $request = implode("\r\n", [($body === '' ? 'GET' : 'POST') . ' /hello?name=Ada HTTP/1.1', ...$headers, '', $body]);
 
+$idle = [];
+while (count($idle) < (['among_90' => 90, 'among_900' => 900][$kind] ?? 0)) {
+    $idle[] = stream_socket_client($address) ?: exit(1);
+}
 for ($sent = 0, $socket = null; $sent < (int) $count; $sent++) {
     if ($socket === null || $kind === 'connecting') {
         $socket = stream_socket_client($address) ?: exit(1);

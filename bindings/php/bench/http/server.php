@@ -17,17 +17,18 @@ require __DIR__ . '/vendor/autoload.php';
 
 [, $loop, $kind, $count] = $argv ?? [];
 ScopedLoop::install($loop === 'react' ? new StreamSelectLoop() : null);
+Scope\Adapters\install();
 $handler = static function (): void {
     echo 'Hello, ', is_string($_GET['name']) ? $_GET['name'] : '', "\n";
 };
-$server = $kind !== 'equipped' ? new Server($handler) : new Server(
+$server = $kind !== 'equipped' ? new Server($handler, clientTimeout: 900) : new Server(
     new InstancePool(static fn () => $handler),
     ['SCRIPT_NAME' => '/index.php'],
     environment: array_fill_keys(array_map(static fn (int $number) => "SETTING_$number", range(1, 30)), 'value'),
     files: new StaticFiles(__DIR__),
     accessLog: new AccessLog('/dev/null'),
 );
-$server->listen($listener = new Listener('127.0.0.1:0'));
+$server->listen($listener = new Listener('127.0.0.1:0', 1000));
 
 // Callgrind does not follow a child, so the client's work is not counted.
 $command = [PHP_BINARY, '-n', __DIR__ . '/client.php', (string) $listener->getAddress(), $kind, $count];

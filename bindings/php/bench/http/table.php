@@ -9,6 +9,8 @@ const ROWS = [
     'browser' => "a browser's GET: twelve headers, with a query and a cookie",
     'form' => 'the small request, posting a form of 5 fields',
     'equipped' => 'the small GET in an instance, with static files, an access log and 30 environment variables',
+    'among_90' => 'the small GET, while 90 other clients are connected and idle',
+    'among_900' => 'the same, with 900',
     'connecting' => 'the small GET, on a new connection each time',
 ];
 

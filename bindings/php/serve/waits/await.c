@@ -37,7 +37,7 @@ static bool is_bounded(const php_scope_call_guard *guard)
     bool is_counted = request && !php_scope_is_boot(request) && request->phase != PHP_SCOPE_ENDED;
     bool may_be_loop = !request && (!rule || (rule->only_watches && !rule->has_driver));
     return !may_be_loop && !(rule && rule->only_sleeps) &&
-           (php_scope_live_requests > is_counted || php_scope_sleeping_count()) &&
+           (php_scope_live_requests > is_counted || php_scope_loop.waiting_calls) &&
            INI_FLT("scope.blocking_timeout") > 0;
 }
 

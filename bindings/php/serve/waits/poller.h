@@ -21,6 +21,7 @@ typedef struct php_scope_fd_watch {
 
 /* It starts as zeroes. */
 typedef struct php_scope_sleeper {
+    void (*go_on)(struct php_scope_sleeper *sleeper); /* for whoever takes it when it is ready */
     php_scope_link in_ready;
     php_scope_time deadline;
     php_scope_link in_unsorted;

@@ -6,36 +6,17 @@
 #include "ext/standard/file.h"
 #include "zend_weakrefs.h"
 
-#include <pthread.h>
-
 /* In zend_fiber.flags, beside those of scope/cancel.c. */
 enum { IS_OWNED_BY_LOOP = 1 << 5, IS_OWNED_BY_STARTER = 1 << 4, HAS_NO_OWNER = 1 << 3 };
 
 static PHP_SCOPE_PER_THREAD struct {
-    zend_object *watch; /* NULL while there is no loop */
     zend_object *owns_fiber;
-    php_stream *stream;
     const zend_function *suspend;
     const zend_function *resume;
     HashTable borrowed_fibers; /* weakly: those that are their starters' */
     php_scope_link sleeping;
-    size_t sleeping_count;
-    bool is_watching;
-    bool shares_poller; /* with the parent process */
-    bool is_parents;    /* the calls that sleep, or the running request, were forked with it */
-} loop;
-#define loop PHP_SCOPE_THREAD_COPY(loop)
-
-static void call_closure(zend_object *closure, bool argument, zval *result)
-{
-    zend_fcall_info_cache target;
-    zval value;
-    ZVAL_BOOL(&value, argument);
-    closure->handlers->get_closure(closure, &target.called_scope, &target.function_handler,
-                                   &target.object, false);
-    zend_call_known_function(target.function_handler, target.object, target.called_scope, result, 1,
-                             &value, NULL);
-}
+} calls;
+#define calls PHP_SCOPE_THREAD_COPY(calls)
 
 /* As ZEND_DO_FCALL. Beneath a frame of zend_call_function()'s, callbacks.c would have to look for
  * work that the C caller has left half done. `fiber` is NULL for a static method. */
@@ -58,21 +39,6 @@ static zend_always_inline void call_fiber_method(const zend_function *method, ze
     }
 }
 
-static void tell_loop(void *argument)
-{
-    (void)argument;
-    call_closure(loop.watch, loop.is_watching, NULL);
-}
-
-static void set_watching(bool is_watching)
-{
-    if (loop.is_watching != is_watching) {
-        loop.is_watching = is_watching;
-        php_scope_run(php_scope_root(), tell_loop, NULL);
-        loop.is_watching = loop.is_watching && !EG(exception);
-    }
-}
-
 /* ---- Whether to suspend ---- */
 
 static bool is_guarded(const zend_execute_data *frame)
@@ -82,10 +48,9 @@ static bool is_guarded(const zend_execute_data *frame)
 }
 
 /* After `(new Fiber($body))->start()` there is nobody who could drop it, and it is meant to run. */
-void php_scope_note_serving_fiber(void)
+void php_scope_note_serving_fiber(zend_fiber *fiber)
 {
-    zend_fiber *fiber = EG(active_fiber);
-    if (fiber && GC_REFCOUNT(&fiber->std) == 1) {
+    if (GC_REFCOUNT(&fiber->std) == 1) {
         fiber->flags |= HAS_NO_OWNER;
     }
 }
@@ -94,8 +59,10 @@ static zend_never_inline void ask_whose(zend_fiber *fiber, bool has_called_serve
 {
     zval answer;
     ZVAL_NULL(&answer);
-    if (loop.owns_fiber) {
-        call_closure(loop.owns_fiber, has_called_serve, &answer);
+    if (calls.owns_fiber) {
+        zval question;
+        ZVAL_BOOL(&question, has_called_serve);
+        php_scope_call_closure(calls.owns_fiber, &question, &answer);
     }
     bool is_default = Z_TYPE(answer) == IS_NULL && has_called_serve;
     if (Z_TYPE(answer) == IS_TRUE || (is_default && (fiber->flags & HAS_NO_OWNER))) {
@@ -103,7 +70,7 @@ static zend_never_inline void ask_whose(zend_fiber *fiber, bool has_called_serve
     } else if (is_default) {
         fiber->flags |= IS_OWNED_BY_STARTER;
         ZVAL_PTR(&answer, fiber);
-        zend_weakrefs_hash_add(&loop.borrowed_fibers, &fiber->std, &answer);
+        zend_weakrefs_hash_add(&calls.borrowed_fibers, &fiber->std, &answer);
     }
     zval_ptr_dtor(&answer);
 }
@@ -118,23 +85,15 @@ static bool may_borrow(zend_fiber *fiber, const php_scope_request *request)
     return fiber->flags & (IS_OWNED_BY_LOOP | (has_called_serve ? IS_OWNED_BY_STARTER : 0));
 }
 
-static bool has_own_poller(void)
-{
-    if (UNEXPECTED(loop.shares_poller) && !loop.is_parents) {
-        loop.shares_poller = !php_scope_renew_poller();
-    }
-    return !loop.shares_poller;
-}
-
 bool php_scope_may_suspend(const php_scope_call_guard *guard)
 {
     const php_scope_request *request = php_scope_current_request;
     const php_scope_instance *instance = php_scope_current_instance;
     zend_fiber *fiber = EG(active_fiber);
-    return request && instance && instance->request == request && loop.watch &&
+    return request && instance && instance->request == request && php_scope_loop.watch &&
            !guard->must_block && fiber && &fiber->context == EG(current_fiber_context) &&
            !php_scope_is_collector(fiber) && !php_scope_is_collecting_openly() &&
-           php_scope_may_suspend_unasked(request, is_guarded) && has_own_poller() &&
+           php_scope_may_suspend_unasked(request, is_guarded) && php_scope_has_own_poller() &&
            may_borrow(fiber, request);
 }
 
@@ -192,18 +151,31 @@ static void mark_waiting(bool is_waiting)
     }
 }
 
+static void resume(php_scope_sleeper *sleeper)
+{
+    php_scope_call_hold *hold = PHP_SCOPE_LINKED(sleeper, php_scope_call_hold, sleeper);
+    zend_object *fiber = &hold->fiber->std;
+    if (!(hold->fiber->flags & IS_OWNED_BY_LOOP)) {
+        GC_ADDREF(fiber);
+    }
+    hold->fiber = NULL;
+    call_fiber_method(calls.resume, fiber);
+    OBJ_RELEASE(fiber);
+}
+
 /* A loop keeps its fibers through what will resume them, which is us. Any other can be dropped, and
  * zend_fiber_object_destroy() then resumes it with an exception. */
 static void fall_asleep(php_scope_call_hold *hold)
 {
+    hold->sleeper.go_on = resume;
     hold->fiber = EG(active_fiber);
     hold->scope = php_scope_current();
     if (hold->fiber->flags & IS_OWNED_BY_LOOP) {
         GC_ADDREF(&hold->fiber->std);
     }
-    php_scope_list_append(&loop.sleeping, &hold->in_sleeping);
+    php_scope_list_append(&calls.sleeping, &hold->in_sleeping);
     php_scope_list_append(&php_scope_current_request->waiting_calls, &hold->in_request);
-    loop.sleeping_count++;
+    php_scope_loop.waiting_calls++;
 }
 
 static void get_up(php_scope_call_hold *hold)
@@ -215,7 +187,7 @@ static void get_up(php_scope_call_hold *hold)
     php_scope_end_sleep(&hold->sleeper);
     php_scope_list_remove(&hold->in_sleeping);
     php_scope_list_remove(&hold->in_request);
-    loop.sleeping_count--;
+    php_scope_loop.waiting_calls--;
     if (hold->fiber && (hold->fiber->flags & IS_OWNED_BY_LOOP)) {
         /* Whoever resumed it has a reference too. */
         GC_DELREF(&hold->fiber->std);
@@ -240,7 +212,7 @@ static void forget_fiber(zval *entry)
     if (fiber->context.status != ZEND_FIBER_STATUS_SUSPENDED) {
         return;
     }
-    PHP_SCOPE_EACH_LINK(link, &loop.sleeping)
+    PHP_SCOPE_EACH_LINK(link, &calls.sleeping)
     {
         php_scope_call_hold *hold = PHP_SCOPE_LINKED(link, php_scope_call_hold, in_sleeping);
         if (hold->fiber == fiber) {
@@ -290,9 +262,9 @@ bool php_scope_suspend(php_scope_call_guard *guard, const struct pollfd *fds, nf
         hold->fd_count = guard->rule->only_watches && !guard->rule->has_driver ? 0 : count;
         fall_asleep(hold);
         mark_waiting(true);
-        set_watching(true);
+        php_scope_set_watching(true);
         if (EXPECTED(!EG(exception))) {
-            call_fiber_method(loop.suspend, NULL);
+            call_fiber_method(calls.suspend, NULL);
         }
         mark_waiting(false);
         get_up(hold);
@@ -322,45 +294,7 @@ void php_scope_finish_suspending(php_scope_call_guard *guard)
     }
 }
 
-size_t php_scope_sleeping_count(void)
-{
-    return loop.sleeping_count;
-}
-
-/* ---- Resuming ---- */
-
-static void resume(php_scope_call_hold *hold)
-{
-    zend_object *fiber = &hold->fiber->std;
-    if (!(hold->fiber->flags & IS_OWNED_BY_LOOP)) {
-        GC_ADDREF(fiber);
-    }
-    hold->fiber = NULL;
-    call_fiber_method(loop.resume, fiber);
-    OBJ_RELEASE(fiber);
-}
-
-void php_scope_resume_ready(void)
-{
-    if (!loop.watch) {
-        return;
-    }
-    if (!has_own_poller()) {
-        set_watching(false);
-        return;
-    }
-    /* Those that become ready meanwhile wait for the loop's next turn. */
-    php_scope_sleeper *next = NULL;
-    for (size_t left = php_scope_collect_ready();
-         left && !EG(exception) && !loop.shares_poller && (next = php_scope_take_ready()); left--) {
-        resume(PHP_SCOPE_LINKED(next, php_scope_call_hold, sleeper));
-    }
-    if (php_scope_has_ready() || EG(exception)) {
-        php_scope_signal_poller();
-    } else if (!loop.sleeping_count) {
-        set_watching(false);
-    }
-}
+/* ---- Waking ---- */
 
 void php_scope_wake_cancelled(php_scope_request *request, const scope_t *scope)
 {
@@ -387,77 +321,32 @@ void php_scope_wake_handler(php_scope_request *request)
     }
 }
 
-/* ---- The loop's life ---- */
+/* ---- Setting up ---- */
 
-php_stream *php_scope_attach_loop(zend_object *watch, zend_object *owns_fiber)
+void php_scope_allow_suspending(zend_object *owns_fiber)
 {
-    int poller = php_scope_open_poller();
-    if (poller < 0) {
-        zend_throw_error(NULL, "Cannot enable waits: %s", strerror(errno));
-        return NULL;
-    }
-    loop.stream = php_stream_fopen_from_fd(poller, "r", NULL);
-    loop.stream->flags |= PHP_STREAM_FLAG_NO_FCLOSE;
-    zend_hash_init(&loop.borrowed_fibers, 0, NULL, forget_fiber, false);
-    zend_hash_real_init_mixed(&loop.borrowed_fibers);
-    loop.watch = watch;
-    loop.owns_fiber = owns_fiber;
-    GC_ADDREF(watch);
+    zend_hash_init(&calls.borrowed_fibers, 0, NULL, forget_fiber, false);
+    zend_hash_real_init_mixed(&calls.borrowed_fibers);
+    calls.owns_fiber = owns_fiber;
     if (owns_fiber) {
         GC_ADDREF(owns_fiber);
     }
-    loop.suspend = zend_hash_str_find_ptr(&zend_ce_fiber->function_table, ZEND_STRL("suspend"));
-    loop.resume = zend_hash_str_find_ptr(&zend_ce_fiber->function_table, ZEND_STRL("resume"));
-    return loop.stream;
-}
-
-bool php_scope_has_loop(void)
-{
-    return loop.watch;
-}
-
-static void note_fork(void)
-{
-    php_scope_forks++;
-    if (loop.watch) {
-        php_scope_leave_parents_poller();
-        loop.shares_poller = true;
-        loop.is_parents |= loop.sleeping_count || php_scope_current_request;
-    }
-}
-
-static void register_fork_handler(void)
-{
-    pthread_atfork(NULL, NULL, note_fork);
-}
-
-void php_scope_watch_forks(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_fork_handler);
+    calls.suspend = zend_hash_str_find_ptr(&zend_ce_fiber->function_table, ZEND_STRL("suspend"));
+    calls.resume = zend_hash_str_find_ptr(&zend_ce_fiber->function_table, ZEND_STRL("resume"));
 }
 
 /* zend_objects_store_call_destructors() has unwound every fiber, unless a fatal error came first.
  */
-void php_scope_detach_loop(void)
+void php_scope_end_suspending(void)
 {
-    if (!loop.watch) {
-        return;
-    }
-    for (php_scope_link *link = NULL; (link = php_scope_list_first(&loop.sleeping));) {
+    for (php_scope_link *link = NULL; (link = php_scope_list_first(&calls.sleeping));) {
         abandon(PHP_SCOPE_LINKED(link, php_scope_call_hold, in_sleeping));
     }
     const zend_fiber *fiber = NULL;
-    ZEND_HASH_FOREACH_PTR (&loop.borrowed_fibers, fiber) {
-        zend_weakrefs_hash_del(&loop.borrowed_fibers, (zend_object *)&fiber->std);
+    ZEND_HASH_FOREACH_PTR (&calls.borrowed_fibers, fiber) {
+        zend_weakrefs_hash_del(&calls.borrowed_fibers, (zend_object *)&fiber->std);
     }
     ZEND_HASH_FOREACH_END();
-    zend_hash_destroy(&loop.borrowed_fibers);
-    php_scope_close_poller();
-    zend_object *watch = loop.watch;
-    zend_object *owns_fiber = loop.owns_fiber;
-    zend_list_delete(loop.stream->res);
-    memset(&loop, 0, sizeof(loop));
-    php_scope_release_object(&watch);
-    php_scope_release_object(&owns_fiber);
+    zend_hash_destroy(&calls.borrowed_fibers);
+    php_scope_release_object(&calls.owns_fiber);
 }

@@ -6,6 +6,7 @@
 #include "kinds/kinds.h"
 #include "suspension.h"
 #include "transactions.h"
+#include "watched_sockets.h"
 
 #include "ext/standard/info.h"
 #include "zend_closures.h"
@@ -50,13 +51,13 @@ ZEND_FUNCTION(Scope_enable_waits)
     Z_PARAM_OPTIONAL
     Z_PARAM_OBJ_OF_CLASS_OR_NULL(owns_fiber, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
-    if (php_scope_has_loop()) {
+    if (php_scope_loop.watch) {
         zend_throw_error(NULL, "Waits are already enabled, for another loop");
         RETURN_THROWS();
     }
-    php_stream *stream = php_scope_attach_loop(watch, owns_fiber);
+    php_stream *stream = php_scope_attach_loop(watch);
     if (stream) {
-        php_scope_watch_forks();
+        php_scope_allow_suspending(owns_fiber);
         GC_ADDREF(stream->res);
         php_stream_to_zval(stream, return_value);
     }
@@ -71,6 +72,26 @@ ZEND_FUNCTION(Scope_resume_waits)
         RETURN_THROWS();
     }
     php_scope_resume_ready();
+}
+
+ZEND_FUNCTION(Scope_watch_socket)
+{
+    zval *socket = NULL;
+    zend_object *listener = NULL;
+    ZEND_PARSE_PARAMETERS_START(2, 2)
+    Z_PARAM_RESOURCE(socket)
+    Z_PARAM_OBJ_OF_CLASS_OR_NULL(listener, zend_ce_closure)
+    ZEND_PARSE_PARAMETERS_END();
+    if (!listener) {
+        RETURN_BOOL(php_scope_unwatch_socket(Z_RES_P(socket)));
+    }
+    const php_stream *stream = php_scope_stream_in(socket);
+    int number = stream ? php_scope_socket_of(stream) : -1;
+    if (number < 0) {
+        zend_argument_type_error(1, "must be an open socket stream");
+        RETURN_THROWS();
+    }
+    RETURN_BOOL(php_scope_watch_socket(Z_RES_P(socket), number, listener));
 }
 
 /* ---- Requests and instances ---- */
@@ -95,9 +116,13 @@ static void wake_cancelled(scope_t *scope, zval *reason, zval *fibers)
 
 static void count_request(php_scope_request *request)
 {
-    if (!php_scope_is_boot(request)) {
-        php_scope_live_requests++;
-        php_scope_note_serving_fiber();
+    if (php_scope_is_boot(request)) {
+        return;
+    }
+    php_scope_live_requests++;
+    if (EG(active_fiber)) {
+        php_scope_note_serving_fiber(EG(active_fiber));
+        php_scope_keep_spare_stacks();
     }
 }
 
@@ -126,13 +151,12 @@ static void add_request_state(void)
 static void hook_process(void)
 {
     const php_scope_import *const hooks[] = {
-        php_scope_polling_hooks, php_scope_opening_hooks,        php_scope_transfer_hooks,
-        php_scope_lookup_hooks,  php_scope_process_hooks,        php_scope_stack_hooks,
-        php_scope_tls_hooks(),   php_scope_large_object_hooks(), NULL,
+        php_scope_polling_hooks,        php_scope_opening_hooks,
+        php_scope_transfer_hooks,       php_scope_lookup_hooks,
+        php_scope_process_hooks,        php_scope_tls_hooks(),
+        php_scope_large_object_hooks(), NULL,
     };
-#ifndef ZTS
-    php_scope_hooked_thread = php_scope_own_thread();
-#endif
+    php_scope_note_own_thread();
     php_scope_adapt_classes();
     php_scope_rewrite_imports(hooks);
 }
@@ -141,6 +165,8 @@ static void turn_guards_on(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (php_scope_guard_slot >= 0 && !php_scope_guards_are_on) {
+        /* First, so that no other thread rewrites its imports during ours. */
+        php_scope_keep_spare_stacks();
         pthread_once(&once, hook_process);
         php_scope_observe_switches(php_scope_switch_guards);
         php_scope_watch_forks();
@@ -187,12 +213,17 @@ static bool start(void)
 
 static void give_up_waiting(void)
 {
-    php_scope_detach_loop();
+    if (php_scope_loop.watch) {
+        php_scope_end_suspending();
+        php_scope_forget_watched_sockets();
+        php_scope_detach_loop();
+    }
     php_scope_forget_transactions();
 }
 
 static void turn_guards_off(void)
 {
+    php_scope_free_spare_stacks();
     if (php_scope_guards_are_on) {
         php_scope_guards_are_on = false;
         php_scope_current_guard = NULL;
@@ -200,7 +231,6 @@ static void turn_guards_off(void)
         php_scope_close_turns();
         php_scope_free_descriptors();
         php_scope_forget_last_host();
-        php_scope_free_spare_stacks();
         php_scope_forget_redis();
     }
 }

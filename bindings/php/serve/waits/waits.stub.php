@@ -20,6 +20,16 @@ namespace Scope {
     {
     }
 
+    /**
+     * Has resume_waits() call $listener whenever the kernel has something to read from $socket; null ends that.
+     * Returns false if it cannot be watched, as before enable_waits(), or for null if it was not.
+     *
+     * @param resource $socket
+     */
+    function watch_socket($socket, ?\Closure $listener): bool
+    {
+    }
+
     /** Resumes each fiber whose call can go on. What one of them throws is thrown from here. */
     function resume_waits(): void
     {

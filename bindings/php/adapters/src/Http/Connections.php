@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Scope\Adapters\Http;
 
 use Closure;
-use React\EventLoop\LoopInterface;
 use React\Socket\Connection as Accepted;
+use Scope\Adapters\React\ScopedLoop;
 
 /**
  * A server's connections, and who is dropped when time or room runs out.
@@ -44,7 +44,7 @@ final class Connections implements \Countable
 
     /** @param Closure(Response): void $answer */
     public function __construct(
-        public readonly LoopInterface $loop,
+        public readonly ScopedLoop $loop,
         public readonly Closure $answer,
         public readonly int $maxBodyBytes,
         public readonly float $clientTimeout,
@@ -105,8 +105,11 @@ final class Connections implements \Countable
     /** Drops the clients whose time is up. */
     public function sweep(): void
     {
+        $recently = Clock::now() - ($this->isDraining ? 0.0 : $this->clientTimeout);
         foreach ($this->open as $connection) {
-            $this->dropIfBehind($connection, $this->patienceFor($connection));
+            if (($connection->socket->awaitedSince ?? INF) < $recently) {
+                $this->dropIfBehind($connection, $this->patienceFor($connection));
+            }
         }
         if (Clock::now() - $this->crowdedAt > self::IDLE_SECONDS / 4) {
             $this->crowdedSince = null;

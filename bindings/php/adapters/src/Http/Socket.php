@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Scope\Adapters\Http;
 
 use Closure;
-use React\EventLoop\LoopInterface;
+use Scope\Adapters\React\ScopedLoop;
 
 use function fread;
 use function fwrite;
@@ -45,7 +45,7 @@ final class Socket
     /** @param resource $stream */
     public function __construct(
         private $stream,
-        private readonly LoopInterface $loop,
+        private readonly ScopedLoop $loop,
         private readonly SpoolStore $store,
         private readonly float $timeout,
         private ?Connection $owner,
@@ -73,7 +73,7 @@ final class Socket
     {
         if (!$this->isReading && !$this->hasEnded && $this->isOpen) {
             $this->isReading = true;
-            $this->loop->addReadStream($this->stream, $this->read(...));
+            $this->loop->addReadSocket($this->stream, $this->read(...));
         }
     }
 

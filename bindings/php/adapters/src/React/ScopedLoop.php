@@ -22,6 +22,7 @@ use Scope\Adapters\Loop\Failure;
 use Scope\Adapters\Revolt\ScopedDriver;
 
 use function Scope\is_cancelled;
+use function Scope\watch_socket;
 
 /** Runs each ReactPHP listener in the scope that registered it, and the loop itself in the root scope. */
 final class ScopedLoop implements LoopInterface
@@ -36,6 +37,9 @@ final class ScopedLoop implements LoopInterface
 
     /** @var array<int, callable> by stream */
     private array $readers = [];
+
+    /** @var array<int, true> the readers that the extension's poller watches, and the inner loop does not */
+    private array $polled = [];
 
     /** @var array<int, callable> */
     private array $writers = [];
@@ -109,10 +113,26 @@ final class ScopedLoop implements LoopInterface
     {
         if (!isset($this->readers[(int) $stream])) {
             $this->inner->addReadStream($stream, $listener = $this->scoped($listener));
-            $this->readers[(int) $stream] = $listener;
-            if ($listener instanceof Callback) {
-                $listener->untilCancelled($this->removeReadStream(...), $stream)->stream = $stream;
-            }
+            $this->noteReader($stream, $listener);
+        }
+    }
+
+    /**
+     * addReadStream() for one of a server's many sockets, which then costs nothing while it is idle. PHP must not
+     * buffer what is read from it.
+     *
+     * @param resource $socket
+     * @param Closure(): mixed $listener
+     * @internal
+     */
+    public function addReadSocket(mixed $socket, Closure $listener): void
+    {
+        $scoped = $this->scoped($listener);
+        if (!isset($this->readers[(int) $socket]) && watch_socket($socket, $scoped(...))) {
+            $this->polled[(int) $socket] = true;
+            $this->noteReader($socket, $scoped);
+        } else {
+            $this->addReadStream($socket, $listener);
         }
     }
 
@@ -132,8 +152,9 @@ final class ScopedLoop implements LoopInterface
     public function removeReadStream(mixed $stream): void
     {
         $listener = $this->readers[(int) $stream] ?? null;
-        unset($this->readers[(int) $stream]);
-        $this->inner->removeReadStream($stream);
+        $isPolled = isset($this->polled[(int) $stream]);
+        unset($this->readers[(int) $stream], $this->polled[(int) $stream]);
+        $isPolled ? watch_socket($stream, null) : $this->inner->removeReadStream($stream);
         if ($listener instanceof Callback) {
             $listener->release();
         }
@@ -222,6 +243,15 @@ final class ScopedLoop implements LoopInterface
     {
         $scope = Scope::getCurrent();
         return $scope === $this->root && !Callback::$carriers ? $listener : new Callback($scope, $listener, $once);
+    }
+
+    /** @param resource $stream */
+    private function noteReader(mixed $stream, callable $listener): void
+    {
+        $this->readers[(int) $stream] = $listener;
+        if ($listener instanceof Callback) {
+            $listener->untilCancelled($this->removeReadStream(...), $stream)->stream = $stream;
+        }
     }
 
     private function cancellable(TimerInterface $timer): TimerInterface

@@ -19,9 +19,8 @@ $take = static function (string $name) use (&$options): mixed {
     unset($options[$name]);
     return $value;
 };
-if ($take('withoutRevolt')) {
-    ScopedLoop::install(new StreamSelectLoop());
-}
+// Without install(), the loop itself watches the clients' sockets.
+$take('withoutRevolt') ? ScopedLoop::install(new StreamSelectLoop()) : Scope\Adapters\install();
 if ($descriptors = $take('descriptors')) {
     posix_setrlimit(POSIX_RLIMIT_NOFILE, $descriptors, $descriptors);
 }

@@ -16,7 +16,6 @@ extern const php_scope_import php_scope_opening_hooks[];
 extern const php_scope_import php_scope_transfer_hooks[];
 extern const php_scope_import php_scope_lookup_hooks[];
 extern const php_scope_import php_scope_process_hooks[];
-extern const php_scope_import php_scope_stack_hooks[];
 /* These look for their libraries, and are empty without them. */
 const php_scope_import *php_scope_tls_hooks(void);
 const php_scope_import *php_scope_large_object_hooks(void);
@@ -31,6 +30,14 @@ static zend_always_inline uintptr_t php_scope_own_thread(void)
     return (uintptr_t)__builtin_thread_pointer();
 #else
     return (uintptr_t)pthread_self();
+#endif
+}
+
+/* Before any import is rewritten. */
+static inline void php_scope_note_own_thread(void)
+{
+#ifndef ZTS
+    php_scope_hooked_thread = php_scope_own_thread();
 #endif
 }
 
@@ -75,6 +82,7 @@ void php_scope_forget_last_host(void);
 
 /* ---- stacks.c ---- */
 
+void php_scope_keep_spare_stacks(void);
 void php_scope_free_spare_stacks(void);
 
 #pragma GCC visibility pop

@@ -8,15 +8,22 @@
 /* A stack that was used past KEPT_DEPTH is given back, so the spare ones hold 16 MiB at most. */
 enum { MOST_SPARES = 64, KEPT_DEPTH = 256 << 10, PROBED_BYTES = 4096 };
 
+static PHP_SCOPE_PER_THREAD bool is_on;
 static PHP_SCOPE_PER_THREAD size_t kept_length; /* that of the first stack; 0 until then */
 static PHP_SCOPE_PER_THREAD HashTable
     in_use; /* by address, to tell them from other mappings of that length */
 static PHP_SCOPE_PER_THREAD void *spares[MOST_SPARES];
 static PHP_SCOPE_PER_THREAD size_t spare_count;
+#define is_on PHP_SCOPE_THREAD_COPY(is_on)
 #define kept_length PHP_SCOPE_THREAD_COPY(kept_length)
 #define in_use PHP_SCOPE_THREAD_COPY(in_use)
 #define spares PHP_SCOPE_THREAD_COPY(spares)
 #define spare_count PHP_SCOPE_THREAD_COPY(spare_count)
+
+static bool is_keeping(void)
+{
+    return php_scope_is_on_own_thread() && is_on;
+}
 
 static zend_ulong key_of(const void *stack)
 {
@@ -26,7 +33,7 @@ static zend_ulong key_of(const void *stack)
 static void *hook_mmap(void *address, size_t length, int protection, int flags, int file,
                        off_t offset)
 {
-    bool is_stack = (flags & MAP_STACK) && length > 2 * (size_t)KEPT_DEPTH && php_scope_is_hooked();
+    bool is_stack = (flags & MAP_STACK) && length > 2 * (size_t)KEPT_DEPTH && is_keeping();
     if (is_stack && !kept_length) {
         kept_length = length;
         zend_hash_init(&in_use, 0, NULL, NULL, true);
@@ -51,7 +58,7 @@ static bool stayed_shallow(const char *stack)
 
 static int hook_munmap(void *address, size_t length)
 {
-    bool is_stack = php_scope_is_hooked() && length && length == kept_length &&
+    bool is_stack = is_keeping() && length && length == kept_length &&
                     zend_hash_index_del(&in_use, key_of(address)) == SUCCESS;
     if (is_stack && spare_count < MOST_SPARES && stayed_shallow(address)) {
         spares[spare_count++] = address;
@@ -60,8 +67,30 @@ static int hook_munmap(void *address, size_t length)
     return munmap(address, length);
 }
 
+static void hook_process(void)
+{
+    static const php_scope_import hooks[] = {
+        PHP_SCOPE_IMPORT("mmap", hook_mmap, PHP_SCOPE_IN_PHP),
+        PHP_SCOPE_IMPORT("mmap64", hook_mmap, PHP_SCOPE_IN_PHP),
+        PHP_SCOPE_IMPORT("munmap", hook_munmap, PHP_SCOPE_IN_PHP),
+        {0},
+    };
+    php_scope_note_own_thread();
+    php_scope_rewrite_imports((const php_scope_import *const[]){hooks, NULL});
+}
+
+void php_scope_keep_spare_stacks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!is_on) {
+        pthread_once(&once, hook_process);
+        is_on = true;
+    }
+}
+
 void php_scope_free_spare_stacks(void)
 {
+    is_on = false;
     while (spare_count) {
         munmap(spares[--spare_count], kept_length);
     }
@@ -70,10 +99,3 @@ void php_scope_free_spare_stacks(void)
         kept_length = 0;
     }
 }
-
-const php_scope_import php_scope_stack_hooks[] = {
-    PHP_SCOPE_IMPORT("mmap", hook_mmap, PHP_SCOPE_IN_PHP),
-    PHP_SCOPE_IMPORT("mmap64", hook_mmap, PHP_SCOPE_IN_PHP),
-    PHP_SCOPE_IMPORT("munmap", hook_munmap, PHP_SCOPE_IN_PHP),
-    {0},
-};

@@ -1,9 +1,11 @@
 --TEST--
-Once there is an instance, the stacks of ended fibers are used again, but not too many and none that went deep
+Once a fiber has served, the stacks of ended fibers are used again, but not too many and none that went deep
 --INI--
 fiber.stack_size=20M
 --FILE--
 <?php
+require __DIR__ . '/../server.inc';
+
 // The size tells them from other mappings, and each one's guard page keeps it from merging with the next.
 function stacks(): int
 {
@@ -23,8 +25,8 @@ function overlap(int $count): void
 
 $others = stacks();
 overlap(3);
-echo 'no instance: ', stacks() - $others, "\n";
-$instance = new Scope\Instance();
+echo 'before serving: ', stacks() - $others, "\n";
+(new Fiber(Scope\serve(...)))->start(fn () => null, [], new Client());
 foreach ([3, 2, 100] as $count) {
     overlap($count);
     echo "after $count: ", stacks() - $others, "\n";
@@ -33,7 +35,7 @@ foreach ([3, 2, 100] as $count) {
 echo 'after a deep one: ', stacks() - $others, "\n";
 ?>
 --EXPECT--
-no instance: 0
+before serving: 0
 after 3: 3
 after 2: 3
 after 100: 64

@@ -1,0 +1,99 @@
+#include "loop.h"
+
+#include "../request.h"
+
+#include <pthread.h>
+
+PHP_SCOPE_PER_THREAD struct php_scope_loop_state php_scope_loop_template;
+
+void php_scope_call_closure(zend_object *closure, zval *argument, zval *result)
+{
+    zend_fcall_info_cache target;
+    closure->handlers->get_closure(closure, &target.called_scope, &target.function_handler,
+                                   &target.object, false);
+    zend_call_known_function(target.function_handler, target.object, target.called_scope, result,
+                             argument != NULL, argument, NULL);
+}
+
+static void tell_loop(void *argument)
+{
+    (void)argument;
+    zval is_watching;
+    ZVAL_BOOL(&is_watching, php_scope_loop.is_watching);
+    php_scope_call_closure(php_scope_loop.watch, &is_watching, NULL);
+}
+
+void php_scope_toggle_watching(void)
+{
+    php_scope_loop.is_watching = !php_scope_loop.is_watching;
+    php_scope_run(php_scope_root(), tell_loop, NULL);
+    php_scope_loop.is_watching = php_scope_loop.is_watching && !EG(exception);
+}
+
+void php_scope_resume_ready(void)
+{
+    if (!php_scope_loop.watch) {
+        return;
+    }
+    if (!php_scope_has_own_poller()) {
+        php_scope_set_watching(false);
+        return;
+    }
+    /* Those that become ready meanwhile wait for the loop's next turn. */
+    php_scope_sleeper *next = NULL;
+    for (size_t left = php_scope_collect_ready();
+         left && !EG(exception) && !php_scope_loop.shares_poller && (next = php_scope_take_ready());
+         left--) {
+        next->go_on(next);
+    }
+    if (php_scope_has_ready() || EG(exception)) {
+        php_scope_signal_poller();
+    } else if (php_scope_is_poller_idle()) {
+        php_scope_set_watching(false);
+    }
+}
+
+php_stream *php_scope_attach_loop(zend_object *watch)
+{
+    int poller = php_scope_open_poller();
+    if (poller < 0) {
+        zend_throw_error(NULL, "Cannot enable waits: %s", strerror(errno));
+        return NULL;
+    }
+    php_scope_watch_forks();
+    php_scope_loop.stream = php_stream_fopen_from_fd(poller, "r", NULL);
+    php_scope_loop.stream->flags |= PHP_STREAM_FLAG_NO_FCLOSE;
+    php_scope_loop.watch = watch;
+    GC_ADDREF(watch);
+    return php_scope_loop.stream;
+}
+
+void php_scope_detach_loop(void)
+{
+    php_scope_close_poller();
+    zend_object *watch = php_scope_loop.watch;
+    zend_list_delete(php_scope_loop.stream->res);
+    php_scope_loop = (struct php_scope_loop_state){0};
+    OBJ_RELEASE(watch);
+}
+
+static void note_fork(void)
+{
+    php_scope_forks++;
+    if (php_scope_loop.watch) {
+        php_scope_leave_parents_poller();
+        php_scope_loop.shares_poller = true;
+        php_scope_loop.is_parents |= php_scope_loop.waiting_calls || php_scope_current_request;
+    }
+}
+
+static void register_fork_handler(void)
+{
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+void php_scope_watch_forks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_fork_handler);
+}
