@@ -24,8 +24,7 @@ static bool wait_for_turn(php_scope_call_guard *guard)
     return !EG(exception);
 }
 
-/* After `uses` has said no. */
-static zend_never_inline bool admit_in_turn(php_scope_call_guard *guard)
+bool php_scope_admit_in_turn(php_scope_call_guard *guard)
 {
     while (guard->obstacle && wait_for_turn(guard)) {
         if (guard->rule->uses(guard)) {
@@ -38,7 +37,7 @@ static zend_never_inline bool admit_in_turn(php_scope_call_guard *guard)
 
 /* ---- After it ---- */
 
-static zend_never_inline void let_go(php_scope_call_guard *guard)
+void php_scope_let_go(php_scope_call_guard *guard)
 {
     zval *result = guard->result;
     php_scope_connection *connection = guard->connection;
@@ -60,48 +59,17 @@ static zend_never_inline void let_go(php_scope_call_guard *guard)
     php_scope_release_object(&kept);
 }
 
-static void let_go_after_fatal_error(php_scope_call_guard *guard)
+void php_scope_let_go_and_bail_out(php_scope_call_guard *guard)
 {
     php_scope_current_guard = guard->outer;
     if (guard->hold) {
         php_scope_finish_suspending(guard);
         php_scope_release_hold(guard->hold, false);
     }
+    zend_bailout();
 }
 
-/* ---- The call ---- */
-
-void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule,
-                          zend_object *object)
-{
-    php_scope_call_guard guard = {.rule = rule,
-                                  .frame = frame,
-                                  .result = result,
-                                  .outer = php_scope_current_guard,
-                                  .instance = php_scope_current_instance,
-                                  .object = object};
-    zend_try
-    {
-        if (EXPECTED(UNEXPECTED(!guard.rule->uses) || guard.rule->uses(&guard)) ||
-            admit_in_turn(&guard)) {
-            zif_handler around = guard.rule->around;
-            php_scope_current_guard = &guard;
-            (UNEXPECTED(around) ? around : php_scope_own_handler(guard.frame->func))(guard.frame,
-                                                                                     guard.result);
-            php_scope_current_guard = guard.outer;
-        }
-    }
-    zend_catch
-    {
-        let_go_after_fatal_error(&guard);
-        zend_bailout();
-    }
-    zend_end_try();
-    if (UNEXPECTED(guard.hold || guard.connection || guard.may_change_transaction ||
-                   guard.rule->after)) {
-        let_go(&guard);
-    }
-}
+/* ---- Special calls ---- */
 
 void php_scope_call_apart(INTERNAL_FUNCTION_PARAMETERS, zif_handler handler)
 {
@@ -154,7 +122,7 @@ bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (
     work own = {.body = body, .argument = argument};
     php_scope_rule for_work = *rule;
     for_work.around = do_work;
-    php_scope_call_under(EG(current_execute_data), &own.result, &for_work, object);
+    PHP_SCOPE_CALL_UNDER(&for_work, EG(current_execute_data), &own.result, object);
     return own.is_admitted;
 }
 

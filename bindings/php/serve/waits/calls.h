@@ -9,9 +9,6 @@
 /* Where a listed function keeps its own handler, and a suspended fiber its guard. */
 extern int php_scope_guard_slot;
 
-/* `object` is only for work that is no function call. */
-void php_scope_call_under(zend_execute_data *frame, zval *result, const php_scope_rule *rule,
-                          zend_object *object);
 /* For work that is no function call. `object` and `body` may be NULL. False if it was refused. */
 bool php_scope_run_under(const php_scope_rule *rule, zend_object *object, void (*body)(void *),
                          void *argument);
@@ -27,13 +24,62 @@ static zend_always_inline zif_handler php_scope_own_handler(const zend_function 
     return (zif_handler)function->internal_function.reserved[php_scope_guard_slot];
 }
 
+/* After `uses` has said no. */
+bool php_scope_admit_in_turn(php_scope_call_guard *guard);
+void php_scope_let_go(php_scope_call_guard *guard);
+ZEND_NORETURN void php_scope_let_go_and_bail_out(php_scope_call_guard *guard);
+
+static zend_always_inline void php_scope_call_if_admitted(const php_scope_rule *rule,
+                                                          php_scope_call_guard *guard)
+{
+    if (!rule->uses || EXPECTED(rule->uses(guard)) || php_scope_admit_in_turn(guard)) {
+        php_scope_current_guard = guard;
+        (rule->around ? rule->around : php_scope_own_handler(guard->frame->func))(guard->frame,
+                                                                                  guard->result);
+        php_scope_current_guard = guard->outer;
+    }
+}
+
+static zend_always_inline void php_scope_let_go_if_needed(const php_scope_rule *rule,
+                                                          php_scope_call_guard *guard)
+{
+    if (rule->after ||
+        UNEXPECTED(guard->hold || guard->connection || guard->may_change_transaction)) {
+        php_scope_let_go(guard);
+    }
+}
+
+/* Each rule gets a copy, without the steps that it does not have. A function that calls setjmp()
+ * could not be inlined. */
+#define PHP_SCOPE_CALL_UNDER(own_rule, own_frame, own_result, own_object)                          \
+    php_scope_call_guard guard = {.rule = (own_rule),                                              \
+                                  .frame = (own_frame),                                            \
+                                  .result = (own_result),                                          \
+                                  .outer = php_scope_current_guard,                                \
+                                  .instance = php_scope_current_instance,                          \
+                                  .object = (own_object)};                                         \
+    zend_try                                                                                       \
+    {                                                                                              \
+        php_scope_call_if_admitted(own_rule, &guard);                                              \
+    }                                                                                              \
+    zend_catch                                                                                     \
+    {                                                                                              \
+        php_scope_let_go_and_bail_out(&guard);                                                     \
+    }                                                                                              \
+    zend_end_try();                                                                                \
+    php_scope_let_go_if_needed(own_rule, &guard)
+
 /* Defines `name`, the handler for functions that follow the rule with these fields. */
 #define PHP_SCOPE_DEFINE_RULE(name, ...)                                                           \
     static const php_scope_rule name##_rule = {__VA_ARGS__};                                       \
+    static ZEND_NAMED_FUNCTION(name##_under_guard)                                                 \
+    {                                                                                              \
+        PHP_SCOPE_CALL_UNDER(&name##_rule, execute_data, return_value, NULL);                      \
+    }                                                                                              \
     static ZEND_NAMED_FUNCTION(name)                                                               \
     {                                                                                              \
         if (php_scope_guards_are_on) {                                                             \
-            php_scope_call_under(execute_data, return_value, &name##_rule, NULL);                  \
+            name##_under_guard(execute_data, return_value);                                        \
         } else {                                                                                   \
             php_scope_own_handler(EX(func))(execute_data, return_value);                           \
         }                                                                                          \

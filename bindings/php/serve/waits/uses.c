@@ -6,7 +6,6 @@
 #include "transactions.h"
 
 #include "ext/standard/file.h"
-#include "php_network.h"
 
 struct php_scope_dependent_streams php_scope_dependent_streams;
 
@@ -63,11 +62,7 @@ static bool may_use(zend_ulong instance)
 
 /* ---- Sockets and streams ---- */
 
-/* What the last look found, since asking again would be much of what a guard costs. */
-static PHP_SCOPE_PER_THREAD int stream_type; /* 0 is no resource's */
-static PHP_SCOPE_PER_THREAD const php_stream_ops *last_socket_ops;
-#define stream_type PHP_SCOPE_THREAD_COPY(stream_type)
-#define last_socket_ops PHP_SCOPE_THREAD_COPY(last_socket_ops)
+PHP_SCOPE_PER_THREAD struct php_scope_known_stream_marks php_scope_stream_marks_template;
 
 php_stream *php_scope_stream_in(const zval *value)
 {
@@ -75,20 +70,22 @@ php_stream *php_scope_stream_in(const zval *value)
         return NULL;
     }
     int type = Z_RES_TYPE_P(value);
-    if (UNEXPECTED(!stream_type)) {
-        stream_type = php_file_le_stream();
+    if (UNEXPECTED(!php_scope_stream_marks.type)) {
+        php_scope_stream_marks.type = php_file_le_stream();
     }
-    return type == stream_type || type == php_file_le_pstream() ? Z_RES_VAL_P(value) : NULL;
+    return type == php_scope_stream_marks.type || type == php_file_le_pstream() ? Z_RES_VAL_P(value)
+                                                                                : NULL;
 }
 
 /* The operations of TLS are not exported, but every kind of socket has the word in its label. */
 int php_scope_socket_of(const php_stream *stream)
 {
     const php_stream_ops *ops = stream->ops;
-    if (ops != last_socket_ops && ops != &php_stream_stdio_ops && strstr(ops->label, "_socket")) {
-        last_socket_ops = ops;
+    if (ops != php_scope_stream_marks.socket_ops && ops != &php_stream_stdio_ops &&
+        strstr(ops->label, "_socket")) {
+        php_scope_stream_marks.socket_ops = ops;
     }
-    if (ops != last_socket_ops || !stream->abstract) {
+    if (ops != php_scope_stream_marks.socket_ops || !stream->abstract) {
         return -1;
     }
     int number = ((const php_netstream_data_t *)stream->abstract)->socket;
@@ -174,45 +171,21 @@ bool php_scope_uses_stream(php_scope_call_guard *guard, php_stream *stream)
     return !stream->is_persistent || php_scope_uses_persistent(guard);
 }
 
-/* The usual cases, in which the checks above have nothing to say: a socket of one's own that
- * nobody else is using, and a plain file while no call is suspended on any. It is not persistent.
- */
-static zend_always_inline bool is_plainly_free(const php_scope_call_guard *guard,
-                                               const php_stream *stream)
-{
-    if (stream->ops != last_socket_ops) {
-        return stream->ops == &php_stream_stdio_ops && !zend_hash_num_elements(&php_scope_turns);
-    }
-    const php_scope_descriptor *descriptor =
-        php_scope_find_descriptor(((const php_netstream_data_t *)stream->abstract)->socket);
-    return descriptor && !descriptor->turn &&
-           (guard->instance ? descriptor->owner == guard->instance->number
-                            : !php_scope_current_request && !descriptor->redis_state);
-}
-
-static zend_never_inline bool uses_stream_in(php_scope_call_guard *guard, const zval *value)
+bool php_scope_uses_stream_in(php_scope_call_guard *guard, const zval *value)
 {
     return php_scope_uses_stream(guard, php_scope_stream_in(value));
-}
-
-bool php_scope_uses_first_stream(php_scope_call_guard *guard)
-{
-    const zval *first = php_scope_argument(guard, 1);
-    return (Z_TYPE_P(first) == IS_RESOURCE && Z_RES_TYPE_P(first) == stream_type &&
-            !guard->is_claiming && is_plainly_free(guard, Z_RES_VAL_P(first))) ||
-           uses_stream_in(guard, first);
 }
 
 bool php_scope_uses_streams_in(php_scope_call_guard *guard, zval *value)
 {
     ZVAL_DEREF(value);
     if (Z_TYPE_P(value) != IS_ARRAY) {
-        return Z_TYPE_P(value) != IS_RESOURCE || uses_stream_in(guard, value);
+        return Z_TYPE_P(value) != IS_RESOURCE || php_scope_uses_stream_in(guard, value);
     }
     zval *element = NULL;
     ZEND_HASH_FOREACH_VAL (Z_ARRVAL_P(value), element) {
         ZVAL_DEREF(element);
-        if (Z_TYPE_P(element) == IS_RESOURCE && !uses_stream_in(guard, element)) {
+        if (Z_TYPE_P(element) == IS_RESOURCE && !php_scope_uses_stream_in(guard, element)) {
             return false;
         }
     }

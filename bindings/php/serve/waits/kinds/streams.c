@@ -32,7 +32,7 @@ static zend_never_inline bool uses_for_commands(php_scope_call_guard *guard,
 }
 
 /* Predis and its like send each command with fwrite(). */
-static bool uses_for_writing(php_scope_call_guard *guard)
+static inline bool uses_for_writing(php_scope_call_guard *guard)
 {
     const zval *bytes = php_scope_argument(guard, 2);
     return Z_TYPE_P(bytes) == IS_STRING && Z_STRVAL_P(bytes)[0] == '*'
