@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
-use React\Socket\ConnectionInterface;
-
 /**
  * What a web server would pass to php-fpm for a request.
  *
@@ -16,10 +14,10 @@ final class CgiVariables
     private const REQUEST_NAME = '/^(HTTP_|CONTENT_|PHP_AUTH_|REQUEST_(METHOD|TIME)|\d*$)/';
 
     /** @return array<string, string> those that are the same for each request of a connection */
-    public static function ofConnection(ConnectionInterface $connection): array
+    public static function ofConnection(string $localUri, string $remoteUri): array
     {
-        $local = (array) parse_url((string) $connection->getLocalAddress());
-        $remote = (array) parse_url((string) $connection->getRemoteAddress());
+        $local = (array) parse_url($localUri);
+        $remote = (array) parse_url($remoteUri);
         $isSecure = ($local['scheme'] ?? '') === 'tls';
         // The peer of a Unix socket is on this machine, and a list of trusted proxies needs an address.
         return [

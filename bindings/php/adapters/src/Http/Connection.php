@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Scope\Adapters\Http;
 
-use React\Socket\Connection as Accepted;
+use Closure;
 
 /**
  * The turns of one client: a whole request comes in, its whole response goes out, and only then is the
@@ -27,13 +27,19 @@ final class Connection
     private int $requests = 0;
     private float $askedAt = 0.0;
 
-    public function __construct(private readonly Accepted $accepted, public readonly Connections $all)
-    {
-        $accepted->pause();
-        assert(is_resource($accepted->stream));
-        $this->socket = new Socket($accepted->stream, $all->loop, $all->store, $all->clientTimeout, $this);
-        $accepted->on('close', $this->socket->close(...));
-        $this->reader = new RequestReader(CgiVariables::ofConnection($accepted), $all->store, $all->maxBodyBytes);
+    /**
+     * @param resource $stream
+     * @param array<string, string> $variables those that each of its requests has
+     * @param Closure(): mixed $closeStream
+     */
+    public function __construct(
+        $stream,
+        array $variables,
+        private readonly Closure $closeStream,
+        public readonly Connections $all,
+    ) {
+        $this->socket = new Socket($stream, $all->loop, $all->store, $all->clientTimeout, $this);
+        $this->reader = new RequestReader($variables, $all->store, $all->maxBodyBytes);
         $this->awaitClient();
     }
 
@@ -105,7 +111,7 @@ final class Connection
     public function closed(): void
     {
         $this->reader->abandon();
-        $this->accepted->close();
+        ($this->closeStream)();
         $this->all->forget($this);
     }
 

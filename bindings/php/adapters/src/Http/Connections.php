@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Scope\Adapters\Http;
 
 use Closure;
-use React\Socket\Connection as Accepted;
 use Scope\Adapters\React\ScopedLoop;
 
 /**
@@ -54,9 +53,8 @@ final class Connections implements \Countable
         $this->store = new SpoolStore($maxSpoolBytes, $this->freeSpool(...));
     }
 
-    public function add(Accepted $accepted): void
+    public function add(Connection $connection): void
     {
-        $connection = new Connection($accepted, $this);
         $this->open[spl_object_id($connection)] = $connection;
     }
 

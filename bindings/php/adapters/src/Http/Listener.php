@@ -197,16 +197,35 @@ final class Listener extends EventEmitter implements ServerInterface
     /** @phpstan-impure */
     private function accept(): bool
     {
-        $socket = @stream_socket_accept($this->socket, 0);
+        $socket = @stream_socket_accept($this->socket, 0, $peer);
         if ($socket === false) {
             return false;
         }
         $this->connections++;
+        $listeners = $this->listeners('connection');
+        if (count($listeners) === 1 && $listeners[0] instanceof Reception) {
+            $this->handOver($socket, (string) $peer, $listeners[0]);
+            return true;
+        }
         $connection = new Accepted($socket, $this->loop);
         $connection->unix = $this->isUnix;
         $connection->on('close', fn () => $this->connections--);
         $this->emit('connection', [$connection]);
         return true;
+    }
+
+    /** @param resource $socket */
+    private function handOver($socket, string $peer, Reception $reception): void
+    {
+        stream_set_blocking($socket, false);
+        stream_set_read_buffer($socket, 0);
+        [$local, $remote] = $this->isUnix ? ['', ''] : ['tcp://' . stream_socket_get_name($socket, false), "tcp://$peer"];
+        $reception->take($socket, $local, $remote, function () use ($socket): void {
+            $this->connections--;
+            // A child process may have a copy of the descriptor.
+            @stream_socket_shutdown($socket, STREAM_SHUT_RDWR);
+            fclose($socket);
+        });
     }
 
     /** A new descriptor is the lowest free one, so the probe gets the number that accept() will. */

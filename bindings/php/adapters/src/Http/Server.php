@@ -6,7 +6,6 @@ namespace Scope\Adapters\Http;
 
 use Closure;
 use React\EventLoop\TimerInterface;
-use React\Socket\Connection as Accepted;
 use React\Socket\ServerInterface;
 use Scope;
 use Scope\Adapters\React\ScopedLoop;
@@ -91,7 +90,7 @@ final class Server
             }
         }
         $this->sockets[] = $socket;
-        $socket->on('connection', $this->welcome(...));
+        $socket->on('connection', new Reception($this->connections, $this->keepSweeping(...)));
         $socket->on('crowded', $this->connections->makeRoom(...));
     }
 
@@ -184,13 +183,9 @@ final class Server
         $this->drain();
     }
 
-    private function welcome(Accepted $accepted): void
+    private function keepSweeping(): void
     {
-        // An earlier listener may have turned it away.
-        if ($accepted->isReadable()) {
-            $this->connections->add($accepted);
-            $this->sweeper ??= $this->loop->addPeriodicTimer($this->sweepSeconds, $this->sweep(...));
-        }
+        $this->sweeper ??= $this->loop->addPeriodicTimer($this->sweepSeconds, $this->sweep(...));
     }
 
     private function answer(Response $response): void

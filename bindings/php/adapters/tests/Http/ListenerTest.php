@@ -6,6 +6,7 @@ use PHPUnit\Framework\Attributes\RunInSeparateProcess;
 use PHPUnit\Framework\Attributes\TestWith;
 use React\EventLoop\Loop;
 use Scope\Adapters\Http\Listener;
+use Scope\Adapters\Http\Server;
 
 final class ListenerTest extends ServerTestCase
 {
@@ -28,6 +29,30 @@ final class ListenerTest extends ServerTestCase
             $listener->resume();
         }
         $this->assertNull($listener->getAddress());
+    }
+
+    #[TestWith([true])]
+    #[TestWith([false])]
+    #[RunInSeparateProcess]
+    public function testAServerSharesItsConnectionsWithOtherListeners(bool $hasOther): void
+    {
+        ini_set('error_log', '/dev/null');
+        $listener = new Listener('127.0.0.1:0');
+        $seen = [];
+        $server = new Server(fn () => print "$_SERVER[REMOTE_ADDR]:$_SERVER[REMOTE_PORT] $_SERVER[SERVER_PORT]");
+        $server->listen($listener);
+        if ($hasOther) {
+            $listener->once('connection', function ($connection) use (&$seen) {
+                $seen[] = $connection->getRemoteAddress();
+            });
+        }
+        $client = stream_socket_client($listener->getAddress());
+        fwrite($client, "GET / HTTP/1.0\r\n\r\n");
+        Loop::addReadStream($client, Loop::stop(...));
+        Loop::run();
+        [$name, $port] = [stream_socket_get_name($client, false), parse_url($listener->getAddress(), PHP_URL_PORT)];
+        $this->assertStringEndsWith("\r\n\r\n$name $port", stream_get_contents($client));
+        $this->assertSame($hasOther ? ["tcp://$name"] : [], $seen);
     }
 
     #[RunInSeparateProcess]
