@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Scope\Adapters\Swoole;
 
 use Closure;
+use Scope\Adapters\InstanceHandler;
 use Scope\Instance;
 use Swoole\Coroutine\Channel;
 
@@ -61,9 +62,6 @@ final class InstancePool
     private function boot(): array
     {
         $instance = new Instance();
-        $handler = $instance->run($this->boot);
-        return $handler instanceof Closure ? [$instance, $handler] : throw new \UnexpectedValueException(
-            "An application's boot must return a Closure, not " . get_debug_type($handler),
-        );
+        return [$instance, InstanceHandler::boot($instance, $this->boot)];
     }
 }
