@@ -35,6 +35,10 @@ static bool reset_pdo(void *connection)
 /* Its `res` is not cleared when that resource is freed. */
 static bool stream_is_referenced(void *connection, zend_long *clue)
 {
+    /* Most borrowers never connect. php_stream_from_persistent_id() sets it for one that does. */
+    if (!((php_stream *)connection)->res) {
+        return false;
+    }
     const zend_resource *resource = zend_hash_index_find_ptr(&EG(regular_list), *clue);
     if (resource && resource->ptr == connection) {
         return true;
