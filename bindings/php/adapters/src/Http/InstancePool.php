@@ -7,6 +7,7 @@ namespace Scope\Adapters\Http;
 use Closure;
 use React\EventLoop\TimerInterface;
 use Scope;
+use Scope\Adapters\InstanceHandler;
 use Scope\Adapters\React\ScopedLoop;
 use Scope\Instance;
 
@@ -171,11 +172,7 @@ final class InstancePool
     {
         $instance = new Instance();
         try {
-            $handler = $instance->run($this->boot);
-            if (!$handler instanceof Closure) {
-                $type = get_debug_type($handler);
-                throw new \UnexpectedValueException("An application's boot must return a Closure, not $type");
-            }
+            $handler = InstanceHandler::boot($instance, $this->boot);
         } catch (\Throwable $error) {
             self::close($instance);
             throw $error;
