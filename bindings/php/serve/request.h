@@ -212,6 +212,7 @@ struct php_scope_request {
     int status;
     uint32_t write_count;
     php_scope_link waiting_calls; /* see waits/suspension.c */
+    uint64_t first_waited;        /* on the poller's clock, or 0 */
     php_scope_finish finish;
 
     bool is_head;

@@ -30,6 +30,28 @@ void php_scope_toggle_watching(void)
     php_scope_loop.is_watching = php_scope_loop.is_watching && !EG(exception);
 }
 
+static bool let_next_go_on(void)
+{
+    php_scope_sleeper *next =
+        EG(exception) || php_scope_loop.shares_poller ? NULL : php_scope_take_ready();
+    if (next) {
+        next->go_on(next);
+    }
+    return next;
+}
+
+/* A request that has begun goes on, as far as its answers have come, before another is read. If
+ * each of its queries took its turn behind new requests, some would wait for many of them. */
+static void let_urgent_pass(void)
+{
+    do {
+        if (!php_scope_has_urgent() && php_scope_loop.waiting_calls &&
+            !php_scope_loop.shares_poller) {
+            php_scope_collect_ready();
+        }
+    } while (php_scope_has_urgent() && let_next_go_on());
+}
+
 void php_scope_resume_ready(void)
 {
     if (!php_scope_loop.watch) {
@@ -39,12 +61,11 @@ void php_scope_resume_ready(void)
         php_scope_set_watching(false);
         return;
     }
-    /* Those that become ready meanwhile wait for the loop's next turn. */
-    php_scope_sleeper *next = NULL;
-    for (size_t left = php_scope_collect_ready();
-         left && !EG(exception) && !php_scope_loop.shares_poller && (next = php_scope_take_ready());
-         left--) {
-        next->go_on(next);
+    /* Others that become ready meanwhile wait for the loop's next turn. */
+    for (size_t left = php_scope_collect_ready(); left && let_next_go_on(); left--) {
+        if (php_scope_loop.watched_sockets && left > 1 && !php_scope_has_urgent()) {
+            let_urgent_pass();
+        }
     }
     if (php_scope_has_ready() || EG(exception)) {
         php_scope_signal_poller();

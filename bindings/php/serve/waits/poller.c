@@ -17,6 +17,7 @@ static PHP_SCOPE_PER_THREAD struct {
     php_scope_sleeper **heap; /* by deadline, from 1 */
     size_t heap_count;
     size_t heap_capacity;
+    php_scope_link urgent; /* those that are ready are in one of these two */
     php_scope_link ready;
     size_t ready_count;
 } poller;
@@ -185,7 +186,8 @@ void php_scope_end_sleep(php_scope_sleeper *sleeper)
 static void make_ready(php_scope_sleeper *sleeper)
 {
     if (!sleeper->in_ready.next) {
-        php_scope_list_append(&poller.ready, &sleeper->in_ready);
+        php_scope_list_append(sleeper->is_urgent ? &poller.urgent : &poller.ready,
+                              &sleeper->in_ready);
         poller.ready_count++;
     }
 }
@@ -243,7 +245,8 @@ size_t php_scope_collect_ready(void)
 
 php_scope_sleeper *php_scope_take_ready(void)
 {
-    php_scope_link *first = php_scope_list_first(&poller.ready);
+    php_scope_link *first = php_scope_list_first(&poller.urgent);
+    first = first ? first : php_scope_list_first(&poller.ready);
     php_scope_sleeper *sleeper =
         first ? PHP_SCOPE_LINKED(first, php_scope_sleeper, in_ready) : NULL;
     if (sleeper) {
@@ -255,6 +258,11 @@ php_scope_sleeper *php_scope_take_ready(void)
 bool php_scope_has_ready(void)
 {
     return poller.ready_count;
+}
+
+bool php_scope_has_urgent(void)
+{
+    return php_scope_list_first(&poller.urgent);
 }
 
 /* ---- The poller's life ---- */

@@ -22,6 +22,7 @@ typedef struct php_scope_fd_watch {
 /* It starts as zeroes. */
 typedef struct php_scope_sleeper {
     void (*go_on)(struct php_scope_sleeper *sleeper); /* for whoever takes it when it is ready */
+    bool is_urgent; /* it is taken before the others. This must not change while it sleeps */
     php_scope_link in_ready;
     php_scope_time deadline;
     php_scope_link in_unsorted;
@@ -59,9 +60,10 @@ void php_scope_signal_poller(void);
 
 /* Returns how many are ready, once those whose time or descriptor has come have joined them. */
 size_t php_scope_collect_ready(void);
-/* The one that has been ready for longest, or NULL. */
+/* The one that has been ready for longest, among the urgent if there are any; or NULL. */
 php_scope_sleeper *php_scope_take_ready(void);
 bool php_scope_has_ready(void);
+bool php_scope_has_urgent(void);
 
 #pragma GCC visibility pop
 

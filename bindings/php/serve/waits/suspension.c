@@ -249,12 +249,24 @@ static php_scope_time sooner_if_cancelled(php_scope_time deadline)
     return stop > 0 && just_after > php_scope_clock() ? MIN(deadline, just_after) : deadline;
 }
 
+/* Only a young request goes before clients' sockets, since a long one would keep them waiting. */
+static bool is_young(php_scope_request *request)
+{
+    const php_scope_time youth = 20 * PHP_SCOPE_MILLISECOND;
+    php_scope_time now = php_scope_clock();
+    if (!request->first_waited) {
+        request->first_waited = now;
+    }
+    return now - request->first_waited < youth;
+}
+
 bool php_scope_suspend(php_scope_call_guard *guard, const struct pollfd *fds, nfds_t count,
                        php_scope_time deadline)
 {
     php_scope_call_hold *hold = php_scope_hold_of(guard);
     php_scope_claim_for(php_scope_current_guard);
     globals_of_call globals = set_globals_aside();
+    hold->sleeper.is_urgent = php_scope_loop.watched_sockets && is_young(php_scope_current_request);
     bool can_sleep =
         php_scope_begin_sleep(&hold->sleeper, fds, count, sooner_if_cancelled(deadline));
     if (can_sleep) {
