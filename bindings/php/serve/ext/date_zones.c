@@ -5,6 +5,9 @@
 #include "ext/date/php_date.h"
 
 enum { TOLERATED = 32 };
+/* Trimming looks at every object, so the more there are, the more zones must be new. A zone takes
+ * far less memory than this many objects. */
+enum { OBJECTS_FOR_A_ZONE = 256 };
 
 static PHP_SCOPE_PER_THREAD zend_date_globals *globals;
 static PHP_SCOPE_PER_THREAD uint32_t kept_count;
@@ -49,8 +52,8 @@ static int remove_if_unused(zval *entry, void *used)
 static void trim_cache(void)
 {
     HashTable *cache = globals->tzcache;
-    if (EXPECTED(!cache ||
-                 zend_hash_num_elements(cache) < kept_count + kept_count / 4 + TOLERATED)) {
+    uint32_t tolerated = TOLERATED + kept_count / 4 + EG(objects_store).top / OBJECTS_FOR_A_ZONE;
+    if (EXPECTED(!cache || zend_hash_num_elements(cache) < kept_count + tolerated)) {
         return;
     }
     HashTable used;

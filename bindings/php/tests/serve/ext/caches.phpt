@@ -32,6 +32,13 @@ foreach ($uses as $name => $use) {
     }
     echo $name, ': ', json_encode(memory_get_usage() - $before < ($name === 'zones' ? 120_000 : 20_000)), "\n";
 }
+$crowd = array_map(fn () => new stdClass(), range(1, 20_000));
+$before = memory_get_usage();
+for ($i = $most = 0; $i < 2000; $i++) {
+    serve(fn () => $uses['zones']($i));
+    $most = max($most, memory_get_usage() - $before);
+}
+echo 'zones among many objects: ', json_encode($most < 400_000), "\n";
 echo $kept[0]->getOffset(new DateTime()), ' ', $kept[1]->modify('+6 months')->format('P');
 foreach ($kept[2] as $day) {
     echo ' ', $day->format('P');
@@ -40,4 +47,5 @@ foreach ($kept[2] as $day) {
 --EXPECT--
 zones: true
 patterns: true
+zones among many objects: true
 32400 +01:00 +03:00 +03:00
