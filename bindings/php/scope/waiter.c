@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-static const double shortest_pause = 0.001;
 static const double longest_pause = 0.05;
 
 const php_scope_waiter_hook *php_scope_waiter;
@@ -20,7 +19,7 @@ php_scope_wait_result php_scope_wait_for(php_scope_wait *wait)
         if (wait->limit >= 0 && wait->waited >= wait->limit) {
             return PHP_SCOPE_WAIT_TIMED_OUT;
         }
-        double pause = wait->pause > 0 ? wait->pause : MAX(wait->waited, shortest_pause);
+        double pause = wait->pause > 0 ? wait->pause : MAX(wait->waited, PHP_SCOPE_SHORTEST_PAUSE);
         pause = MIN(pause, longest_pause);
         double start = php_scope_now();
         if (!php_scope_waiter || !php_scope_waiter->sleep(pause, wait->is_essential)) {

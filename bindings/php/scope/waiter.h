@@ -6,6 +6,8 @@
 
 #pragma GCC visibility push(hidden)
 
+#define PHP_SCOPE_SHORTEST_PAUSE 0.001
+
 typedef struct php_scope_waiter_hook {
     /* Whether the running code may let others run now. */
     bool (*may_wait)(void);

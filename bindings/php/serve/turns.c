@@ -19,10 +19,28 @@ typedef struct waiter {
     bool gives_up;
 } waiter;
 
+/* Those who wait for one thing. It only decides how often each asks, and not who is served. */
+typedef struct queue {
+    int64_t joined;
+    int64_t left;
+} queue;
+
+typedef struct queued_wait {
+    php_scope_wait wait;
+    bool (*is_over)(php_scope_wait *wait);
+    const queue *queue;
+    int64_t ticket;
+    int64_t seen_to_leave;
+    double moved_at; /* the `waited` at which it last saw somebody leave */
+    double pace;     /* the seconds that each of those took */
+} queued_wait;
+
 static PHP_SCOPE_PER_THREAD HashTable holders; /* by name */
 static PHP_SCOPE_PER_THREAD HashTable waiters; /* by request */
+static PHP_SCOPE_PER_THREAD HashTable queues;  /* by the name of what is awaited */
 #define holders PHP_SCOPE_THREAD_COPY(holders)
 #define waiters PHP_SCOPE_THREAD_COPY(waiters)
+#define queues PHP_SCOPE_THREAD_COPY(queues)
 
 static zend_ulong current_number(void)
 {
@@ -71,6 +89,45 @@ void php_scope_end_turns_of(const zend_fiber_context *context, const php_scope_r
 
 /* ---- Waiting ---- */
 
+/* If pauses only grew with the time waited, a lock that many want would be free for most of the
+ * time. So the first asks often while the queue moves, and the others as their turn nears. */
+static double next_pause(queued_wait *own)
+{
+    double waited = own->wait.waited;
+    int64_t moves = own->queue->left - own->seen_to_leave;
+    if (moves) {
+        own->pace = (waited - own->moved_at) / (double)moves;
+        own->seen_to_leave = own->queue->left;
+        own->moved_at = waited;
+    }
+    double ahead = (double)MAX(own->ticket - own->queue->left, 0);
+    double standstill = waited - own->moved_at;
+    double until_first = ahead * MAX(own->pace, standstill);
+    return MAX(MIN(until_first / 2 + standstill / 4, waited), PHP_SCOPE_SHORTEST_PAUSE);
+}
+
+static bool is_over_in_queue(php_scope_wait *wait)
+{
+    queued_wait *own = (queued_wait *)wait;
+    wait->pause = next_pause(own);
+    return own->is_over(wait);
+}
+
+static php_scope_wait_result wait_in_queue(php_scope_wait wait, const char *name)
+{
+    size_t length = strlen(name);
+    queue *line = zend_hash_str_find_ptr(&queues, name, length);
+    line =
+        line ? line : zend_hash_str_add_new_mem(&queues, name, length, &(queue){0}, sizeof(*line));
+    queued_wait own = {wait, wait.is_over, line, line->joined++, line->left, 0, 0};
+    own.wait.is_over = is_over_in_queue;
+    php_scope_wait_result result = php_scope_wait_for(&own.wait);
+    if (++line->left == line->joined) {
+        zend_hash_str_del(&queues, name, length);
+    }
+    return result;
+}
+
 bool php_scope_wait_for_request(bool (*is_over)(php_scope_wait *wait), void *subject,
                                 const char *what, const char *name)
 {
@@ -78,7 +135,7 @@ bool php_scope_wait_for_request(bool (*is_over)(php_scope_wait *wait), void *sub
     php_scope_wait wait = {is_over, subject, .is_essential = true,
                            .limit = (double)(seconds < 0 ? SECONDS_IF_UNLIMITED : seconds)};
     php_scope_wait_result result =
-        php_scope_may_wait() ? php_scope_wait_for(&wait) : PHP_SCOPE_WAIT_STOPPED;
+        php_scope_may_wait() ? wait_in_queue(wait, name) : PHP_SCOPE_WAIT_STOPPED;
     if (result != PHP_SCOPE_WAIT_OVER && !EG(exception)) {
         zend_throw_exception_ex(spl_ce_RuntimeException, 0, "%s for another request to %s %s",
                                 result == PHP_SCOPE_WAIT_TIMED_OUT ? "Timed out waiting"
@@ -154,7 +211,7 @@ php_scope_turn php_scope_wait_for_turn(zend_string *name, bool can_do_without)
 
 /* ---- Life ---- */
 
-static void free_holder(zval *entry)
+static void free_record(zval *entry)
 {
     efree(Z_PTR_P(entry));
 }
@@ -185,7 +242,8 @@ static void end_turns_of_handler(php_scope_request *request)
 static void make_tables(void)
 {
     static const php_scope_request_state kind = {.end = end_turns_of_handler};
-    zend_hash_init(&holders, 0, NULL, free_holder, false);
+    zend_hash_init(&holders, 0, NULL, free_record, false);
+    zend_hash_init(&queues, 0, NULL, free_record, false);
     zend_hash_init(&waiters, 0, NULL, free_waiter, false);
     php_scope_add_request_state(&kind);
 }
@@ -195,7 +253,8 @@ static void free_tables(void)
     if (holders.pDestructor) {
         zend_hash_destroy(&holders);
         zend_hash_destroy(&waiters);
-        holders = waiters = (HashTable){0};
+        zend_hash_destroy(&queues);
+        holders = waiters = queues = (HashTable){0};
     }
 }
 
