@@ -1,5 +1,6 @@
 /* flock() would block the whole worker on a lock that one of its suspended requests holds. So the
  * locks that it holds are known, and a request waits for those while the others run. */
+#include "../engine/list.h"
 #include "aside.h"
 #include "client/pins.h"
 #include "due_collection.h"
@@ -14,7 +15,7 @@ typedef struct file_lock {
     ino_t inode;
     zend_ulong request; /* 0 for the server's, and once its request has ended */
     bool is_exclusive;
-    bool may_be_garbage;
+    php_scope_link in_owner; /* in its request's list, in `abandoned`, or in none */
 } file_lock;
 
 typedef struct attempt {
@@ -26,8 +27,13 @@ typedef struct attempt {
 } attempt;
 
 static php_stream_ops engine;
-static PHP_SCOPE_PER_THREAD HashTable locks; /* by the address of their streams */
+static PHP_SCOPE_PER_THREAD HashTable locks;          /* by the address of their streams */
+static PHP_SCOPE_PER_THREAD php_scope_link abandoned; /* their streams may be garbage */
 #define locks PHP_SCOPE_THREAD_COPY(locks)
+#define abandoned PHP_SCOPE_THREAD_COPY(abandoned)
+
+/* Its struct is the list of a request's locks. */
+static const php_scope_request_state own_locks;
 
 static void forget_lock(const php_stream *stream)
 {
@@ -69,15 +75,14 @@ static bool is_same_file(const file_lock *first, const file_lock *second)
 /* Under php-fpm such a stream would have been closed with its request. */
 static void collect_abandoned_lock(const file_lock *wanted)
 {
-    file_lock *held = NULL;
-    ZEND_HASH_FOREACH_PTR (&locks, held) {
-        if (held->may_be_garbage && is_same_file(held, wanted)) {
-            held->may_be_garbage = false;
+    PHP_SCOPE_EACH_LINK(link, &abandoned)
+    {
+        if (is_same_file(PHP_SCOPE_LINKED(link, file_lock, in_owner), wanted)) {
+            php_scope_list_remove(link);
             gc_collect_cycles();
             return;
         }
     }
-    ZEND_HASH_FOREACH_END();
 }
 
 static bool try_again(attempt *next)
@@ -116,6 +121,16 @@ static void wait_for_lock(attempt *next)
     php_scope_unpin_stream(pinned);
 }
 
+static void note_lock(const file_lock *taken)
+{
+    file_lock *held = zend_hash_index_update_mem(&locks, php_scope_key_of(taken->stream),
+                                                 (void *)taken, sizeof(*taken));
+    php_scope_link *own = php_scope_claim_state(&own_locks);
+    if (own) {
+        php_scope_list_append(own, &held->in_owner);
+    }
+}
+
 static int lock(php_stream *stream, int operation)
 {
     php_stream_statbuf file;
@@ -138,8 +153,7 @@ static int lock(php_stream *stream, int operation)
         }
     }
     if (next.result == 0) {
-        zend_hash_index_update_mem(&locks, php_scope_key_of(stream), &next.wanted,
-                                   sizeof(next.wanted));
+        note_lock(&next.wanted);
     }
     errno = next.error;
     return next.result;
@@ -167,33 +181,45 @@ static int close_stream(php_stream *stream, int closes_handle)
  * belong to frames that are lost. */
 static void disown_locks(php_scope_request *request)
 {
-    file_lock *held = NULL;
-    ZEND_HASH_FOREACH_PTR (&locks, held) {
-        if (held->request != request->number) {
-            continue;
-        }
+    php_scope_link *own = php_scope_claimed_state(request, &own_locks);
+    for (php_scope_link *link = NULL; own && (link = php_scope_list_take(own));) {
+        file_lock *held = PHP_SCOPE_LINKED(link, file_lock, in_owner);
         if (request->stop.reason == PHP_SCOPE_STOPPED_BY_FATAL_ERROR) {
             call_flock(held->stream, LOCK_UN);
             forget_lock(held->stream);
         } else {
             held->request = 0;
-            held->may_be_garbage = true;
+            php_scope_list_append(&abandoned, link);
             php_scope_collect_after_request();
         }
     }
-    ZEND_HASH_FOREACH_END();
 }
+
+/* What a request has left running may have taken locks since its end. */
+static void unlist_locks(void *own)
+{
+    while (php_scope_list_take(own)) {
+    }
+}
+
+static const php_scope_request_state own_locks = {
+    .size = sizeof(php_scope_link),
+    .end = disown_locks,
+    .destroy = unlist_locks,
+    .is_not_inherited = true,
+};
 
 static void free_lock(zval *entry)
 {
-    pefree(Z_PTR_P(entry), true);
+    file_lock *held = Z_PTR_P(entry);
+    php_scope_list_remove(&held->in_owner);
+    pefree(held, true);
 }
 
 static void begin_serving(void)
 {
-    static const php_scope_request_state kind = {.end = disown_locks};
     zend_hash_init(&locks, 0, NULL, free_lock, true);
-    php_scope_add_request_state(&kind);
+    php_scope_add_request_state(&own_locks);
 }
 
 static void forget_locks(void)
