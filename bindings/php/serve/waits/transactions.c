@@ -1,5 +1,7 @@
 #include "transactions.h"
 
+#include "../request_state.h"
+
 typedef struct transaction {
     const php_scope_kind *kind;
     zend_object *object;
@@ -10,6 +12,14 @@ static PHP_SCOPE_PER_THREAD HashTable *open_transactions; /* by the key of the h
 static PHP_SCOPE_PER_THREAD php_scope_link open_sockets;
 #define open_transactions PHP_SCOPE_THREAD_COPY(open_transactions)
 #define open_sockets PHP_SCOPE_THREAD_COPY(open_sockets)
+
+/* A request claims this when it begins one, so that the others need not search as they end. */
+static const php_scope_request_state has_begun_any = {.is_not_inherited = true};
+
+void php_scope_follow_transactions(void)
+{
+    php_scope_add_request_state(&has_begun_any);
+}
 
 void php_scope_refuse_transaction(void)
 {
@@ -40,6 +50,7 @@ void php_scope_note_commands(int socket, const zend_string *bytes)
     descriptor->redis_state = php_scope_redis_after_writing(descriptor->redis_state, bytes);
     php_scope_list_remove(&descriptor->in_transactions);
     if (descriptor->redis_state) {
+        php_scope_claim_state(&has_begun_any);
         descriptor->redis_request = request->number;
         php_scope_list_append(&open_sockets, &descriptor->in_transactions);
     }
@@ -110,6 +121,7 @@ void php_scope_note_transaction(const php_scope_kind *kind, zend_object *object)
     if (!kind->is_in_transaction(object) || find(key_of(kind, object))) {
         return;
     }
+    php_scope_claim_state(&has_begun_any);
     transaction *begun = emalloc(sizeof(*begun));
     *begun = (transaction){kind, object, php_scope_current_request->number};
     GC_ADDREF(object);
@@ -133,6 +145,9 @@ static transaction *find_of(const php_scope_request *request, zend_ulong *key)
 
 bool php_scope_end_transactions(const php_scope_request *request)
 {
+    if (!php_scope_claimed_state(request, &has_begun_any)) {
+        return false;
+    }
     bool has_left_any = sever_sockets_of(request);
     zend_ulong key = 0;
     for (transaction *left = NULL; open_transactions && (left = find_of(request, &key));) {

@@ -7,6 +7,8 @@
 
 #pragma GCC visibility push(hidden)
 
+/* Before the first request. */
+void php_scope_follow_transactions(void);
 /* Before a call. False, after throwing, inside another request's transaction. */
 bool php_scope_admit_to_transaction(php_scope_call_guard *guard, const php_scope_kind *kind,
                                     zend_object *object);

@@ -144,6 +144,7 @@ static void add_request_state(void)
         .begin = count_request, .end = end_any_request, .begins_before_input = true};
     php_scope_live_requests = 0;
     php_scope_add_request_state(&kind);
+    php_scope_follow_transactions();
 }
 
 /* ---- The first instance ---- */
