@@ -162,6 +162,9 @@ static php_stream *adopt_stream(php_stream *stream)
 
 static PHP_SCOPE_PER_THREAD const php_stream_wrapper_ops *engine_wrapper;
 static PHP_SCOPE_PER_THREAD php_stream_wrapper_ops own_wrapper;
+/* By its address, the handle that a wrapper's resource had. The wrapper may be gone. */
+static PHP_SCOPE_PER_THREAD HashTable wrapper_handles;
+#define wrapper_handles PHP_SCOPE_THREAD_COPY(wrapper_handles)
 #define engine_wrapper PHP_SCOPE_THREAD_COPY(engine_wrapper)
 #define own_wrapper PHP_SCOPE_THREAD_COPY(own_wrapper)
 
@@ -186,9 +189,21 @@ static void adopt_wrappers(void)
             own_wrapper.stream_opener = adopting_stream_opener;
             own_wrapper.dir_opener = adopting_dir_opener;
             wrapper->wops = &own_wrapper;
+            /* Now, while the search is short. */
+            php_scope_resource_of_wrapper(wrapper);
         }
     }
     ZEND_HASH_FOREACH_END();
+}
+
+/* Null if none is known. The first instance asks before the script serves. */
+static zval *last_handle_of(const php_stream_wrapper *wrapper)
+{
+    if (!wrapper_handles.nTableSize) {
+        zend_hash_init(&wrapper_handles, 0, NULL, NULL, true);
+        zend_hash_real_init_mixed(&wrapper_handles);
+    }
+    return zend_hash_index_lookup(&wrapper_handles, php_scope_key_of(wrapper));
 }
 
 zend_resource *php_scope_resource_of_wrapper(const php_stream_wrapper *wrapper)
@@ -196,10 +211,17 @@ zend_resource *php_scope_resource_of_wrapper(const php_stream_wrapper *wrapper)
     if (wrapper->abstract != wrapper) {
         return NULL;
     }
-    zend_resource *resource = NULL;
+    zval *handle = last_handle_of(wrapper);
+    zend_resource *resource = Z_TYPE_P(handle) == IS_LONG
+                                  ? zend_hash_index_find_ptr(&EG(regular_list), Z_LVAL_P(handle))
+                                  : NULL;
+    if (resource && resource->ptr == wrapper) {
+        return resource;
+    }
     ZEND_HASH_REVERSE_FOREACH_PTR(&EG(regular_list), resource)
     {
         if (resource->ptr == wrapper) {
+            ZVAL_LONG(handle, resource->handle);
             return resource;
         }
     }
@@ -369,7 +391,16 @@ static void adopt_those_of_server(void)
     ZEND_HASH_FOREACH_END();
 }
 
+static void forget_handles(void)
+{
+    if (wrapper_handles.nTableSize) {
+        zend_hash_destroy(&wrapper_handles);
+        wrapper_handles = (HashTable){0};
+    }
+}
+
 const php_scope_feature php_scope_user_streams_feature = {
     .startup = wrap_functions,
     .first_use = adopt_those_of_server,
+    .post_deactivate = forget_handles,
 };

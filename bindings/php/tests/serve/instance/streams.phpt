@@ -52,9 +52,21 @@ stream_wrapper_unregister('root');
 everywhere('still there', fn () => @filesize('root://'), $c);
 $a = $b = $c = null;
 echo $filtered('root'), ' ', count(get_resources('stream factory')) - $resources, "\n";
+
+// Each takes the place in memory of the one before.
+for ($i = 0; $i < 3; $i++) {
+    stream_wrapper_register('again', Wrapper::class);
+    $instance = new Scope\Instance();
+    stream_wrapper_unregister('again');
+    echo serve_in($instance, fn () => print filesize("again://$i"))->body;
+    $instance = null;
+}
+echo "\n", count(get_resources('stream factory')) - $resources, "\n";
 ?>
 --EXPECT--
 wrappers: ["glob","root"] ["own"] ["glob","root","own"] ["glob","root"]
 filters: "Xx" "XX" "XX" "Xx"
 still there: false 1
 X -1
+111
+-1
