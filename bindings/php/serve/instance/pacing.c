@@ -6,10 +6,13 @@
 
 #include "record.h"
 
+#include <time.h>
+
 enum {
     ROOTS_FOR_AN_INSTANCE = 1000,
-    FEW_ROOTS = 10000,        /* GC_THRESHOLD_DEFAULT, of zend_gc.c */
-    LEAST_GROWTH = 4 << 20,   /* in bytes; or else a quarter of the heap */
+    FEW_ROOTS = 10000,             /* GC_THRESHOLD_DEFAULT, of zend_gc.c */
+    LEAST_GROWTH = 4 << 20,        /* in bytes */
+    WORK_FOR_EACH_COLLECTING = 32, /* in CPU time, before a collection that could wait */
     OPEN_FOR_EACH_CLOSED = 8, /* how many instances a collection may walk for each that it frees */
     SPOILED_AT_A_TIME = 32,   /* few enough that the descriptors in their cycles do not run out */
 };
@@ -18,6 +21,7 @@ static int (*next_collect)(void);
 
 static PHP_SCOPE_PER_THREAD struct {
     size_t heap;         /* in use after the last collection */
+    double paid_off_at;  /* on the thread's CPU clock */
     uint32_t idle_roots; /* how many the last automatic one had, if it freed little */
     uint32_t closed;     /* instances, since the last one */
 } last;
@@ -35,18 +39,35 @@ static zend_gc_status gc_status(void)
     return status;
 }
 
-static bool has_heap_grown(void)
+static double cpu_seconds(void)
 {
-    size_t allowed = MAX(last.heap / 4, (size_t)LEAST_GROWTH);
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + ((double)now.tv_nsec / 1e9);
+}
+
+static bool has_heap_grown_by(size_t share)
+{
+    size_t allowed = MAX(share, (size_t)LEAST_GROWTH);
     if (PG(memory_limit) > 0 && (size_t)PG(memory_limit) > last.heap) {
         allowed = MIN(allowed, ((size_t)PG(memory_limit) - last.heap) / 2);
     }
     return zend_memory_usage(false) > last.heap + allowed;
 }
 
+/* The heap keeps its largest size, so garbage is collected early for as long as that is cheap. */
+static bool has_heap_grown(void)
+{
+    return has_heap_grown_by(last.heap / 16) &&
+           (has_heap_grown_by(last.heap / 4) || cpu_seconds() >= last.paid_off_at);
+}
+
 static int collect_and_note(void)
 {
+    double start = cpu_seconds();
     int count = next_collect();
+    double end = cpu_seconds();
+    last.paid_off_at = end + ((end - start) * WORK_FOR_EACH_COLLECTING);
     last.heap = zend_memory_usage(false);
     last.closed = 0;
     return count;

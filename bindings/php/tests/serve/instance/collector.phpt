@@ -1,5 +1,7 @@
 --TEST--
 With many instances the collector waits for the heap to grow, and memory stays bounded
+--INI--
+memory_limit=512M
 --FILE--
 <?php
 require __DIR__ . '/instances.inc';
@@ -49,6 +51,19 @@ function main(): void
     });
     echo 'large garbage with few roots: ', $most - $before < 8 << 20 ? 'collected' : $most - $before, "\n";
 
+    // A string costs the collector nothing, and the hash is the work that pays for each collection.
+    $ballast = str_repeat('x', 80 << 20);
+    gc_collect_cycles();
+    [$before, $most] = [memory_get_usage(), 0];
+    $round(function () use (&$most) {
+        $cycle = new stdClass();
+        $cycle->holds = [$cycle, str_repeat('x', 1 << 19)];
+        array_map(sha1(...), array_fill(0, 10, $cycle->holds[1]));
+        $most = max($most, memory_get_usage());
+    });
+    echo 'in a large heap: ', $most - $before < strlen($ballast) / 5 ? 'collected early' : $most - $before, "\n";
+    unset($ballast);
+
     $weak = array_map(fn ($instance) => $instance->run(function () {
         App::$services[0]->itself = App::$services[0];
         return WeakReference::create(App::$services[0]);
@@ -79,6 +94,7 @@ echo "end\n";
 --EXPECT--
 for live objects: 0
 large garbage with few roots: collected
+in a large heap: collected early
 for closing one of many busy ones: 0
 left after closing all: 0
 by the next collection: one that held itself is closed
