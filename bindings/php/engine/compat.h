@@ -75,9 +75,11 @@ static zend_always_inline bool php_scope_is_collecting_openly(void)
 /* EG(last_fatal_error_backtrace), which error_get_last() returns. */
 #define PHP_SCOPE_HAS_FATAL_BACKTRACE (PHP_VERSION_ID >= 80500)
 /* The compiler passes the arguments of a few internal functions as operands. */
+#define PHP_SCOPE_HAS_FRAMELESS_CALLS (PHP_VERSION_ID >= 80400)
+
 static inline bool php_scope_is_frameless_call(const zend_op *opline)
 {
-#if PHP_VERSION_ID >= 80400
+#if PHP_SCOPE_HAS_FRAMELESS_CALLS
     return ZEND_OP_IS_FRAMELESS_ICALL(opline->opcode);
 #else
     (void)opline;

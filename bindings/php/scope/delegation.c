@@ -105,7 +105,11 @@ static bool throw_if_cancelled(zend_execute_data *caller)
     if (!outer || !php_scope_take_generator_cancellation(outer)) {
         return false;
     }
-    zend_throw_exception_internal(php_scope_new_cancelled(scope_of_generator(outer), caller));
+    /* At a frameless call, zend_fetch_debug_backtrace() would list the function. */
+    caller->opline++;
+    zend_object *cancelled = php_scope_new_cancelled(scope_of_generator(outer), caller);
+    caller->opline--;
+    zend_throw_exception_internal(cancelled);
     return true;
 }
 
@@ -119,42 +123,51 @@ static zend_always_inline zend_generator *delegate_to_enter(const zval *operand)
     return inner->node.parent || scope_of_generator(inner) != php_scope_current() ? inner : NULL;
 }
 
-static zend_always_inline void return_operand(zval *operand, zval *return_value)
+static zend_never_inline void prepare_any_delegation(const zval *operand, zend_execute_data *caller)
 {
-    ZVAL_COPY_VALUE(return_value, operand);
-    ZVAL_NULL(operand);
-}
-
-static zend_never_inline ZEND_NAMED_FUNCTION(pass_any_operand)
-{
-    if (ZEND_NUM_ARGS() != 1) {
-        zend_wrong_parameters_count_error(1, 1);
-        RETURN_THROWS();
+    if (php_scope_running_generators_to_tell && throw_if_cancelled(caller)) {
+        return;
     }
-    if (php_scope_running_generators_to_tell && throw_if_cancelled(EX(prev_execute_data))) {
-        RETURN_THROWS();
-    }
-    zval *operand = ZEND_CALL_ARG(execute_data, 1);
     zend_generator *inner = delegate_to_enter(operand);
     if (inner) {
-        enter_delegate(inner, EX(prev_execute_data));
-        if (EG(exception)) {
-            RETURN_THROWS();
-        }
+        enter_delegate(inner, caller);
     }
-    return_operand(operand, return_value);
+}
+
+static zend_always_inline bool needs_preparing(const zval *operand)
+{
+    return UNEXPECTED(php_scope_running_generators_to_tell || delegate_to_enter(operand));
 }
 
 static ZEND_NAMED_FUNCTION(pass_operand)
 {
+    if (UNEXPECTED(ZEND_NUM_ARGS() != 1)) {
+        zend_wrong_parameters_count_error(1, 1);
+        RETURN_THROWS();
+    }
     zval *operand = ZEND_CALL_ARG(execute_data, 1);
-    if (UNEXPECTED(ZEND_NUM_ARGS() != 1 || php_scope_running_generators_to_tell ||
-                   delegate_to_enter(operand))) {
-        pass_any_operand(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-    } else {
-        return_operand(operand, return_value);
+    ZVAL_COPY_VALUE(return_value, operand);
+    ZVAL_NULL(operand);
+    if (needs_preparing(return_value)) {
+        prepare_any_delegation(return_value, EX(prev_execute_data));
     }
 }
+
+#if PHP_SCOPE_HAS_FRAMELESS_CALLS
+/* The compiler prefers this, unless a profiler hooks internal calls. */
+static ZEND_FRAMELESS_FUNCTION(pass_operand, 1)
+{
+    ZVAL_COPY(return_value, arg1);
+    if (needs_preparing(return_value)) {
+        prepare_any_delegation(return_value, EG(current_execute_data));
+    }
+}
+
+static const zend_frameless_function_info frameless_infos[] = {
+    {ZEND_FRAMELESS_FUNCTION_NAME(pass_operand, 1), 1},
+    {0},
+};
+#endif
 
 /* clang-format off */
 ZEND_BEGIN_ARG_INFO_EX(operand_info, 0, 0, 1)
@@ -168,6 +181,9 @@ static bool register_function(void)
         {.fname = PHP_SCOPE_YIELD_FROM,
          .handler = pass_operand,
          .arg_info = operand_info,
+#if PHP_SCOPE_HAS_FRAMELESS_CALLS
+         .frameless_function_infos = frameless_infos,
+#endif
          .num_args = 1},
         ZEND_FE_END,
     };
