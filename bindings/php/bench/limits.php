@@ -22,6 +22,8 @@ const OPERATIONS = [
 // Less what the fibers alone take.
 const SWITCHES = ['switch' => 480, 'switch_with_ini' => 800];
 const BROWSER_GET = 20_000;
+// A write and a read in an instance: how many requests do them, and what may be added.
+const BLOCKING_CALLS = ['ready' => [1, 276], 'wait' => [40, 4_000]];
 
 function holds(string $name, float $count, int $limit): bool
 {
@@ -45,4 +47,10 @@ foreach (SWITCHES as $name => $limit) {
     $results[] = holds($name, $serving($name, COUNT) - $fibers, $limit);
 }
 $results[] = holds('browser_get', $serving('browser_get', intdiv(COUNT, 10)), BROWSER_GET);
+$calling = fn (string $name, int $requests): float
+    => instructions([...$loaded, __DIR__ . '/waits-workloads.php', $name, "$requests"], COUNT);
+$unguarded = $calling('ready_unguarded', 1);
+foreach (BLOCKING_CALLS as $name => [$requests, $limit]) {
+    $results[] = holds($name, $calling($name, $requests) - $unguarded, $limit);
+}
 exit(in_array(false, $results, true) ? 1 : 0);
