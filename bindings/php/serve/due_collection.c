@@ -5,8 +5,9 @@
 static PHP_SCOPE_PER_THREAD bool is_due;
 #define is_due PHP_SCOPE_THREAD_COPY(is_due)
 
-void php_scope_collect_after_request(void)
+void php_scope_collect_after_request(php_scope_request *request)
 {
+    request->has_left_locks = true;
     is_due = true;
 }
 

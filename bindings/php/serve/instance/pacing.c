@@ -143,7 +143,8 @@ static bool can_wait_for_more_spoiled(void)
 {
     const php_scope_record *record = php_scope_live_record();
     bool may_have_destructors = record->boot->destructors_due || record->was_left_destructors;
-    return record->instance.is_spoiled && !may_have_destructors && last.closed < SPOILED_AT_A_TIME;
+    return record->instance.is_spoiled && !may_have_destructors && !record->was_left_locks &&
+           last.closed < SPOILED_AT_A_TIME;
 }
 
 static bool would_walk_too_many(void)
