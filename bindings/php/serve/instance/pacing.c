@@ -144,7 +144,7 @@ static bool can_wait_for_more_spoiled(void)
     const php_scope_record *record = php_scope_live_record();
     bool may_have_destructors = record->boot->destructors_due || record->was_left_destructors;
     return record->instance.is_spoiled && !may_have_destructors && !record->was_left_locks &&
-           last.closed < SPOILED_AT_A_TIME;
+           last.closed < SPOILED_AT_A_TIME && !has_heap_grown();
 }
 
 static bool would_walk_too_many(void)
