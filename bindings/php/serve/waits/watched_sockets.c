@@ -1,5 +1,7 @@
 #include "watched_sockets.h"
 
+#include "../../scope/call.h"
+
 typedef struct watched_socket {
     php_scope_sleeper sleeper;
     zend_resource *stream;
@@ -16,6 +18,11 @@ static bool begin_sleep(watched_socket *socket)
     return php_scope_begin_sleep(&socket->sleeper, &readable, 1, PHP_SCOPE_NEVER);
 }
 
+static void call_closure(void *listener)
+{
+    php_scope_call_closure(listener, NULL, NULL);
+}
+
 static void call_listener(php_scope_sleeper *sleeper)
 {
     watched_socket *socket = PHP_SCOPE_LINKED(sleeper, watched_socket, sleeper);
@@ -29,7 +36,12 @@ static void call_listener(php_scope_sleeper *sleeper)
     if (!begin_sleep(socket)) {
         php_scope_wake(sleeper);
     }
-    php_scope_call_closure(socket->listener, NULL, NULL);
+    /* A request may be turning the loop, and this is another client. */
+    if (EXPECTED(php_scope_current() == php_scope_root())) {
+        call_closure(socket->listener);
+    } else {
+        php_scope_run(php_scope_root(), call_closure, socket->listener);
+    }
 }
 
 static void free_socket(zval *entry)
