@@ -18,6 +18,14 @@ static bool begin_sleep(watched_socket *socket)
     return php_scope_begin_sleep(&socket->sleeper, &readable, 1, PHP_SCOPE_NEVER);
 }
 
+static void sleep_again(watched_socket *socket)
+{
+    php_scope_end_sleep(&socket->sleeper);
+    if (!begin_sleep(socket)) {
+        php_scope_wake(&socket->sleeper);
+    }
+}
+
 static void call_closure(void *listener)
 {
     php_scope_call_closure(listener, NULL, NULL);
@@ -26,16 +34,13 @@ static void call_closure(void *listener)
 static void call_listener(php_scope_sleeper *sleeper)
 {
     watched_socket *socket = PHP_SCOPE_LINKED(sleeper, watched_socket, sleeper);
-    php_scope_end_sleep(sleeper);
     /* The number of a closed stream may be another's. */
     if (!socket->stream->ptr) {
         php_scope_unwatch_socket(socket->stream);
         return;
     }
     /* Before the call, which may suspend, fork, or stop the watching. */
-    if (!begin_sleep(socket)) {
-        php_scope_wake(sleeper);
-    }
+    sleep_again(socket);
     /* A request may be turning the loop, and this is another client. */
     if (EXPECTED(php_scope_current() == php_scope_root())) {
         call_closure(socket->listener);
@@ -69,6 +74,8 @@ bool php_scope_watch_socket(zend_resource *stream, int number, zend_object *list
     if (socket) {
         zend_object *replaced = socket->listener;
         socket->listener = listener;
+        /* It may be in the poller of the parent process only. */
+        sleep_again(socket);
         OBJ_RELEASE(replaced);
         return true;
     }

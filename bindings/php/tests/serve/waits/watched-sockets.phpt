@@ -68,6 +68,14 @@ if (pcntl_fork() === 0) {
 pcntl_wait($status);
 check('a child leaves it to its parent', [$status, $heard()], [0, ['d6']]);
 
+if (pcntl_fork() === 0) {
+    Scope\watch_socket($near, $reader($near, 'e'));
+    fwrite($far, '7');
+    exit($heard() === ['e7'] ? 0 : 1);
+}
+pcntl_wait($status);
+check('unless it watches it too', [$status, $heard()], [0, []]);
+
 fclose($far);
 Loop::turn();
 check('the end of the bytes is heard of', $log, ['d']);
@@ -75,4 +83,4 @@ report('sockets');
 ?>
 --EXPECT--
 bool(false)
-sockets: 15 checks
+sockets: 16 checks
