@@ -212,7 +212,7 @@ void php_scope_lose_descriptor(php_scope_descriptor *descriptor)
     }
 }
 
-static void collect_timers(void)
+static void collect_timers(bool keeps_signal)
 {
     php_scope_time now = php_scope_clock();
     for (php_scope_link *link = NULL; (link = php_scope_list_take(&poller.unsorted));) {
@@ -222,17 +222,21 @@ static void collect_timers(void)
         make_ready(poller.heap[1]);
         remove_timer(poller.heap[1]);
     }
-    set_alarm(poller.heap_count ? poller.heap[1]->deadline : PHP_SCOPE_NEVER);
+    if (!keeps_signal) {
+        set_alarm(poller.heap_count ? poller.heap[1]->deadline : PHP_SCOPE_NEVER);
+    }
 }
 
 size_t php_scope_collect_ready(void)
 {
     struct epoll_event events[EVENTS_AT_A_TIME];
+    /* In the middle of a turn, it would only be given again for the next listener. */
+    bool keeps_signal = poller.ready_count && poller.alarm == AT_ONCE;
     int count = epoll_wait(poller.epoll, events, EVENTS_AT_A_TIME, 0);
     for (int i = 0; i < count; i++) {
         php_scope_descriptor *descriptor = php_scope_find_descriptor(events[i].data.fd);
         if (!descriptor) {
-            collect_timers();
+            collect_timers(keeps_signal);
             continue;
         }
         PHP_SCOPE_EACH_LINK(link, &descriptor->watches)

@@ -41,6 +41,10 @@ static void call_listener(php_scope_sleeper *sleeper)
     }
     /* Before the call, which may suspend, fork, or stop the watching. */
     sleep_again(socket);
+    /* If it suspends, or runs a loop of its own, the others must not wait for it. */
+    if (php_scope_has_ready()) {
+        php_scope_signal_poller();
+    }
     /* A request may be turning the loop, and this is another client. */
     if (EXPECTED(php_scope_current() == php_scope_root())) {
         call_closure(socket->listener);

@@ -51,6 +51,13 @@ Scope\watch_socket($near, fn () => throw new Exception('Thrown ' . fread($near, 
 Scope\watch_socket($other, $reader($other, 'c'));
 check('what one throws costs the others nothing', [outcome($heard), $heard()], ['Exception: Thrown 4', ['c5']]);
 
+Scope\watch_socket($near, fn () => Fiber::suspend(fread($near, 1)));
+fwrite($far, 'x');
+fwrite($others_far, 'y');
+$turning = new Fiber(Scope\resume_waits(...));
+check('nor does one that suspends hold them up', [$turning->start(), $heard()], ['x', ['cy']]);
+$turning->resume();
+
 fclose($other);
 check('a closed socket is forgotten', [$heard(), Scope\watch_socket($other, null)], [[], false]);
 foreach ([$other, tmpfile(), stream_context_create()] as $resource) {
@@ -83,4 +90,4 @@ report('sockets');
 ?>
 --EXPECT--
 bool(false)
-sockets: 16 checks
+sockets: 17 checks
