@@ -114,18 +114,37 @@ final class ListenerTest extends ServerTestCase
 
     public function testReactsOwnServerWithTls(): void
     {
-        $key = openssl_pkey_new(['private_key_type' => OPENSSL_KEYTYPE_EC, 'curve_name' => 'prime256v1']);
-        openssl_x509_export(openssl_csr_sign(openssl_csr_new(['CN' => '127.0.0.1'], $key), null, $key, 1), $pem);
-        openssl_pkey_export($key, $private);
-        file_put_contents($file = "$this->folder/certificate.pem", $pem . $private);
-        $context = ['tls' => ['local_cert' => $file]];
-        stream_context_set_default(['ssl' => ['cafile' => $file]]);
-        $this->startServer(['listen' => 'tls://127.0.0.1:0', 'reactSocket' => true, 'context' => $context]);
+        $this->startServerWithTls();
         $this->send('PUT /?page=digest', ['Content-Length: 900000'], $body = random_bytes(900000));
         $this->assertSame(md5($body), $this->receive()['body']);
         $this->send('GET /?page=download&pieces=200');
         $this->assertSame(200 << 16, strlen($this->receive()['body']));
         $this->send('GET /');
         $this->assertSame('on', $this->receiveJson()['server']['HTTPS']);
+    }
+
+    public function testARequestThatTlsHasTakenFromTheKernelIsAnswered(): void
+    {
+        if (array_intersect(['ev', 'event', 'uv'], get_loaded_extensions())) {
+            $this->markTestSkipped('Only stream_select() knows of what TLS has buffered');
+        }
+        $this->startServerWithTls(['clientTimeout' => 600]);
+        $this->send('HEAD /?page=whole,flush,block,whole,flush&for=go');
+        $this->receive(hasBody: false);
+        $this->send('GET /?page=whole');
+        // The first script prints again, so the server asks whether its client is still there.
+        touch("$this->folder/go");
+        $this->assertSame('one two', $this->receive()['body']);
+    }
+
+    private function startServerWithTls(array $options = []): void
+    {
+        $key = openssl_pkey_new(['private_key_type' => OPENSSL_KEYTYPE_EC, 'curve_name' => 'prime256v1']);
+        openssl_x509_export(openssl_csr_sign(openssl_csr_new(['CN' => '127.0.0.1'], $key), null, $key, 1), $pem);
+        openssl_pkey_export($key, $private);
+        file_put_contents($file = "$this->folder/certificate.pem", $pem . $private);
+        $context = ['tls' => ['local_cert' => $file]];
+        stream_context_set_default(['ssl' => ['cafile' => $file]]);
+        $this->startServer(['listen' => 'tls://127.0.0.1:0', 'reactSocket' => true, 'context' => $context] + $options);
     }
 }
