@@ -230,10 +230,11 @@ static void turn_guards_off(void)
         php_scope_current_guard = NULL;
         php_scope_close_ownership();
         php_scope_close_turns();
-        php_scope_free_descriptors();
         php_scope_forget_last_host();
         php_scope_forget_redis();
     }
+    /* Watched sockets have them without guards too. */
+    php_scope_free_descriptors();
 }
 
 static void describe(void)
