@@ -41,15 +41,34 @@ static bool let_next_go_on(void)
 }
 
 /* A request that has begun goes on, as far as its answers have come, before another is read. If
- * each of its queries took its turn behind new requests, some would wait for many of them. */
-static void let_urgent_pass(void)
+ * each of its queries took its turn behind new requests, some would wait for many of them.
+ * Returns whether any did. */
+static bool let_urgent_pass(void)
 {
-    do {
+    for (bool has_any_passed = false;; has_any_passed = true) {
         if (!php_scope_has_urgent() && php_scope_loop.waiting_calls &&
             !php_scope_loop.shares_poller) {
             php_scope_collect_ready();
         }
-    } while (php_scope_has_urgent() && let_next_go_on());
+        if (!php_scope_has_urgent() || !let_next_go_on()) {
+            return has_any_passed;
+        }
+    }
+}
+
+/* Others that become ready meanwhile wait for the loop's next turn. Those that pass can make a turn
+ * as long as all of its requests together, so it is cut short for the loop's timers and streams. */
+static void take_turn(void)
+{
+    const php_scope_time long_turn = 20 * PHP_SCOPE_MILLISECOND;
+    size_t left = php_scope_collect_ready();
+    php_scope_time end = left > 1 ? php_scope_time_after(long_turn) : PHP_SCOPE_NEVER;
+    for (; left && let_next_go_on(); left--) {
+        bool may_pass = php_scope_loop.watched_sockets && left > 1 && !php_scope_has_urgent();
+        if (may_pass && let_urgent_pass() && php_scope_clock() > end) {
+            return;
+        }
+    }
 }
 
 void php_scope_resume_ready(void)
@@ -61,12 +80,7 @@ void php_scope_resume_ready(void)
         php_scope_set_watching(false);
         return;
     }
-    /* Others that become ready meanwhile wait for the loop's next turn. */
-    for (size_t left = php_scope_collect_ready(); left && let_next_go_on(); left--) {
-        if (php_scope_loop.watched_sockets && left > 1 && !php_scope_has_urgent()) {
-            let_urgent_pass();
-        }
-    }
+    take_turn();
     if (php_scope_has_ready() || EG(exception)) {
         php_scope_signal_poller();
     } else if (php_scope_is_poller_idle()) {

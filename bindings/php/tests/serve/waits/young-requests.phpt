@@ -69,8 +69,21 @@ $is_done = true;
 check('those that are always ready let the clients be heard', count($log), 3);
 check('and end', array_unique(array_map(fn ($spinner) => $spinner->finish(), $spinners)), ['done']);
 
+$log = [];
+$request = new Request(function () use (&$database, &$log) {
+    [$own, $database] = pair();
+    $log[] = fread($own, 6);
+});
+$turns = [];
+hear_clients(function () use ($database, &$turns) {
+    usleep(25_000);
+    fwrite($database, 'answer');
+    $turns[] = Loop::$turns;
+}, $log);
+check('a turn that has grown long ends after one passes', [$log, Loop::$turns > $turns[0]], [$early, true]);
+
 Scope\watch_socket($idle, null);
 report('Young requests');
 ?>
 --EXPECT--
-Young requests: 4 checks
+Young requests: 5 checks
