@@ -204,7 +204,7 @@ final class Listener extends EventEmitter implements ServerInterface
         $this->connections++;
         $listeners = $this->listeners('connection');
         if (count($listeners) === 1 && $listeners[0] instanceof Reception) {
-            $this->handOver($socket, (string) $peer, $listeners[0]);
+            $this->handOver($socket, is_string($peer) ? $peer : '', $listeners[0]);
             return true;
         }
         $connection = new Accepted($socket, $this->loop);
@@ -219,8 +219,8 @@ final class Listener extends EventEmitter implements ServerInterface
     {
         stream_set_blocking($socket, false);
         stream_set_read_buffer($socket, 0);
-        [$local, $remote] = $this->isUnix ? ['', ''] : ['tcp://' . stream_socket_get_name($socket, false), "tcp://$peer"];
-        $reception->take($socket, $local, $remote, function () use ($socket): void {
+        $local = $this->isUnix ? '' : 'tcp://' . stream_socket_get_name($socket, false);
+        $reception->take($socket, $local, $this->isUnix ? '' : "tcp://$peer", function () use ($socket): void {
             $this->connections--;
             // A child process may have a copy of the descriptor.
             @stream_socket_shutdown($socket, STREAM_SHUT_RDWR);

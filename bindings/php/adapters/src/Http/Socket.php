@@ -39,6 +39,9 @@ final class Socket
 
     private bool $isReading = false;
 
+    /** feof() can move a record from the kernel into TLS's buffer, and then no event announces it. */
+    private bool $wasPeekedAt = false;
+
     /** @var list<Closure(): mixed> */
     private array $whenSent = [];
 
@@ -74,6 +77,9 @@ final class Socket
         if (!$this->isReading && !$this->hasEnded && $this->isOpen) {
             $this->isReading = true;
             $this->loop->addReadSocket($this->stream, $this->read(...));
+            if ($this->wasPeekedAt) {
+                $this->loop->futureTick($this->read(...));
+            }
         }
     }
 
@@ -90,12 +96,13 @@ final class Socket
     {
         for ($reads = 0; $this->isReading && $reads < self::READS_PER_TURN; $reads++) {
             $length = $reads > 0 && $this->owner?->transfer() !== null ? self::BODY_READ_BYTES : self::READ_BYTES;
+            $this->wasPeekedAt = false;
             $bytes = @fread($this->stream, $length);
             if ($bytes === false) {
                 $this->close();
                 return;
             }
-            if ($bytes === '' && feof($this->stream)) {
+            if ($bytes === '' && stream_get_meta_data($this->stream)['eof']) {
                 $this->hasEnded = true;
                 $this->stopReading();
             }
@@ -109,7 +116,14 @@ final class Socket
     /** Asks the kernel, for a script that sends nothing more and may never let the loop turn. */
     public function isDeserted(): bool
     {
-        return !$this->isOpen || $this->isOverdue() || ($this->unsent === null && feof($this->stream));
+        if (!$this->isOpen || $this->isOverdue()) {
+            return true;
+        }
+        if ($this->unsent === null && !$this->wasPeekedAt) {
+            $this->wasPeekedAt = true;
+            $this->loop->futureTick($this->read(...));
+        }
+        return $this->unsent === null && feof($this->stream);
     }
 
     /** Sends what it can at once, and spools the rest. A client for which there is no room is dropped. */

@@ -128,9 +128,7 @@ final class ScopedLoop implements LoopInterface
     public function addReadSocket(mixed $socket, Closure $listener): void
     {
         $scoped = $this->scoped($listener);
-        // feof() can move a record from the kernel into TLS's buffer, where only stream_select() looks.
-        $isPlain = !isset(stream_get_meta_data($socket)['crypto']);
-        if ($isPlain && !isset($this->readers[(int) $socket]) && watch_socket($socket, $scoped(...))) {
+        if (!isset($this->readers[(int) $socket]) && watch_socket($socket, $scoped(...))) {
             $this->polled[(int) $socket] = true;
             $this->noteReader($socket, $scoped);
         } else {

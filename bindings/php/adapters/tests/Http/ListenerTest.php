@@ -125,9 +125,6 @@ final class ListenerTest extends ServerTestCase
 
     public function testARequestThatTlsHasTakenFromTheKernelIsAnswered(): void
     {
-        if (array_intersect(['ev', 'event', 'uv'], get_loaded_extensions())) {
-            $this->markTestSkipped('Only stream_select() knows of what TLS has buffered');
-        }
         $this->startServerWithTls(['clientTimeout' => 600]);
         $this->send('HEAD /?page=whole,flush,block,whole,flush&for=go');
         $this->receive(hasBody: false);
