@@ -3,9 +3,12 @@
 #include "yield_from.h"
 
 #include "feature.h"
+#include "modules.h"
 #include "syntax_tree.h"
 
 #include "zend_system_id.h"
+
+#define PHP_SCOPE_YIELD_FROM "Scope\\{yield from}"
 
 typedef struct rewrite {
     /* What the current namespace calls PHP's assert() without a backslash; NULL for nothing. */
@@ -132,6 +135,32 @@ static void process_tree(zend_ast *ast)
         rewrite state = {0};
         rewrite_tree(ast, &state);
     }
+}
+
+/* clang-format off */
+ZEND_BEGIN_ARG_INFO_EX(operand_info, 0, 0, 1)
+    ZEND_ARG_INFO(0, operand)
+ZEND_END_ARG_INFO()
+/* clang-format on */
+
+bool php_scope_declare_yield_from(zif_handler handler,
+                                  void (*frameless)(zval *return_value, zval *operand))
+{
+    zend_function_entry functions[] = {
+        {.fname = PHP_SCOPE_YIELD_FROM,
+         .handler = handler,
+         .arg_info = operand_info,
+         .num_args = 1},
+        ZEND_FE_END,
+    };
+#if PHP_SCOPE_HAS_FRAMELESS_CALLS
+    static zend_frameless_function_info infos[2];
+    infos[0] = (zend_frameless_function_info){frameless, 1};
+    functions[0].frameless_function_infos = infos;
+#else
+    (void)frameless;
+#endif
+    return php_scope_add_functions(NULL, functions);
 }
 
 static bool install_rewrite(void)

@@ -4,9 +4,14 @@
 
 #include "compat.h"
 
-/* The function that every operand of `yield from` is passed through. Another feature declares it.
- */
-#define PHP_SCOPE_YIELD_FROM "Scope\\{yield from}"
+#pragma GCC visibility push(hidden)
+
+/* Declares the function that every operand of `yield from` is passed through. The two handlers must
+ * do the same. */
+bool php_scope_declare_yield_from(zif_handler handler,
+                                  void (*frameless)(zval *return_value, zval *operand));
+
+#pragma GCC visibility pop
 
 /* The generator that is about to delegate. NULL if user code called the function by its name. */
 static inline zend_generator *php_scope_delegating_caller(const zend_execute_data *caller)

@@ -7,7 +7,7 @@
 #include "delegation.h"
 
 #include "../engine/empty_iterator.h"
-#include "../engine/modules.h"
+#include "../engine/feature.h"
 #include "../engine/yield_from.h"
 #include "cancellation.h"
 
@@ -153,41 +153,18 @@ static ZEND_NAMED_FUNCTION(pass_operand)
     }
 }
 
-#if PHP_SCOPE_HAS_FRAMELESS_CALLS
-/* The compiler prefers this, unless a profiler hooks internal calls. */
-static ZEND_FRAMELESS_FUNCTION(pass_operand, 1)
+/* From PHP 8.4 the compiler prefers this, unless a profiler hooks internal calls. */
+static void pass_without_frame(zval *return_value, zval *operand)
 {
-    ZVAL_COPY(return_value, arg1);
+    ZVAL_COPY(return_value, operand);
     if (needs_preparing(return_value)) {
         prepare_any_delegation(return_value, EG(current_execute_data));
     }
 }
 
-static const zend_frameless_function_info frameless_infos[] = {
-    {ZEND_FRAMELESS_FUNCTION_NAME(pass_operand, 1), 1},
-    {0},
-};
-#endif
-
-/* clang-format off */
-ZEND_BEGIN_ARG_INFO_EX(operand_info, 0, 0, 1)
-    ZEND_ARG_INFO(0, operand)
-ZEND_END_ARG_INFO()
-/* clang-format on */
-
 static bool register_function(void)
 {
-    static const zend_function_entry functions[] = {
-        {.fname = PHP_SCOPE_YIELD_FROM,
-         .handler = pass_operand,
-         .arg_info = operand_info,
-#if PHP_SCOPE_HAS_FRAMELESS_CALLS
-         .frameless_function_infos = frameless_infos,
-#endif
-         .num_args = 1},
-        ZEND_FE_END,
-    };
-    return php_scope_add_functions(NULL, functions);
+    return php_scope_declare_yield_from(pass_operand, pass_without_frame);
 }
 
 const php_scope_feature php_scope_delegation_feature = {.startup = register_function};
