@@ -32,6 +32,8 @@ $fibers = instructions([...$php, $workloads, 'plain_fibers', '0,0,0,0'], 1000);
 if (in_array('laravel', $rows, true)) {
     // With php.ini, for the extensions that Laravel needs.
     $command = [...array_diff($php, ['-n']), '-d', 'opcache.enable_cli=1', $workloads, 'laravel', '0,0,0,0'];
+    // The first run compiles the views.
+    run([...$command, '1']);
     echo "\n| With Laravel booted | Instructions |\n|---|--:|\n";
     print_row(ROWS['switch'][0], instructions($command, 20000) - $fibers);
 }
