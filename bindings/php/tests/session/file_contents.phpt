@@ -4,6 +4,7 @@ A session's file holds just what was written last, and each write renews its tim
 session
 --INI--
 session.lazy_write=0
+session.gc_probability=0
 --FILE--
 <?php
 require __DIR__ . '/../child.inc';

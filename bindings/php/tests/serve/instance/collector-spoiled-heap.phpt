@@ -6,7 +6,11 @@ display_errors=0
 log_errors=1
 error_log=/dev/null
 --SKIPIF--
-<?php if (!memory_get_usage()) die("skip needs PHP's allocator"); ?>
+<?php
+if (!memory_get_usage()) {
+    die("skip needs PHP's allocator");
+}
+?>
 --FILE--
 <?php
 require __DIR__ . '/instances.inc';
