@@ -60,7 +60,8 @@ function answer_under_serve(array $requests, array $settings, string $folder): a
     $command = [getenv('TEST_PHP_EXECUTABLE'), __DIR__ . '/worker.inc'];
     if (getenv('THROUGH_SWOOLE')) {
         $command[1] = __DIR__ . '/../swoole/worker.inc';
-        $settings[] = 'extension=' . getenv('SWOOLE_SO');
+        require_once __DIR__ . '/../../state/swoole/swoole.inc';
+        $settings = [...$settings, ...array_diff(swoole_settings(), $settings)];
     }
     $stray = start_process($command, [...$settings, ...with_scope()], ['JOBS' => $jobs], '');
     $responses = unserialize(file_get_contents($jobs));
