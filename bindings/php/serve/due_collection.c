@@ -5,9 +5,8 @@
 static PHP_SCOPE_PER_THREAD bool is_due;
 #define is_due PHP_SCOPE_THREAD_COPY(is_due)
 
-void php_scope_collect_after_request(php_scope_request *request)
+void php_scope_collect_after_request(void)
 {
-    request->has_left_locks = true;
     is_due = true;
 }
 

@@ -2,13 +2,11 @@
 #ifndef PHP_SCOPE_SERVE_DUE_COLLECTION_H
 #define PHP_SCOPE_SERVE_DUE_COLLECTION_H
 
-#include "request.h"
-
 #pragma GCC visibility push(hidden)
 
 /* For a request that ends with something that others may be waiting for. php-fpm would release
  * that, and here it may be garbage. */
-void php_scope_collect_after_request(php_scope_request *request);
+void php_scope_collect_after_request(void);
 
 #pragma GCC visibility pop
 

@@ -190,7 +190,7 @@ static void disown_locks(php_scope_request *request)
         } else {
             held->request = 0;
             php_scope_list_append(&abandoned, link);
-            php_scope_collect_after_request(request);
+            php_scope_collect_after_request();
         }
     }
 }

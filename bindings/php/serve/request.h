@@ -224,7 +224,6 @@ struct php_scope_request {
     bool client_is_gone;
     bool writer_is_stuck;
     bool has_leftovers;
-    bool has_left_locks;         /* see due_collection.h */
     bool never_suspends_unasked; /* it has touched a connection that it shares */
     bool is_in_fatal_error;
 

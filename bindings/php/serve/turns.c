@@ -233,7 +233,7 @@ static void end_turns_of_handler(php_scope_request *request)
     ZEND_HASH_MAP_FOREACH_PTR(&holders, found)
     {
         if (found->request == request->number) {
-            php_scope_collect_after_request(request);
+            php_scope_collect_after_request();
         }
     }
     ZEND_HASH_FOREACH_END();

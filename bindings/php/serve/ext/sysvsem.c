@@ -87,7 +87,7 @@ static ZEND_NAMED_FUNCTION(wrap_release)
 static void look_for_held(php_scope_request *request)
 {
     if (holders && count_held_by(request)) {
-        php_scope_collect_after_request(request);
+        php_scope_collect_after_request();
     }
 }
 

@@ -89,7 +89,7 @@ static void look_for_transactions(php_scope_request *request)
     {
         const database *known = &databases[Z_LVAL_P(index)];
         if (!known->has_transaction || known->has_transaction(zend_weakref_key_to_object(key))) {
-            php_scope_collect_after_request(request);
+            php_scope_collect_after_request();
         }
     }
     ZEND_HASH_FOREACH_END();

@@ -7,7 +7,6 @@
 #include "../serve.h"
 #include "../stop.h"
 #include "destruction.h"
-#include "pacing.h"
 #include "tenancy.h"
 
 /* A call of run() or close() that is in progress. */
@@ -238,14 +237,9 @@ void php_scope_end_boot(php_scope_record *record)
     if (failure) {
         record->boot->failure = NULL;
     }
-    bool has_left_locks = record->boot->has_left_locks;
     record->boot = NULL;
     php_scope_release_object(&record->boot_scope);
     php_scope_disconnect_instance(&record->instance);
-    /* Another process may be waiting for them, and this one may have no more requests. */
-    if (has_left_locks && record->instance.is_spoiled) {
-        php_scope_collect_closed();
-    }
     if (failure) {
         zend_throw_exception_internal(failure);
     }

@@ -14,7 +14,6 @@ enum {
     LEAST_GROWTH = 4 << 20,        /* in bytes */
     WORK_FOR_EACH_COLLECTING = 32, /* in CPU time, before a collection that could wait */
     OPEN_FOR_EACH_CLOSED = 8, /* how many instances a collection may walk for each that it frees */
-    SPOILED_AT_A_TIME = 32,   /* few enough that the descriptors in their cycles do not run out */
 };
 
 static int (*next_collect)(void);
@@ -137,27 +136,10 @@ void php_scope_collect_if_due(void)
     }
 }
 
-/* A script that ends in `exit` spoils an instance with every request, and a collection walks all of
- * the server's connections, however few roots lead there. */
-static bool can_wait_for_more_spoiled(void)
-{
-    const php_scope_record *record = php_scope_live_record();
-    bool may_have_destructors = record->boot->destructors_due || record->was_left_destructors;
-    return record->instance.is_spoiled && !may_have_destructors && !record->was_left_locks &&
-           last.closed < SPOILED_AT_A_TIME && !has_heap_grown();
-}
-
-static bool would_walk_too_many(void)
-{
-    return last.closed * OPEN_FOR_EACH_CLOSED < php_scope_open_count &&
-           gc_status().num_roots > FEW_ROOTS;
-}
-
 bool php_scope_should_collect_closed(void)
 {
-    last.closed++;
-    return (EG(flags) & EG_FLAGS_IN_SHUTDOWN) ||
-           !(can_wait_for_more_spoiled() || would_walk_too_many());
+    return ++last.closed * OPEN_FOR_EACH_CLOSED >= php_scope_open_count ||
+           gc_status().num_roots <= FEW_ROOTS || (EG(flags) & EG_FLAGS_IN_SHUTDOWN);
 }
 
 static bool hook_collector(void)

@@ -9,7 +9,7 @@
 
 /* Call between requests. It collects if the heap has grown enough for that to pay. */
 void php_scope_collect_if_due(void);
-/* Whether the current instance, as it is closed, should be collected now and not with others. */
+/* Whether an instance that is being closed should be collected now, and not with later ones. */
 bool php_scope_should_collect_closed(void);
 /* Collects for an instance that is being closed, without walking through the others. */
 void php_scope_collect_closed(void);

@@ -29,8 +29,6 @@ typedef struct php_scope_record {
     zval server;     /* the root's $_SERVER, for boot and for the root's autoloaders */
     zend_ulong turn; /* how many requests it has begun */
     uint32_t references;
-    bool was_left_destructors; /* by any request, as it ended */
-    bool was_left_locks;       /* the same */
     struct php_scope_record *next;
     struct php_scope_record **link; /* what points to it in the list */
 } php_scope_record;

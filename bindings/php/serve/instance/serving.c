@@ -73,8 +73,6 @@ void php_scope_admit_to(php_scope_record *record, php_scope_request *request)
 void php_scope_dismiss_from(php_scope_record *record)
 {
     bool is_reusable = php_scope_is_reusable(record);
-    record->was_left_destructors |= record->instance.request->destructors_due > 0;
-    record->was_left_locks |= record->instance.request->has_left_locks;
     record->instance.request = NULL;
     if (!is_reusable) {
         php_scope_disconnect_instance(&record->instance);

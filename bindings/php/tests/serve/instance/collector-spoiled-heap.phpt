@@ -1,5 +1,5 @@
 --TEST--
-Spoiled instances do not wait for others while the heap grows
+Spoiled instances do not pile up, if their boots fail or the collector is off
 --INI--
 memory_limit=-1
 display_errors=0

@@ -1,5 +1,7 @@
 --TEST--
-Spoiled instances are collected several at a time, unless one has a destructor to run
+Closing a spoiled instance collects its cycles, which runs their destructors and writes their streams
+--EXTENSIONS--
+zlib
 --FILE--
 <?php
 require __DIR__ . '/instances.inc';
@@ -63,14 +65,22 @@ function main(): void
     $weak = $instance->run(fn () => keep_in_cycle(new stdClass()));
     $instance->close();
     echo 'not spoiled: ', $weak->get() ? "waits\n" : "collected\n";
+
+    $file = temporary_folder() . '/log.gz';
+    spoil_and_close(fn () => null, function () use ($file) {
+        keep_in_cycle((object) ['log' => $log = gzopen($file, 'w')]);
+        gzwrite($log, 'entry');
+    });
+    echo 'an unclosed stream: ', gzdecode(file_get_contents($file)), "\n";
 }
 
 main();
 ?>
 --EXPECT--
-closes that collected: 3, most left: 31
+closes that collected: 96, most left: 0
 made at boot: destructed for Ada
 made by a request: destructed for Ada
 destructed already: destructed for Ada
-waits
+collected
 not spoiled: collected
+an unclosed stream: entry
