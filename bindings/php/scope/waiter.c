@@ -1,16 +1,19 @@
 #include "waiter.h"
 
-#include <time.h>
-
 static const double longest_pause = 0.05;
 
 const php_scope_waiter_hook *php_scope_waiter;
 
-double php_scope_now(void)
+double php_scope_seconds_on(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+double php_scope_now(void)
+{
+    return php_scope_seconds_on(CLOCK_MONOTONIC);
 }
 
 php_scope_wait_result php_scope_wait_for(php_scope_wait *wait)

@@ -4,6 +4,8 @@
 
 #include "../engine/compat.h"
 
+#include <time.h>
+
 #pragma GCC visibility push(hidden)
 
 #define PHP_SCOPE_SHORTEST_PAUSE 0.001
@@ -42,6 +44,7 @@ static zend_always_inline bool php_scope_may_wait(void)
 }
 
 php_scope_wait_result php_scope_wait_for(php_scope_wait *wait);
+double php_scope_seconds_on(clockid_t clock);
 /* Seconds on a clock that only goes forward. */
 double php_scope_now(void);
 

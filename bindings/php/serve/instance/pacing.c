@@ -4,9 +4,8 @@
  * it is mostly the growth of the heap that starts a collection. */
 #include "pacing.h"
 
+#include "../../scope/waiter.h"
 #include "record.h"
-
-#include <time.h>
 
 enum {
     ROOTS_FOR_AN_INSTANCE = 1000,
@@ -40,9 +39,7 @@ static zend_gc_status gc_status(void)
 
 static double cpu_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + ((double)now.tv_nsec / 1e9);
+    return php_scope_seconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static bool has_heap_grown_by(size_t share)
